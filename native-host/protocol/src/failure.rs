@@ -1,0 +1,161 @@
+//! Every way in which a call can fail: a stable code, what was seen, and what to do next.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Dialog, Label, Level, Quoted, Ref, listed};
+
+macro_rules! failures {
+    ($($code:literal $(#[$meta:meta])* $variant:ident $({ $($fields:tt)* })?,)*) => {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+        pub enum Failure {
+            $($(#[$meta])* $variant $({ $($fields)* })?,)*
+        }
+
+        impl Failure {
+            /// Every code, some more than once.
+            pub const CODES: &[&str] = &[$($code,)*];
+
+            pub fn code(&self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => $code,)*
+                }
+            }
+        }
+    };
+}
+
+failures! {
+    "invalid-argument" #[error("`{name}` {problem}.")]
+    InvalidArgument { name: String, problem: String },
+    "unknown-tool" #[error("There is no tool {name}. {advice}")]
+    UnknownTool { name: Quoted, advice: String },
+    "unsupported" #[error("{why}")]
+    Unsupported { why: String },
+    "file-refused" #[error("{path} is outside the folders that Tabhand may use ({allowed}). Use a path inside them, or have the person start Tabhand with --allow-unrestricted-file-access.")]
+    FileRefused { path: Quoted, allowed: String },
+    "file-error" #[error("{path} {problem}.")]
+    File { path: Quoted, problem: String },
+
+    "not-connected" #[error("{diagnosis}")]
+    NotConnected { diagnosis: String },
+    "version-mismatch" #[error("The extension ({extension}) is older than this server ({server}). Ask the person to update the extension: run `tabhand install`, then reload Tabhand on the browser's extensions page.")]
+    ExtensionTooOld { extension: String, server: String },
+    "version-mismatch" #[error("This server ({server}) is older than the extension ({extension}). Ask the person to update the `tabhand` program that the MCP client starts, then restart the client.")]
+    ServerTooOld { extension: String, server: String },
+    "outcome-unknown" #[error("The link to the browser was lost during the call, so it may or may not have taken effect. It was not repeated. Take a snapshot before you try again.")]
+    LinkLost,
+    "cancelled" #[error("The call was cancelled. Steps that had already run were not undone.")]
+    Cancelled,
+
+    "consent-pending" #[error("The person has not answered Tabhand's prompt yet, and nothing was done. The prompt stays open in their browser. Tell them, then call again.")]
+    ConsentPending,
+    "consent-denied" #[error("The person denied this request, and nothing was done. Ask them what they want before you request it again.")]
+    ConsentDenied,
+    "consent-dismissed" #[error("The prompt was closed without an answer, and nothing was done. Ask the person before you try again.")]
+    ConsentDismissed,
+    "consent-denied" #[error("The person granted {granted}, but this call needs {needed}. Nothing was done.")]
+    LevelTooLow { granted: Level, needed: Level },
+    "consent-revoked" #[error("The person took the tab back. Steps that had already run were not undone. Ask them before you request it again.")]
+    Revoked,
+    "consent-paused" #[error("The person paused your access to this tab. Wait until they resume it in Tabhand's popup.")]
+    Paused,
+    "origin-changed" #[error("The tab is now on {site}, which your grant does not cover. Call again to ask the person for it.")]
+    LeftGrant { site: String },
+    "site-blocked" #[error("The person has barred agents from {site}.")]
+    SiteBlocked { site: String },
+    "restricted-page" #[error("Tabhand works only on web pages, not on {what}.")]
+    Restricted { what: String },
+
+    "no-such-tab" #[error("You hold no such tab. browser_tabs lists yours, and browser_request_tab asks the person for one.")]
+    NoSuchTab,
+    "tab-closed" #[error("The tab was closed. browser_tabs lists those that you still hold.")]
+    TabClosed,
+    "tab-busy" #[error("Another call is still working in this tab, and nothing was done. Try again when it has ended.")]
+    TabBusy,
+    "tab-crashed" #[error("The tab has crashed. Ask the person to reload it.")]
+    Crashed,
+    "debugger-refused" #[error("The browser does not let Tabhand work in this tab: {reason}.")]
+    DebuggerRefused { reason: Quoted },
+    "needs-person" #[error("The tab does not answer. Most likely it shows a dialog that opened before Tabhand attached, which only the person can close; otherwise its script is stuck. Ask them to look at the tab, then call again.")]
+    Unresponsive,
+    "navigation-failed" #[error("{url} did not load: {error}{}.", explain(error))]
+    NavigationFailed { url: Quoted, error: String },
+    "no-history" #[error("The tab has no page to go {direction} to.")]
+    NoHistory { direction: String },
+    "page-changed" #[error("The page was replaced while the call ran. Take a snapshot and try again.")]
+    PageChanged,
+    "timeout" #[error("Waited {} s for {awaited}.", f64::from(*ms) / 1000.0)]
+    Timeout { awaited: String, ms: u32 },
+
+    "dialog-open" #[error("The page is blocked by {dialog}. Clear it with browser_handle_dialog.")]
+    DialogOpen { dialog: Dialog },
+    "no-dialog" #[error("No dialog is open in this tab. A dialog that the page draws itself is in the snapshot: click its buttons.")]
+    NoDialog,
+    "no-file-chooser" #[error("No file chooser is open. Pass the file input, or the button that opens the chooser, as `target`.")]
+    NoFileChooser,
+
+    "stale-ref" #[error("{reference} is not in any page that you hold: its page was left, or it was never given out. Take a snapshot and use a ref from it.")]
+    UnknownRef { reference: Ref },
+    "stale-ref" #[error("{was} is gone from the page. Nothing was done. {}", now.as_ref().map_or("Use a ref from what the page shows now.".into(), |now| format!("In its place is now {now}.")))]
+    Gone { was: Label, now: Option<Label> },
+    "stale-ref" #[error("{was} no longer means what you saw. It is now {now}. Nothing was done. Use that ref only if it is what you want.")]
+    Repurposed { was: Label, now: Label },
+    "not-found" #[error("Nothing matches the selector {selector}. Use a ref from browser_snapshot or browser_find.")]
+    NotFound { selector: Quoted },
+    "ambiguous" #[error("{count} elements match the selector {selector}, among them {}. Use one ref.", listed(some))]
+    Ambiguous { selector: Quoted, count: usize, some: Vec<Label> },
+    "covered" #[error("{element} is covered by {by}. Nothing was clicked. Dismiss or use that first.")]
+    Covered { element: Label, by: Label },
+    "disabled" #[error("{element} is {state}. Nothing was done. Something else on the page may have to come first.")]
+    Disabled { element: Label, state: String },
+    "hidden" #[error("{element} {why}. Nothing was done. Open or hover over what reveals it first.")]
+    Hidden { element: Label, why: String },
+    "unstable" #[error("{element} did not stop moving. Nothing was clicked.")]
+    Moving { element: Label },
+    "input-missed" #[error("The input was sent, but {element} did not receive all of it{}. Check the page before you try again.", instead.as_ref().map_or(String::new(), |other| format!(": {other} did")))]
+    Missed { element: Label, instead: Option<Label> },
+    "wrong-element" #[error("{element} {problem}.")]
+    WrongElement { element: Label, problem: String },
+    "value-rejected" #[error("{element} did not take the value{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    Rejected { element: Label, holds: Option<Quoted> },
+    "no-such-option" #[error("{element} has no option {wanted}. {}", offered(options, *more))]
+    NoSuchOption { element: Label, wanted: Quoted, options: Vec<Quoted>, more: usize },
+    "drop-refused" #[error("{element} did not accept the drop, so nothing was dropped.")]
+    DropRefused { element: Label },
+    "script-error" #[error("The script threw {error}.")]
+    Script { error: Quoted },
+    "browser-error" #[error("The browser refused {during}: {message}.")]
+    Browser { during: String, message: Quoted },
+}
+
+impl Failure {
+    pub fn argument(name: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self::InvalidArgument { name: name.into(), problem: problem.into() }
+    }
+
+    pub fn timeout(awaited: impl Into<String>, ms: u32) -> Self {
+        Self::Timeout { awaited: awaited.into(), ms }
+    }
+}
+
+fn offered(options: &[Quoted], more: usize) -> String {
+    match (options, more) {
+        ([], _) => "It offers none.".into(),
+        (_, 0) => format!("It offers {}.", listed(options)),
+        _ => format!("It offers {} and {more} more.", listed(options)),
+    }
+}
+
+/// Plain words for the commonest of Chrome's network errors.
+fn explain(error: &str) -> &'static str {
+    match error.trim_start_matches("net::ERR_") {
+        "NAME_NOT_RESOLVED" => " (no such host)",
+        "CONNECTION_REFUSED" => " (nothing listens there)",
+        "INTERNET_DISCONNECTED" => " (the browser is offline)",
+        "SSL_PROTOCOL_ERROR" => " (the server may speak only http://)",
+        "ABORTED" => " (the load was stopped, or the server sent no page)",
+        "UNSAFE_PORT" => " (the browser bars that port)",
+        code if code.starts_with("CERT_") => " (the certificate is not trusted; only the person can go on)",
+        _ => "",
+    }
+}

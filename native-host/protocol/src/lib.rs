@@ -1,0 +1,19 @@
+//! What Tabhand's server, relay and service worker say to each other. No I/O.
+//!
+//! A tool call crosses the wire as one typed [`Operation`] and comes back as one [`Reply`].
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+pub mod args;
+pub mod chunk;
+mod failure;
+pub mod json;
+mod message;
+mod reply;
+mod text;
+mod tools;
+
+pub use failure::*;
+pub use message::*;
+pub use reply::*;
+pub use text::*;
+pub use tools::*;

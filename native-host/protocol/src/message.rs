@@ -1,0 +1,191 @@
+//! The messages between one server and one worker. The relay passes them on unread.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, Operation, Reply};
+
+/// The revision of these messages. Both sides must have the same one.
+pub const PROTOCOL: u32 = 1;
+
+/// The release that this side belongs to.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The name under which browsers know the native host.
+pub const HOST_NAME: &str = "dev.tabhand.host";
+
+/// Chrome's number for a tab. Agents see the server's own `t1`, `t2`, … instead.
+pub type TabId = i32;
+
+/// A call's number, unique within one server.
+pub type CallId = u64;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ToWorker {
+    Hello(Greeting<Hello>),
+    Call(Box<Request>),
+    Cancel {
+        call: CallId,
+    },
+    /// The answer to [`FromWorker::ReadFile`], in Base64.
+    FileData {
+        call: CallId,
+        data: Result<String, Failure>,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FromWorker {
+    Welcome(Greeting<Welcome>),
+    Reply {
+        call: CallId,
+        reply: Box<Reply>,
+    },
+    Progress {
+        call: CallId,
+        done: f64,
+        total: Option<f64>,
+        message: String,
+    },
+    /// Asks for bytes of one of [`Request::files`].
+    ReadFile {
+        call: CallId,
+        file: usize,
+        offset: u64,
+        length: u32,
+    },
+}
+
+/// The first message each way. Its shape never changes, so that any two releases can tell which of them is older.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "T: serde::de::DeserializeOwned"))]
+pub struct Greeting<T> {
+    pub protocol: u32,
+    pub version: String,
+    /// `None` when another revision's body does not parse.
+    #[serde(default, deserialize_with = "if_it_parses")]
+    pub body: Option<T>,
+}
+
+fn if_it_parses<'de, D: serde::Deserializer<'de>, T: serde::de::DeserializeOwned>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let raw = Box::<serde_json::value::RawValue>::deserialize(deserializer)?;
+    Ok(serde_json::from_str(raw.get()).ok())
+}
+
+impl<T> Greeting<T> {
+    pub fn new(body: T) -> Self {
+        Self { protocol: PROTOCOL, version: VERSION.to_owned(), body: Some(body) }
+    }
+
+    /// The body, if its sender speaks our revision.
+    pub fn compatible(self) -> Option<T> {
+        self.body.filter(|_| self.protocol == PROTOCOL)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// Random, and the same on every link of one agent. Grants belong to it.
+    pub agent: String,
+    /// What the MCP client calls itself.
+    pub name: String,
+    pub folder: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    /// Random, and the same for as long as this browser's tab numbers hold.
+    pub run: String,
+    pub profile: String,
+    /// When the person last used this browser, in milliseconds since the epoch.
+    pub used_at: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub id: CallId,
+    /// One step, or the steps of a batch.
+    pub steps: Vec<Step>,
+    pub batch: bool,
+    pub limits: Limits,
+    /// The lowest number that a new ref may have.
+    pub next_ref: u64,
+    /// The files that the steps name, as the server's file guard resolved them.
+    pub files: Vec<LocalFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Step {
+    pub operation: Operation,
+    pub tab: Option<TabId>,
+}
+
+/// A call's deadlines, in milliseconds, and the size of its reply.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    pub action: u32,
+    pub navigation: u32,
+    pub consent: u32,
+    /// The least time to wait after an action.
+    pub settle: u32,
+    pub reply_chars: usize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LocalFile {
+    /// The path as the agent gave it.
+    pub given: String,
+    pub path: String,
+    pub name: String,
+    pub mime: String,
+    pub size: u64,
+}
+
+/// The handle by which an agent names an element: `e12`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Ref(pub u64);
+
+impl Ref {
+    /// Reads `e12`, and the forms in which agents copy it: `ref=e12`, `[ref=e12]`, `[from=e12]`, `@e12`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let text = text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(text);
+        let text = ["ref=", "from=", "@"].iter().find_map(|lead| text.strip_prefix(lead)).unwrap_or(text);
+        let digits = text.strip_prefix('e').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+        digits.parse().ok().map(Self)
+    }
+}
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "e{}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refs_are_told_from_selectors() {
+        for text in ["e12", " ref=e12", "[ref=e12]", "@e12"] {
+            assert_eq!(Ref::parse(text), Some(Ref(12)), "{text}");
+        }
+        for text in ["em", "e", "e+1", "#e12", "e12 a"] {
+            assert_eq!(Ref::parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_greeting_from_another_revision_still_gives_its_version() {
+        let json = r#"{"welcome":{"protocol":9,"version":"9.0.0","body":{"new":1},"more":true}}"#;
+        let FromWorker::Welcome(greeting) = serde_json::from_str(json).unwrap() else { panic!("not a welcome") };
+        assert_eq!((greeting.protocol, greeting.version.as_str()), (9, "9.0.0"));
+        assert_eq!(greeting.compatible(), None);
+    }
+}

@@ -1,0 +1,296 @@
+//! What the worker observed during a call. The server puts it into words.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::args::{Button, ImageType};
+use crate::{Failure, Label, Level, Quoted, TabId};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Reply {
+    /// One result for each step that ran. Only the last can be a failure.
+    pub results: Vec<Result<Outcome, Failure>>,
+    pub page: Option<Page>,
+    pub changes: Option<String>,
+    pub snapshot: Option<String>,
+    pub events: Vec<Event>,
+    /// The numbers of the refs that this call may have given out end below this one.
+    pub next_ref: u64,
+}
+
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        Self { results: vec![Err(failure)], ..Self::default() }
+    }
+}
+
+/// A tab, as far as the agent may know it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub tab: TabId,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Place {
+    Granted {
+        title: Quoted,
+        url: String,
+    },
+    /// The tab is on a site that the grant does not cover. Only its origin is told.
+    Elsewhere {
+        site: String,
+    },
+    /// The person paused the grant.
+    Paused,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// The snapshot says it all.
+    Shown,
+    Shared {
+        level: Level,
+        site: Option<String>,
+    },
+    Tabs {
+        held: Vec<HeldTab>,
+        unshared: Vec<Quoted>,
+    },
+    Selected {
+        shown: bool,
+    },
+    Loaded {
+        status: Option<u16>,
+    },
+    /// The navigation began, and what [`Event`]s tell came of it.
+    NotLoaded,
+    Closed {
+        tab: TabId,
+    },
+    HandedBack {
+        tab: TabId,
+    },
+    /// The page asked whether to leave, so the tab is still open.
+    NotClosed,
+    Resized {
+        width: u32,
+        height: u32,
+    },
+
+    /// Snapshot lines that belong in the result or in a file.
+    Lines {
+        text: String,
+    },
+    Found {
+        total: usize,
+        shown: usize,
+        text: String,
+    },
+    /// The visible content as plain HTML, for the server to turn into Markdown.
+    Document {
+        html: String,
+    },
+    Scrolled {
+        element: Option<Label>,
+        moved: bool,
+        position: ScrollPosition,
+    },
+    Collected {
+        items: Vec<String>,
+        pages: u32,
+        stop: Stop,
+    },
+    Image(Picture),
+    Waited {
+        ms: u32,
+    },
+    /// JSON, or `None` for `undefined`.
+    Value {
+        json: Option<String>,
+    },
+
+    Clicked {
+        element: Label,
+        button: Button,
+        count: u32,
+    },
+    Hovered {
+        element: Label,
+    },
+    Dragged {
+        from: Label,
+        to: Label,
+    },
+    Dropped {
+        element: Label,
+    },
+    Entered {
+        entry: Entry,
+        submitted: bool,
+    },
+    Form {
+        fields: Vec<Result<Entry, Failure>>,
+    },
+    Pressed {
+        key: Quoted,
+        on: Option<Label>,
+    },
+    Uploaded {
+        element: Option<Label>,
+        files: Vec<Quoted>,
+    },
+    DialogHandled {
+        dialog: Dialog,
+        accepted: bool,
+    },
+    Mouse {
+        x: f64,
+        y: f64,
+        over: Option<Label>,
+    },
+    /// Input was sent, and a dialog opened before its effect could be read.
+    Interrupted,
+}
+
+impl Outcome {
+    /// The failure inside an outcome that has partial results to tell as well.
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Form { fields } => fields.iter().find_map(|field| field.as_ref().err()),
+            Self::Collected { stop: Stop::Failed(failure), .. } => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HeldTab {
+    pub page: Page,
+    pub level: Option<Level>,
+    pub current: bool,
+}
+
+/// What a field holds after it was filled.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub element: Label,
+    pub holds: Holds,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Holds {
+    /// Exactly the text that was given.
+    AsTyped,
+    /// Something else, which is not told for a secret field.
+    Other(Option<Quoted>),
+    /// The field went away before it could be read back.
+    Unread,
+    Checked(bool),
+    Options(Vec<Quoted>),
+    /// An option was clicked, but the control shows no sign of it.
+    Unconfirmed(Quoted),
+}
+
+/// In CSS pixels: how far something is scrolled, and how far it can be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScrollPosition {
+    pub x: i64,
+    pub y: i64,
+    pub max_x: i64,
+    pub max_y: i64,
+}
+
+/// Why `browser_paginate` stopped.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    End,
+    NextDisabled,
+    NothingNew,
+    MaxPages,
+    TimeLimit,
+    SizeLimit,
+    Failed(Failure),
+}
+
+/// A screenshot, and the size of what it shows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub image: Image,
+    pub css_width: f64,
+    pub css_height: f64,
+    /// The height that was asked for, if that was more than one image can hold.
+    pub cut_from: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub kind: ImageType,
+    pub width: u32,
+    pub height: u32,
+    pub base64: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: Quoted,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} dialog", self.kind)?;
+        if self.message.0.is_empty() { Ok(()) } else { write!(f, " {}", self.message) }
+    }
+}
+
+/// Something that happened beside the call's own result, or since the last reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    Dialog(Dialog),
+    FileChooser {
+        multiple: bool,
+    },
+    TabOpened(Page),
+    TabClosed {
+        tab: TabId,
+        current: Option<TabId>,
+    },
+    TakenBack {
+        tab: TabId,
+    },
+    Download {
+        name: Quoted,
+        state: DownloadState,
+    },
+    /// A navigation that an action set off ended on an error page, or with an HTTP error.
+    LoadFailed {
+        error: String,
+    },
+    /// The wait after an action reached its cap.
+    Unsettled {
+        pending: Vec<String>,
+    },
+    /// The page could not be read after the call.
+    Unseen(Failure),
+    Dropped {
+        count: usize,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum DownloadState {
+    Running,
+    /// The browser asks the person where to save it, or whether to keep it.
+    NeedsPerson,
+    Complete {
+        path: Quoted,
+        bytes: u64,
+    },
+    Failed {
+        reason: String,
+    },
+}
