@@ -1,0 +1,83 @@
+//! Builds the service worker for WebAssembly and lists the extension's files for embedding. Downloads nothing.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+mod toolchain;
+
+/// What the worker is built from, relative to the workspace.
+const SOURCES: [&str; 5] = ["extension", "extension-wasm", "native-host/protocol", "Cargo.toml", "Cargo.lock"];
+
+fn main() -> Result<()> {
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let workspace = package.parent().context("the installer is not inside the workspace")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed={}", workspace.join(source).display());
+    }
+
+    let bound = out.join("wasm");
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(build_worker(workspace, &out)?)
+        .web(true)?
+        .typescript(false)
+        .remove_name_section(is_release())
+        .generate(&bound)?;
+
+    let mut table = String::from("&[\n");
+    list_files(&workspace.join("extension"), "", &mut table)?;
+    list_files(&bound, "wasm/", &mut table)?;
+    fs::write(out.join("files.rs"), table + "]")?;
+    Ok(())
+}
+
+fn is_release() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "release")
+}
+
+fn build_worker(workspace: &Path, out: &Path) -> Result<PathBuf> {
+    let rustc = toolchain::wasm_rustc().with_context(|| {
+        format!(
+            "this Rust cannot build for {0}. Run `rustup target add {0}`, or `cargo xtask setup` in a checkout",
+            toolchain::TARGET
+        )
+    })?;
+    let profile = if is_release() { "worker" } else { "worker-dev" };
+    // The outer cargo holds the lock on its own folder. This one lies above OUT_DIR, so `check` and `build` share it.
+    let target_dir = out.ancestors().nth(3).unwrap_or(out).join("worker");
+
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(workspace).args(["build", "--package", "tabhand-worker", "--target", toolchain::TARGET]);
+    cargo.args(["--profile", profile]).arg("--target-dir").arg(&target_dir);
+    // The outer build's flags and wrappers are meant for the host, or for clippy.
+    for (name, _) in env::vars_os() {
+        let inherited = name.to_str().is_some_and(|name| {
+            name.contains("RUSTFLAGS") || name.ends_with("_WRAPPER") || name.starts_with("CLIPPY_")
+        });
+        if inherited {
+            cargo.env_remove(name);
+        }
+    }
+    // Set but empty, so that flags in a cargo config file do not apply either.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("RUSTC", rustc);
+    ensure!(cargo.status().context("cannot run cargo")?.success(), "the service worker did not build");
+    Ok(target_dir.join(toolchain::TARGET).join(profile).join("tabhand_worker.wasm"))
+}
+
+fn list_files(folder: &Path, prefix: &str, table: &mut String) -> Result<()> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().and_then(|name| name.to_str()).context("a file name is not Unicode")?;
+        if path.is_dir() {
+            list_files(&path, &format!("{prefix}{name}/"), table)?;
+        } else if !name.starts_with('.') && !name.ends_with(".d.ts") {
+            writeln!(table, "    ({:?}, include_bytes!({path:?})),", format!("{prefix}{name}"))?;
+        }
+    }
+    Ok(())
+}

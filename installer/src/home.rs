@@ -1,0 +1,53 @@
+//! The one folder that holds all of Tabhand's state.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+
+use crate::Error;
+
+#[derive(Debug, Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `TABHAND_HOME`; else the home that this program was installed into; else `~/.tabhand`.
+    ///
+    /// A browser passes the relay none of the installing shell's variables, and MCP clients strip the `XDG_*` ones.
+    /// So nothing else in the environment may matter.
+    pub fn locate() -> Result<Self, Error> {
+        let named = env::var_os("TABHAND_HOME").and_then(|named| path::absolute(named).ok());
+        let root = named.or_else(Self::around_this_program).or_else(|| Some(env::home_dir()?.join(".tabhand")));
+        root.map(Self).ok_or(Error::NoHome)
+    }
+
+    fn around_this_program() -> Option<PathBuf> {
+        let program = env::current_exe().ok()?;
+        let home = Self(program.parent()?.parent()?.to_owned());
+        (home.program() == program && home.is_installed()).then_some(home.0)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn extension(&self) -> PathBuf {
+        self.0.join("extension")
+    }
+
+    /// The copy of the binary that browsers start.
+    pub fn program(&self) -> PathBuf {
+        self.0.join("bin").join(format!("tabhand{}", env::consts::EXE_SUFFIX))
+    }
+
+    /// A copy of the manifest that browsers were given.
+    pub fn host_manifest(&self) -> PathBuf {
+        self.0.join(format!("{}.json", tabhand_protocol::HOST_NAME))
+    }
+
+    pub fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.host_manifest().is_file()
+    }
+}

@@ -1,0 +1,130 @@
+//! The relay: joins any number of servers to the one browser profile that started it. It reads none of their messages.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_installer::Home;
+use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
+use tabhand_protocol::{VERSION, json};
+use tokio::io::BufReader;
+use tokio::sync::{Mutex, mpsc};
+
+use crate::Error;
+use crate::framing::{self, FrameError};
+use crate::socket::{Listener, RecvHalf, SendHalf};
+
+/// How many messages may wait for one reader. A server that falls further behind is dropped.
+const BACKLOG: usize = 256;
+
+/// A server that accepts none of a message for this long has stopped reading.
+const WRITE_DEADLINE: Duration = Duration::from_secs(30);
+
+type Links = Arc<Mutex<HashMap<LinkId, mpsc::Sender<String>>>>;
+
+pub async fn run(home: Home) -> Result<(), Error> {
+    let listener = Listener::bind(&home).map_err(Error::io("open the local socket"))?;
+    tracing::info!(version = VERSION, pid = std::process::id(), "relay started");
+    let links = Links::default();
+    let (to_browser, packets) = mpsc::channel(16);
+    let _ = to_browser.try_send(Packet::Ready { version: VERSION.to_owned() });
+
+    let ended = tokio::select! {
+        ended = read_browser(&links) => ended,
+        ended = write_browser(packets) => ended,
+        never = accept_servers(&listener, &links, to_browser) => match never {},
+    };
+    match ended {
+        Ok(()) => tracing::info!("the browser closed the port"),
+        Err(error) => tracing::warn!(%error, "the port to the browser broke"),
+    }
+    Ok(())
+}
+
+async fn read_browser(links: &Links) -> Result<(), FrameError> {
+    let mut stdin = BufReader::with_capacity(1 << 18, tokio::io::stdin());
+    let mut assembler = Assembler::default();
+    while let Some(frame) = framing::read(&mut stdin).await? {
+        let mut links = links.lock().await;
+        let (link, keep) = match json::parse(&frame) {
+            Ok(Packet::Part { link, index, last, text }) => match assembler.push(link, index, last, &text) {
+                Ok(None) => (link, true),
+                Ok(Some(message)) => (link, links.get(&link).is_some_and(|server| server.try_send(message).is_ok())),
+                Err(error) => {
+                    tracing::warn!(link, %error, "bad chunk from the browser");
+                    (link, false)
+                }
+            },
+            Ok(Packet::Closed { link }) => (link, false),
+            Ok(Packet::Ready { .. }) | Err(_) => {
+                tracing::warn!(bytes = frame.len(), "unreadable packet from the browser");
+                continue;
+            }
+        };
+        if !keep {
+            links.remove(&link);
+            assembler.forget(link);
+        }
+    }
+    Ok(())
+}
+
+async fn write_browser(mut packets: mpsc::Receiver<Packet>) -> Result<(), FrameError> {
+    let mut stdout = tokio::io::stdout();
+    while let Some(packet) = packets.recv().await {
+        framing::write(&mut stdout, &serde_json::to_string(&packet).map_err(std::io::Error::from)?).await?;
+    }
+    Ok(())
+}
+
+async fn accept_servers(
+    listener: &Listener,
+    links: &Links,
+    to_browser: mpsc::Sender<Packet>,
+) -> std::convert::Infallible {
+    let mut link: LinkId = 0;
+    loop {
+        match listener.accept().await {
+            Ok((reader, writer)) => {
+                link = link.wrapping_add(1);
+                let (to_server, messages) = mpsc::channel(BACKLOG);
+                links.lock().await.insert(link, to_server);
+                let (links, to_browser) = (links.clone(), to_browser.clone());
+                tokio::spawn(async move {
+                    let ended = tokio::select! {
+                        ended = read_server(link, reader, &to_browser) => ended,
+                        ended = write_server(writer, messages) => ended,
+                    };
+                    tracing::info!(link, error = ended.err().map(tracing::field::display), "a server left");
+                    links.lock().await.remove(&link);
+                    let _ = to_browser.send(Packet::Closed { link }).await;
+                });
+            }
+            Err(error) => {
+                tracing::warn!(%error, "refused a connection");
+                // Running out of descriptors fails every accept at once, which must not spin.
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        }
+    }
+}
+
+async fn read_server(link: LinkId, reader: RecvHalf, to_browser: &mpsc::Sender<Packet>) -> Result<(), FrameError> {
+    let mut reader = BufReader::new(reader);
+    while let Some(message) = framing::read(&mut reader).await? {
+        for packet in chunk::split(link, &message) {
+            if to_browser.send(packet).await.is_err() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn write_server(mut writer: SendHalf, mut messages: mpsc::Receiver<String>) -> Result<(), FrameError> {
+    while let Some(message) = messages.recv().await {
+        let written = tokio::time::timeout(WRITE_DEADLINE, framing::write(&mut writer, &message)).await;
+        written.map_err(std::io::Error::from)??;
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Words for what happened beside a call.
+
+use tabhand_protocol::{DownloadState, Event, counted};
+
+use super::{Wording, coded};
+
+impl Wording<'_> {
+    pub(super) fn event(&self, event: &Event) -> String {
+        let name = self.tab_name;
+        match event {
+            Event::Dialog(dialog) => format!("The page is blocked by {dialog}. Clear it with browser_handle_dialog."),
+            Event::FileChooser { multiple } => {
+                let files = if *multiple { "files" } else { "one file" };
+                format!("A file chooser is waiting for {files}. Answer it with browser_file_upload.")
+            }
+            Event::TabOpened(page) => format!("A new tab opened: {}", self.page(page)),
+            Event::TabClosed { tab, current: Some(current) } => {
+                format!("{} closed. Your current tab is {}.", name(*tab), name(*current))
+            }
+            Event::TabClosed { tab, current: None } => format!("{} closed.", name(*tab)),
+            Event::TakenBack { tab } => format!("The person took {} back.", name(*tab)),
+            Event::Download { name, state } => match state {
+                DownloadState::Running => format!("Download of {name} is in progress. A later reply tells its end."),
+                DownloadState::NeedsPerson => format!("Download of {name} waits for the person to confirm it."),
+                DownloadState::Complete { path, bytes } => {
+                    format!("Download of {name} is complete: {path}, {bytes} bytes.")
+                }
+                DownloadState::Failed { reason } => format!("Download of {name} failed: {reason}."),
+            },
+            Event::LoadFailed { error } => format!("The page load ended with {error}."),
+            Event::Unsettled { pending } => {
+                format!("Stopped waiting. Still pending: {}. browser_wait_for waits longer.", pending.join("; "))
+            }
+            Event::Unseen(failure) => format!("The page could not be read afterwards. {}", coded(failure)),
+            Event::Dropped { count } => format!("{} left out.", counted(*count, "earlier event")),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Words for what a tool did.
+
+use tabhand_protocol::args::{Button, Travel};
+use tabhand_protocol::{
+    Entry, Failure, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, listed,
+};
+
+use super::{Wording, coded};
+
+impl Wording<'_> {
+    /// `room` is the most characters that content from the page may take.
+    pub(super) fn outcome(
+        &self,
+        operation: &Operation,
+        outcome: Outcome,
+        room: usize,
+        images: &mut Vec<Image>,
+    ) -> Result<String, Failure> {
+        let name = self.tab_name;
+        Ok(match outcome {
+            Outcome::Shown => String::new(),
+            Outcome::Shared { level, site } => {
+                format!("The person shared a tab: {level} on {}.", site.as_deref().unwrap_or("any site"))
+            }
+            Outcome::Tabs { held, unshared } => self.tabs(&held, &unshared),
+            Outcome::Selected { shown } => format!("Selected the tab{}.", if shown { " and showed it" } else { "" }),
+            Outcome::Loaded { status } => {
+                let status = status.map_or(String::new(), |status| format!(" (HTTP {status})"));
+                let verb = match operation {
+                    Operation::NavigateBack(travel) => match travel.go.unwrap_or_default() {
+                        Travel::Back => "Went back",
+                        Travel::Forward => "Went forward",
+                        Travel::Reload => "Reloaded",
+                    },
+                    _ => "Navigated",
+                };
+                format!("{verb}{status}")
+            }
+            Outcome::NotLoaded => "No new page was loaded. See Events.".into(),
+            Outcome::Closed { tab } => format!("Closed {}", name(tab)),
+            Outcome::HandedBack { tab } => format!("Handed {} back to the person. It stays open.", name(tab)),
+            Outcome::NotClosed => "The tab is still open: the page asks whether to leave.".into(),
+            Outcome::Resized { width, height } => format!("The viewport is {width}×{height}"),
+
+            Outcome::Lines { text } => self.saved_or(operation, &text, || text.clone())?,
+            Outcome::Found { total, shown, text } => self.matches(operation, total, shown, &text)?,
+            Outcome::Document { html } => self.document(operation, &html, room)?,
+            Outcome::Collected { items, pages, stop } => self.collection(operation, &items, pages, &stop, room)?,
+            Outcome::Value { json } => self.value(operation, json.as_deref().unwrap_or("undefined"), room)?,
+            Outcome::Image(picture) => self.picture(operation, picture, images)?,
+            Outcome::Scrolled { element, moved, position } => scrolled(element, moved, position),
+            Outcome::Waited { ms } => waited(operation, ms),
+
+            Outcome::Clicked { element, button, count } => format!("{} {element}", clicked(button, count)),
+            Outcome::Hovered { element } => format!("Hovered over {element}"),
+            Outcome::Dragged { from, to } => format!("Dragged {from} and released it on {to}"),
+            Outcome::Dropped { element } => format!("Dropped on {element}"),
+            Outcome::Entered { entry, submitted } => entered(&entry) + if submitted { ". Pressed Enter" } else { "" },
+            Outcome::Form { fields } => form(operation, &fields),
+            Outcome::Pressed { key, on: Some(element) } => format!("Pressed {key} on {element}"),
+            Outcome::Pressed { key, on: None } => format!("Pressed {key}"),
+            Outcome::Uploaded { element: None, .. } => "Cancelled the file chooser".into(),
+            Outcome::Uploaded { element: Some(element), files } if files.is_empty() => format!("Emptied {element}"),
+            Outcome::Uploaded { element: Some(element), files } => format!("Gave {} to {element}", listed(&files)),
+            Outcome::DialogHandled { dialog, accepted } => {
+                format!("{} {dialog}", if accepted { "Accepted" } else { "Dismissed" })
+            }
+            Outcome::Mouse { x, y, over } => mouse(operation, x, y, over),
+            Outcome::Interrupted => "The input was sent, and a dialog opened before it was done.".into(),
+        })
+    }
+
+    fn tabs(&self, held: &[HeldTab], unshared: &[Quoted]) -> String {
+        let mut lines: Vec<_> = (held.iter().enumerate())
+            .map(|(index, tab)| {
+                let level = tab.level.map_or(String::new(), |level| format!(" [{level}]"));
+                format!("- {index}: {}{}{level}", if tab.current { "(current) " } else { "" }, self.page(&tab.page))
+            })
+            .collect();
+        if held.is_empty() {
+            lines.push("You hold no tab. browser_request_tab asks for an open one; browser_navigate opens one.".into());
+        }
+        if !unshared.is_empty() {
+            lines.push("Not shared; ask for one with browser_request_tab and `match`:".into());
+            lines.extend(unshared.iter().map(|title| format!("- {title}")));
+        }
+        lines.join("\n")
+    }
+}
+
+fn clicked(button: Button, count: u32) -> &'static str {
+    match (button, count) {
+        (Button::Left, 1) => "Clicked",
+        (Button::Left, 2) => "Double-clicked",
+        (Button::Left, _) => "Clicked repeatedly",
+        (Button::Right, _) => "Right-clicked",
+        (Button::Middle, _) => "Middle-clicked",
+    }
+}
+
+fn entered(Entry { element, holds }: &Entry) -> String {
+    match holds {
+        Holds::AsTyped => format!("Typed into {element}"),
+        Holds::Other(Some(value)) => format!("Typed into {element}, but it holds {value} instead"),
+        Holds::Other(None) => format!("Typed into {element}, but it holds something else, which is masked"),
+        Holds::Unread => format!("Typed into {element}, which went away before it could be read back"),
+        Holds::Checked(checked) => format!("{element} is {}", if *checked { "checked" } else { "unchecked" }),
+        Holds::Options(options) if options.is_empty() => format!("Nothing is selected in {element}"),
+        Holds::Options(options) => format!("Selected {} in {element}", listed(options)),
+        Holds::Unconfirmed(option) => format!("Clicked option {option}, but {element} shows no sign of it"),
+    }
+}
+
+fn form(operation: &Operation, fields: &[Result<Entry, Failure>]) -> String {
+    let asked = if let Operation::FillForm(form) = operation { form.fields.as_slice() } else { &[] };
+    let filled = fields.iter().flatten().count();
+    let code =
+        fields.iter().find_map(|field| field.as_ref().err()).map_or(String::new(), |f| format!("{}: ", f.code()));
+    let lines = asked.iter().enumerate().map(|(index, field)| match fields.get(index) {
+        Some(Ok(entry)) => format!("\n- {}", entered(entry)),
+        Some(Err(failure)) => format!("\n- {} failed. {}", Quoted::new(&field.name), coded(failure)),
+        None => format!("\n- {} was not tried", Quoted::new(&field.name)),
+    });
+    format!("{code}Filled {filled} of {} fields{}", asked.len(), lines.collect::<String>())
+}
+
+fn scrolled(element: Option<Label>, moved: bool, at: ScrollPosition) -> String {
+    let what = element.map_or("the page".into(), |element| element.0);
+    let edge = match at.y {
+        _ if at.max_y == 0 => "",
+        0 => " (top)",
+        y if y >= at.max_y => " (bottom)",
+        _ => "",
+    };
+    let across = if at.max_x > 0 { format!(", x {} of {}", at.x, at.max_x) } else { String::new() };
+    let position = format!("y {} of {}{edge}{across}", at.y, at.max_y);
+    if moved { format!("Scrolled {what} to {position}") } else { format!("Nothing moved: {what} is at {position}") }
+}
+
+fn waited(operation: &Operation, ms: u32) -> String {
+    let mut seen = Vec::new();
+    if let Operation::WaitFor(wait) = operation {
+        seen.extend(wait.text.iter().map(|text| format!("{} is on the page", Quoted::new(text))));
+        seen.extend(wait.text_gone.iter().map(|text| format!("{} is not on the page", Quoted::new(text))));
+    }
+    if seen.is_empty() { format!("Waited {ms} ms") } else { format!("{} after {ms} ms", seen.join(" and ")) }
+}
+
+fn mouse(operation: &Operation, x: f64, y: f64, over: Option<Label>) -> String {
+    let did = match operation {
+        Operation::MouseClick(click) => {
+            format!("{} at", clicked(click.button.unwrap_or_default(), click.click_count.unwrap_or(1)))
+        }
+        Operation::MouseDrag(drag) => format!("Dragged from {},{} to", drag.start_x, drag.start_y),
+        Operation::MouseDown(_) => "Pressed the button at".into(),
+        Operation::MouseUp(_) => "Released the button at".into(),
+        Operation::MouseWheel(_) => "Turned the wheel at".into(),
+        _ => "Moved the mouse to".into(),
+    };
+    format!("{did} {x:.0},{y:.0}{}", over.map_or(String::new(), |element| format!(", over {element}")))
+}

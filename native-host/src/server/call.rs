@@ -1,0 +1,126 @@
+//! The way of one tool call through the server: check it, send it to a browser, and word the reply.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rmcp::RoleServer;
+use rmcp::model::{JsonObject, ProgressNotificationParam};
+use rmcp::service::RequestContext;
+use tabhand_protocol::{Failure, FromWorker, Limits, LocalFile, Operation, Ref, Reply, Request, Step, ToWorker};
+
+use super::Server;
+use super::arguments::{self, Asked};
+use super::browsers::Wanted;
+use super::link::Link;
+use crate::files::{self, Workspace};
+use crate::reply::{Answer, Wording};
+
+impl Server {
+    pub(super) async fn call(&self, name: &str, arguments: JsonObject, context: &RequestContext<RoleServer>) -> Answer {
+        self.try_call(name, arguments, context).await.unwrap_or_else(|failure| Answer::failed(&failure))
+    }
+
+    async fn try_call(
+        &self,
+        name: &str,
+        arguments: JsonObject,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Answer, Failure> {
+        let (asked, batch) = arguments::parse(name, arguments, &self.config.tools().collect::<Vec<_>>())?;
+        let (wanted, steps) = self.route(asked)?;
+        let workspace = self.workspace(&steps, context).await;
+        let uploads = steps.iter().flat_map(|step| step.operation.uploads());
+        let files: Vec<_> = uploads.map(|given| workspace.upload(given)).collect::<Result<_, _>>()?;
+        for filename in steps.iter().filter_map(|step| step.operation.filename()) {
+            workspace.admit(filename)?;
+        }
+
+        self.browsers.introduce(|| context.client_info().map_or("Unnamed agent".into(), |client| client.name));
+        let link = context.ct.run_until_cancelled(self.browsers.reach(&wanted)).await.ok_or(Failure::Cancelled)??;
+        let run = &link.browser.run;
+        let (id, next_ref) = self.browsers.names().begin_call(run);
+        let limits = self.config.limits();
+        let request = Request { id, steps: steps.clone(), batch, limits, next_ref, files };
+        let reply = context.ct.run_until_cancelled(exchange(&link, request, context)).await;
+        let reply = reply.unwrap_or(Err(Failure::Cancelled));
+        self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
+
+        let tab_name = |tab| self.browsers.names().tab_name(run, tab);
+        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget: limits.reply_chars };
+        Ok(wording.answer(&steps, batch, reply?))
+    }
+
+    /// Finds the browser that the steps' tab names, refs and profile point to.
+    fn route(&self, asked: Vec<Asked>) -> Result<(Wanted, Vec<Step>), Failure> {
+        let names = self.browsers.names();
+        let mut wanted = Wanted::Any;
+        let mut steps = Vec::new();
+        for Asked { operation, tab } in asked {
+            let tab = tab.filter(|name| !name.is_empty()).map(|name| names.tab(&name).ok_or(Failure::NoSuchTab));
+            let (run, tab) = tab.transpose()?.unzip();
+            match (&wanted, run, &operation) {
+                (Wanted::Run(first), Some(run), _) if *first != run => {
+                    return Err(Failure::argument("steps", "must stay within one browser profile"));
+                }
+                (_, Some(run), _) => wanted = Wanted::Run(run),
+                (Wanted::Any, None, Operation::RequestTab(request)) => {
+                    wanted = request.profile.clone().map_or(Wanted::Any, Wanted::Profile);
+                }
+                (Wanted::Any, None, _) => {
+                    let run = operation.target().and_then(Ref::parse).and_then(|reference| names.run_of(reference));
+                    wanted = run.filter(|run| self.browsers.is_running(run)).map_or(Wanted::Any, Wanted::Run);
+                }
+                _ => {}
+            }
+            steps.push(Step { operation, tab });
+        }
+        Ok((wanted, steps))
+    }
+
+    /// The folders that these steps may use. The client is asked for its roots only when a step names a file.
+    async fn workspace(&self, steps: &[Step], context: &RequestContext<RoleServer>) -> Workspace {
+        let mut folders = Vec::new();
+        if steps.iter().any(|step| step.operation.filename().is_some() || !step.operation.uploads().is_empty()) {
+            folders = self.roots.folders(context).await;
+            folders.extend(self.config.output_dir.clone());
+        }
+        Workspace::new(folders, self.config.allow_unrestricted_file_access)
+    }
+}
+
+/// Sends a request once and serves the worker's side of it until the reply comes.
+async fn exchange(link: &Link, request: Request, context: &RequestContext<RoleServer>) -> Result<Reply, Failure> {
+    let (call, files) = (request.id, request.files.clone());
+    let silence = longest_silence(request.limits) * request.steps.len() as u32;
+    let mut inbox = link.listen(call);
+    link.send(ToWorker::Call(Box::new(request)));
+    loop {
+        let message = tokio::time::timeout(silence, inbox.next()).await;
+        match message.ok().flatten().ok_or(Failure::LinkLost)? {
+            FromWorker::Reply { reply, .. } => return Ok(*reply),
+            FromWorker::Progress { done, total, message, .. } => {
+                if let Some(token) = context.meta.get_progress_token() {
+                    let mut progress = ProgressNotificationParam::new(token, done).with_message(message);
+                    progress.total = total;
+                    let _ = context.peer.notify_progress(progress).await;
+                }
+            }
+            FromWorker::ReadFile { file, offset, length, .. } => {
+                link.send(ToWorker::FileData { call, data: encoded_piece(&files, file, offset, length) });
+            }
+            FromWorker::Welcome(_) => {}
+        }
+    }
+}
+
+/// The worker has deadlines of its own. This one lies beyond them, for a worker that has stopped altogether.
+fn longest_silence(limits: Limits) -> Duration {
+    let waits = [limits.consent, limits.navigation, limits.action, limits.settle];
+    Duration::from_millis(waits.into_iter().map(u64::from).sum()) + Duration::from_secs(180)
+}
+
+fn encoded_piece(files: &[LocalFile], file: usize, offset: u64, length: u32) -> Result<String, Failure> {
+    let file =
+        files.get(file).ok_or_else(|| Failure::argument("paths", "does not hold the file that was asked for"))?;
+    Ok(BASE64_STANDARD.encode(files::read_piece(file, offset, length)?))
+}

@@ -1,0 +1,155 @@
+//! The owner-only local socket between servers and relays.
+//!
+//! Each relay listens, and has an entry in one folder. Servers find relays by listing that folder.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use interprocess::local_socket::ListenerOptions;
+use interprocess::local_socket::tokio::prelude::*;
+use tabhand_installer::Home;
+
+pub type RecvHalf = tokio::io::ReadHalf<LocalSocketStream>;
+pub type SendHalf = tokio::io::WriteHalf<LocalSocketStream>;
+
+/// An entry younger than this may belong to a relay that has not begun to listen yet.
+const STALE_AFTER: Duration = Duration::from_secs(5);
+
+pub struct Listener {
+    inner: LocalSocketListener,
+    entry: PathBuf,
+}
+
+impl Listener {
+    pub fn bind(home: &Home) -> io::Result<Self> {
+        let id = uuid::Uuid::new_v4().simple().to_string();
+        let entry = system::folder(home)?.join(format!("{}.sock", &id[..12]));
+        let inner = system::listen(ListenerOptions::new().name(system::name(&entry)?), &entry)?;
+        Ok(Self { inner, entry })
+    }
+
+    pub async fn accept(&self) -> io::Result<(RecvHalf, SendHalf)> {
+        split_if_ours(self.inner.accept().await?)
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.entry);
+    }
+}
+
+/// The entries of the relays that run, and of any that were killed.
+pub fn entries(home: &Home) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(system::folder(home)?)?.filter_map(|entry| Some(entry.ok()?.path()));
+    Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == "sock")).collect())
+}
+
+/// Connects to a relay, and clears its entry away if it is dead.
+pub async fn connect(entry: &Path) -> io::Result<(RecvHalf, SendHalf)> {
+    let stream = LocalSocketStream::connect(system::name(entry)?).await.inspect_err(|error| {
+        let dead = matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound);
+        let age = || fs::symlink_metadata(entry).ok()?.modified().ok()?.elapsed().ok();
+        if dead && age().is_some_and(|age| age > STALE_AFTER) {
+            let _ = fs::remove_file(entry);
+        }
+    })?;
+    split_if_ours(stream)
+}
+
+fn split_if_ours(stream: LocalSocketStream) -> io::Result<(RecvHalf, SendHalf)> {
+    system::check_peer(&stream)?;
+    Ok(tokio::io::split(stream))
+}
+
+#[cfg(unix)]
+mod system {
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    use interprocess::local_socket::traits::StreamCommon;
+    use interprocess::local_socket::{GenericFilePath, Name};
+    use tabhand_installer::disk;
+
+    use super::*;
+
+    /// A socket's whole path must fit in about 104 bytes.
+    const LONGEST_FOLDER: usize = 80;
+
+    fn user() -> u32 {
+        rustix::process::geteuid().as_raw()
+    }
+
+    pub fn folder(home: &Home) -> io::Result<PathBuf> {
+        disk::create_private_folder(home.root())?;
+        let mut folder = home.root().canonicalize()?.join("run");
+        if folder.as_os_str().len() > LONGEST_FOLDER {
+            // Not TMPDIR, which MCP clients strip. FNV-1a, because every release must arrive at the same name.
+            let bytes = folder.as_os_str().as_bytes().iter();
+            let hash =
+                bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &b| (hash ^ u64::from(b)).wrapping_mul(0x100_0000_01b3));
+            folder = format!("/tmp/tabhand-{}-{hash:016x}", user()).into();
+        }
+        disk::create_private_folder(&folder)?;
+        let found = fs::symlink_metadata(&folder)?;
+        if !found.is_dir() || found.uid() != user() {
+            let message = format!("{} is not a folder of this user's own", folder.display());
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
+        }
+        if found.mode() & 0o077 != 0 {
+            fs::set_permissions(&folder, fs::Permissions::from_mode(0o700))?;
+        }
+        Ok(folder)
+    }
+
+    pub fn name(entry: &Path) -> io::Result<Name<'_>> {
+        entry.to_fs_name::<GenericFilePath>()
+    }
+
+    pub fn listen(options: ListenerOptions, entry: &Path) -> io::Result<LocalSocketListener> {
+        let listener = options.create_tokio()?;
+        fs::set_permissions(entry, fs::Permissions::from_mode(0o600))?;
+        Ok(listener)
+    }
+
+    pub fn check_peer(stream: &LocalSocketStream) -> io::Result<()> {
+        if stream.peer_creds()?.euid() == Some(user()) {
+            return Ok(());
+        }
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, "the peer is another user"))
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use interprocess::local_socket::{GenericNamespaced, Name};
+    use interprocess::os::windows::local_socket::ListenerOptionsExt;
+    use interprocess::os::windows::security_descriptor::SecurityDescriptor;
+
+    use super::*;
+
+    pub fn folder(home: &Home) -> io::Result<PathBuf> {
+        let folder = home.root().join("run");
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
+    /// The entry is an empty file in the user's own folder, whose random name is also the pipe's.
+    pub fn name(entry: &Path) -> io::Result<Name<'static>> {
+        format!("tabhand-{}", entry.file_name().unwrap_or_default().display()).to_ns_name::<GenericNamespaced>()
+    }
+
+    pub fn listen(options: ListenerOptions, entry: &Path) -> io::Result<LocalSocketListener> {
+        // A protected list with one entry: all access for the pipe's owner.
+        let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
+        let listener = options.security_descriptor(owner_only).create_tokio()?;
+        fs::write(entry, "")?;
+        Ok(listener)
+    }
+
+    /// Windows checks the peer's user against the pipe's access list before it lets it connect.
+    pub fn check_peer(_: &LocalSocketStream) -> io::Result<()> {
+        Ok(())
+    }
+}
