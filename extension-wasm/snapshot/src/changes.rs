@@ -1,0 +1,165 @@
+//! Tells an agent what has changed since it last looked, with enough around each change to place it.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use tabhand_protocol::{clip, counted, width};
+
+use crate::diff::{Edit, diff};
+use crate::facts::{Flags, Key};
+use crate::line::{Line, ancestors, indent, parents, subtree_end};
+use crate::memory::Memory;
+
+/// How many unchanged ancestors are shown above a change.
+const CONTEXT_LINES: usize = 2;
+
+/// The most characters of a value that is only context, or is gone.
+const CONTEXT_CHARS: usize = 80;
+
+/// What the agent did, which decides what it needs to be told.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Attention {
+    /// The element that it acted on. That this now has the focus goes without saying.
+    pub acted_on: Option<Key>,
+    /// Whether to tell what merely came into view.
+    pub reveal: bool,
+}
+
+enum Entry {
+    /// A line of the new snapshot, and its sign.
+    Present(char, usize),
+    /// A line of the old snapshot, how many went with it, and the surviving line that it was inside.
+    Gone { old: usize, inside: usize, parent: Option<usize> },
+}
+
+impl Memory {
+    /// Compares `lines` with the last look, which they then replace.
+    pub fn changes(&mut self, mut lines: Vec<Line>, attention: Attention, budget: usize) -> String {
+        // Gaps come and go with scrolling. Only one that stands for new content is a change.
+        lines.retain(|line| !line.is_gap() || line.flags.has(Flags::DIRTY));
+        let old = self.baseline.take().unwrap_or_default();
+        self.refs.excuse_record(attention.acted_on, &lines);
+        let entries = self.entries(&old, &lines, attention);
+        let (text, complete) = self.write_changes(&entries, &old, &lines, budget);
+        if complete {
+            lines.iter().for_each(|line| self.refs.refresh(line));
+        }
+        self.remember(lines);
+        text
+    }
+
+    fn entries(&mut self, old: &[Line], new: &[Line], attention: Attention) -> Vec<Entry> {
+        let edits = diff(old, new);
+        let old_parents = parents(old);
+        let old_keys: HashSet<_> = old.iter().map(|line| line.key).collect();
+        let mut survivors = vec![None; old.len()];
+        let mut entries = Vec::new();
+        // Removed lines below this index went with an ancestor that has been told.
+        let mut told_until = 0;
+        for edit in edits {
+            let (sign, index) = match edit {
+                Edit::Removed { old: index, successor } => {
+                    let line = &old[index];
+                    self.refs.set_successor(line.key, successor.map(|index| new[index].key));
+                    self.shown.remove(&line.key);
+                    if index < told_until
+                        && let Some(Entry::Gone { inside, .. }) = entries.last_mut()
+                    {
+                        *inside += 1;
+                    } else if !(line.partial && new.iter().any(|now| now.flags.has(Flags::UNSEEN))) {
+                        told_until = subtree_end(old, index);
+                        let parent = ancestors(&old_parents, index).find_map(|above| survivors[above]);
+                        entries.push(Entry::Gone { old: index, inside: 0, parent });
+                    }
+                    continue;
+                }
+                Edit::Kept { old: was, new: index } | Edit::Changed { old: was, new: index } => {
+                    survivors[was] = Some(index);
+                    let (was, line) = (&old[was], &new[index]);
+                    let reworded =
+                        was.digest() != line.digest() && !line.flags.has(Flags::UNSEEN) && !self.was_shown(line);
+                    let took_focus = line.flags.has(Flags::FOCUSED) && !was.flags.has(Flags::FOCUSED);
+                    let worth_telling = reworded
+                        || (took_focus && attention.acted_on != Some(line.key))
+                        || self.refs.needs_new_ref(line);
+                    (worth_telling.then_some('~'), index)
+                }
+                Edit::Added { new: index } => {
+                    let line = &new[index];
+                    let moved = old_keys.contains(&line.key);
+                    let is_news = moved || !(line.flags.has(Flags::UNSEEN) || self.was_shown(line));
+                    let was_there = line.flags.has(Flags::DIRTY) && !line.is_gap();
+                    (is_news.then_some(if was_there { '~' } else { '+' }), index)
+                }
+            };
+            let line = &new[index];
+            let appeared =
+                attention.reveal && line.flags.has(Flags::ON_SCREEN) && !line.behind && !self.was_shown(line);
+            entries.extend(sign.or(appeared.then_some('+')).map(|sign| Entry::Present(sign, index)));
+        }
+        entries
+    }
+
+    /// The text, and whether all of the entries fit.
+    fn write_changes(&mut self, entries: &[Entry], old: &[Line], new: &[Line], budget: usize) -> (String, bool) {
+        let parents = parents(new);
+        // The indent at which each line has been written.
+        let mut written: Vec<Option<usize>> = vec![None; new.len()];
+        let (mut text, mut spent) = (String::new(), 0);
+        for (done, entry) in entries.iter().enumerate() {
+            let (line, parent) = match *entry {
+                Entry::Present(_, index) => (&new[index], parents[index]),
+                Entry::Gone { old: index, parent, .. } => (&old[index], parent),
+            };
+            let family =
+                parent.into_iter().flat_map(|parent| std::iter::once(parent).chain(ancestors(&parents, parent)));
+            let mut depth = family.clone().find_map(|above| written[above]).map_or(0, |depth| depth + 1);
+            let unwritten = family.take_while(|&above| written[above].is_none());
+            let context: Vec<_> = unwritten.filter(|&above| places(&new[above])).take(CONTEXT_LINES).collect();
+            let context: Vec<_> = context.into_iter().rev().map(|above| (above, brief(&new[above]))).collect();
+
+            let cost = line.cost() + 20 + context.iter().map(|(_, line)| line.cost() + 2).sum::<usize>();
+            if spent + cost + 120 > budget {
+                let left = counted(entries.len() - done, "more change");
+                let _ = write!(text, "… {left} did not fit. browser_snapshot shows the page as it is now.");
+                return (text, false);
+            }
+            let start = text.len();
+            for (above, line) in context {
+                let _ = write!(text, "  {}", indent(depth));
+                line.write(self.refs.show(&new[above]), &mut text);
+                text.push('\n');
+                written[above] = Some(depth);
+                depth += 1;
+            }
+            match *entry {
+                Entry::Present(sign, index) => {
+                    let _ = write!(text, "{sign} {}", indent(depth));
+                    self.write(line, &mut text);
+                    written[index] = Some(depth);
+                }
+                Entry::Gone { inside, .. } => {
+                    let _ = write!(text, "- {}", indent(depth));
+                    brief(line).write(self.refs.of(line.key).filter(|_| line.has_ref()), &mut text);
+                    if inside > 0 {
+                        let _ = write!(text, " (with {} inside)", counted(inside, "line"));
+                    }
+                }
+            }
+            text.push('\n');
+            spent += width(&text[start..]);
+        }
+        text.pop();
+        (text, true)
+    }
+}
+
+/// Whether an ancestor helps to place a change.
+pub fn places(line: &Line) -> bool {
+    !line.name.is_empty() || !line.value.is_empty() || !matches!(line.role, "main" | "listitem" | "generic" | "cell")
+}
+
+pub fn brief(line: &Line) -> Line {
+    let (name, value) = (clip(&line.name, CONTEXT_CHARS), clip(&line.value, CONTEXT_CHARS));
+    Line { name, value, flags: Flags(0), ..line.clone() }
+}

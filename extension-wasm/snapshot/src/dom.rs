@@ -1,0 +1,279 @@
+//! One document's facts as a tree that can be walked, with its frames inside it.
+
+use std::collections::HashMap;
+
+use tabhand_protocol::ScrollPosition;
+
+use crate::facts::{DocId, Fact, Facts, Flags, Key, More, NodeId};
+
+/// Below this depth wrappers are dissolved, so that every walk can be recursive.
+const DEEPEST: usize = 200;
+
+/// Elements this close to a leaf are kept at any depth, so that a control keeps its content.
+const KEPT_HEIGHT: usize = 12;
+
+#[derive(Debug, Default)]
+pub struct Dom {
+    pub doc: DocId,
+    pub scroll: ScrollPosition,
+    pub scrolled: bool,
+    facts: Vec<Fact>,
+    children: Vec<Vec<usize>>,
+    /// Whether a gap lies at or below each node.
+    partial: Vec<bool>,
+    /// How many nodes lie at or below each node.
+    sizes: Vec<usize>,
+    /// How many facts belong to the page's own tree. Those after them are copies of labels.
+    own: usize,
+    copies: HashMap<NodeId, usize>,
+    frames: HashMap<NodeId, Result<Dom, String>>,
+}
+
+impl Dom {
+    pub fn new(Facts { doc, nodes: mut facts, scroll, scrolled }: Facts) -> Self {
+        if facts.is_empty() {
+            facts.push(Fact { tag: "html".into(), ..Fact::default() });
+        }
+        for (index, fact) in facts.iter_mut().enumerate() {
+            fact.parent = fact.parent.filter(|&parent| parent < index);
+        }
+        let roots = || facts.iter().enumerate().skip(1).filter(|(_, fact)| fact.parent.is_none());
+        let copies = roots().map(|(index, fact)| (fact.id, index)).collect();
+        let own = roots().next().map_or(facts.len(), |(index, _)| index);
+        dissolve_deep_wrappers(&mut facts);
+
+        let mut children = vec![Vec::new(); facts.len()];
+        for (index, fact) in facts.iter().enumerate() {
+            if let Some(parent) = fact.parent {
+                children[parent].push(index);
+            }
+        }
+        let mut partial: Vec<_> = facts.iter().map(|fact| fact.tag == "#gap" || fact.flags.has(Flags::LEAD)).collect();
+        let mut sizes = vec![1; facts.len()];
+        for (index, fact) in facts.iter().enumerate().rev() {
+            if let Some(parent) = fact.parent {
+                partial[parent] |= partial[index];
+                sizes[parent] += sizes[index];
+            }
+        }
+        let mut dom =
+            Self { doc, scroll, scrolled, facts, children, partial, sizes, own, copies, frames: HashMap::new() };
+        dom.apply_owns();
+        dom
+    }
+
+    /// Moves each element that `aria-owns` names under its owner.
+    fn apply_owns(&mut self) {
+        let owns = |(index, fact): (usize, &Fact)| Some((index, fact.more.as_ref()?.owns.clone()));
+        let claims: Vec<_> =
+            self.facts[..self.own].iter().enumerate().filter_map(owns).filter(|c| !c.1.is_empty()).collect();
+        if claims.is_empty() {
+            return;
+        }
+        let mut unclaimed: HashMap<_, _> = self.nodes().map(|node| (node.fact().id, node.index)).collect();
+        for (owner, ids) in claims {
+            let line: Vec<_> = Node { dom: self, index: owner }.and_ancestors().map(|node| node.index).collect();
+            // An input has no children in a snapshot, and chains of owners must not undo the limit on depth.
+            if line.len() > DEEPEST / 4 || self.facts[owner].tag == "input" {
+                continue;
+            }
+            for owned in ids.iter().filter_map(|id| unclaimed.remove(id)).filter(|owned| !line.contains(owned)) {
+                if let Some(parent) = self.facts[owned].parent.replace(owner) {
+                    self.children[parent].retain(|&child| child != owned);
+                }
+                self.children[owner].push(owned);
+            }
+        }
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { dom: self, index: 0 }
+    }
+
+    /// This document's nodes, in source order.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.own).map(|index| Node { dom: self, index })
+    }
+
+    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
+        self.nodes().find(|node| node.fact().id == id && !node.is_gap())
+    }
+
+    /// This document and those of its frames, at any depth.
+    pub fn documents(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        if !self.frames.is_empty() {
+            all.extend(self.nodes().filter_map(|node| node.frame()?.as_ref().ok()).flat_map(Self::documents));
+        }
+        all
+    }
+
+    /// The elements whose documents are still to be gathered.
+    pub fn frame_owners(&self) -> Vec<NodeId> {
+        self.nodes().filter(|node| node.is_frame() && !node.is_hidden()).map(|node| node.fact().id).collect()
+    }
+
+    /// Gives a frame its document, or the reason why it cannot be read.
+    pub fn set_frame(&mut self, owner: NodeId, content: Result<Self, String>) {
+        self.frames.insert(owner, content);
+    }
+
+    /// Whether anything was passed over.
+    pub fn has_gaps(&self) -> bool {
+        self.documents().iter().any(|dom| dom.nodes().any(|node| node.is_gap()))
+    }
+}
+
+fn dissolve_deep_wrappers(facts: &mut [Fact]) {
+    let mut heights = vec![0; facts.len()];
+    for (index, fact) in facts.iter().enumerate().rev() {
+        if let Some(parent) = fact.parent {
+            heights[parent] = heights[parent].max(heights[index] + 1);
+        }
+    }
+    let mut depths = vec![0; facts.len()];
+    for index in 0..facts.len() {
+        let Some(mut parent) = facts[index].parent else { continue };
+        if depths[parent] > DEEPEST && heights[parent] > KEPT_HEIGHT {
+            parent = facts[parent].parent.unwrap_or(parent);
+            facts[index].parent = Some(parent);
+        }
+        depths[index] = depths[parent] + 1;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    dom: &'a Dom,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn fact(self) -> &'a Fact {
+        &self.dom.facts[self.index]
+    }
+
+    pub(crate) fn more(self) -> Option<&'a More> {
+        self.fact().more.as_deref()
+    }
+
+    pub fn key(self) -> Key {
+        Key { doc: self.dom.doc, node: self.fact().id }
+    }
+
+    pub fn tag(self) -> &'a str {
+        &self.fact().tag
+    }
+
+    pub fn has(self, flags: Flags) -> bool {
+        self.fact().flags.has(flags)
+    }
+
+    pub fn attr(self, name: &str) -> Option<&'a str> {
+        self.fact().attributes.get(name).map(String::as_str)
+    }
+
+    /// The attribute, unless it is blank.
+    pub(crate) fn filled(self, name: &str) -> Option<&'a str> {
+        self.attr(name).filter(|value| !value.trim_ascii().is_empty())
+    }
+
+    pub(crate) fn is_true(self, name: &str) -> bool {
+        self.attr(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
+    /// An `input`'s type, and the empty string for any other node.
+    pub fn input_type(self) -> &'a str {
+        if self.tag() == "input" { self.attr("type").unwrap_or("text") } else { "" }
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        self.tag().is_empty()
+    }
+
+    pub(crate) fn is_gap(self) -> bool {
+        self.tag() == "#gap"
+    }
+
+    pub(crate) fn is_frame(self) -> bool {
+        matches!(self.tag(), "iframe" | "frame" | "object")
+    }
+
+    pub fn is_hidden(self) -> bool {
+        self.has(Flags::HIDDEN | Flags::INVISIBLE) || self.is_true("aria-hidden")
+    }
+
+    /// Whether some of its content was not gathered.
+    pub(crate) fn is_partial(self) -> bool {
+        self.dom.partial[self.index]
+    }
+
+    pub(crate) fn size(self) -> usize {
+        self.dom.sizes[self.index]
+    }
+
+    pub(crate) fn parent(self) -> Option<Self> {
+        Some(Self { dom: self.dom, index: self.fact().parent? })
+    }
+
+    pub fn and_ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    pub(crate) fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.dom.children[self.index].iter().map(move |&index| Self { dom: self.dom, index })
+    }
+
+    /// This node and those below it, in order, leaving out each subtree whose root `enter` refuses.
+    pub(crate) fn walk(self, enter: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
+        let mut stack = vec![self];
+        std::iter::from_fn(move || {
+            let node = stack.pop()?;
+            stack.extend(node.children().rev().filter(|&child| enter(child)));
+            Some(node)
+        })
+    }
+
+    pub fn and_descendants(self) -> impl Iterator<Item = Self> {
+        self.walk(|_| true)
+    }
+
+    /// The copies of the elements with these ids.
+    pub(crate) fn related(self, ids: impl FnOnce(&'a More) -> &'a Vec<NodeId>) -> impl Iterator<Item = Self> {
+        let ids = self.more().map(ids).into_iter().flatten();
+        ids.filter_map(move |id| Some(Self { dom: self.dom, index: *self.dom.copies.get(id)? }))
+    }
+
+    pub(crate) fn frame(self) -> Option<&'a Result<Dom, String>> {
+        self.dom.frames.get(&self.fact().id).filter(|_| self.is_frame())
+    }
+
+    /// The text that is rendered inside it, with a line break between blocks.
+    pub fn text(self) -> String {
+        let mut text = String::new();
+        self.write_text(&mut text);
+        text
+    }
+
+    fn write_text(self, text: &mut String) {
+        let end_line = |text: &mut String| {
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
+        };
+        for child in self.children().filter(|child| self.has(Flags::HIDDEN) || !child.has(Flags::HIDDEN)) {
+            match child.tag() {
+                "" if self.has(Flags::INVISIBLE) => {}
+                "" if self.has(Flags::PRE) => text.push_str(&child.fact().text),
+                "" => crate::text::push_collapsed(text, &child.fact().text),
+                "br" => text.push('\n'),
+                _ if child.has(Flags::BLOCK) => {
+                    end_line(text);
+                    child.write_text(text);
+                    end_line(text);
+                }
+                _ => child.write_text(text),
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What the probe reports about one document. `extension/probe/facts.js` writes it; the short keys keep it small.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use tabhand_protocol::ScrollPosition;
+
+/// The probe's number for a DOM node, stable for as long as the node lives.
+pub type NodeId = u32;
+
+/// A random number that names one loaded document.
+pub type DocId = u32;
+
+/// One DOM node in one document of a tab.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub doc: DocId,
+    pub node: NodeId,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    pub doc: DocId,
+    /// In document order. The first is the root; later roots are copies of labels, which names are computed from.
+    pub nodes: Vec<Fact>,
+    pub scroll: ScrollPosition,
+    /// Whether anything was scrolled since the last gathering for this agent.
+    pub scrolled: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Fact {
+    /// The parent's index, absent on a root.
+    #[serde(rename = "p")]
+    pub parent: Option<usize>,
+    #[serde(rename = "i")]
+    pub id: NodeId,
+    /// Empty for text, and `#gap` for siblings that were passed over.
+    #[serde(rename = "t")]
+    pub tag: String,
+    /// A text node's text, a field's value, or the tag or role that a gap's siblings share.
+    #[serde(rename = "x")]
+    pub text: String,
+    /// How many characters were cut off `text`, or how many siblings a gap stands for.
+    #[serde(rename = "n")]
+    pub count: usize,
+    /// How many elements a gap stands for, descendants included.
+    #[serde(rename = "g")]
+    pub elements: usize,
+    #[serde(rename = "f")]
+    pub flags: Flags,
+    #[serde(rename = "a")]
+    pub attributes: BTreeMap<String, String>,
+    #[serde(rename = "r")]
+    pub bounds: Option<[i32; 4]>,
+    /// What few elements have.
+    #[serde(rename = "m")]
+    pub more: Option<Box<More>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct More {
+    /// The computed `content` of `::before` and `::after`, and whether that box is a block.
+    pub before: Option<(String, bool)>,
+    pub after: Option<(String, bool)>,
+    pub labelledby: Vec<NodeId>,
+    pub labels: Vec<NodeId>,
+    pub owns: Vec<NodeId>,
+    /// The elements that describe an invalid field's error.
+    pub errors: Vec<NodeId>,
+    pub validation: String,
+    pub scroll: Option<ScrollPosition>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+pub struct Flags(pub u32);
+
+impl Flags {
+    pub const BLOCK: Self = Self(1);
+    /// An inline box of its own, such as `inline-block`.
+    pub const BOXED: Self = Self(1 << 1);
+    /// Not rendered. Reported only in labels, and for inputs that are used through something else.
+    pub const HIDDEN: Self = Self(1 << 2);
+    /// `visibility: hidden`, which a descendant can undo.
+    pub const INVISIBLE: Self = Self(1 << 3);
+    /// Its cursor invites a click or a drag, and its parent's does not.
+    pub const POINTER: Self = Self(1 << 4);
+    /// It has a listener for mouse or drag events.
+    pub const LISTENS: Self = Self(1 << 5);
+    pub const FOCUSED: Self = Self(1 << 6);
+    pub const DISABLED: Self = Self(1 << 7);
+    /// A checked input, or a selected option.
+    pub const CHECKED: Self = Self(1 << 8);
+    pub const MIXED: Self = Self(1 << 9);
+    /// The root of an editable region.
+    pub const EDITABLE: Self = Self(1 << 10);
+    pub const INVALID: Self = Self(1 << 11);
+    /// The topmost modal dialog.
+    pub const MODAL: Self = Self(1 << 12);
+    /// Built like the sibling beside it.
+    pub const REPEATED: Self = Self(1 << 13);
+    /// Its white space is kept.
+    pub const PRE: Self = Self(1 << 14);
+    /// It is, or was, a password field, or holds what one held.
+    pub const SECRET: Self = Self(1 << 15);
+    /// Rendered, but so that nobody can see it.
+    pub const FAINT: Self = Self(1 << 16);
+    /// It matches the gathering's selector.
+    pub const MARKED: Self = Self(1 << 17);
+    pub const ON_SCREEN: Self = Self(1 << 18);
+    /// Within a screen of the viewport.
+    pub const NEAR: Self = Self(1 << 19);
+    /// Above the place where the gathering starts. It gives context, and no line.
+    pub const LEAD: Self = Self(1 << 20);
+    /// The element that the gathering is confined to.
+    pub const ROOT: Self = Self(1 << 21);
+    /// It was there at the last gathering, but passed over.
+    pub const UNSEEN: Self = Self(1 << 22);
+    /// It was passed over at the last gathering, and has changed since.
+    pub const DIRTY: Self = Self(1 << 23);
+
+    /// Whether any of `other` is set.
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

@@ -1,0 +1,179 @@
+//! What a person can see of a page, as plain HTML with its shadow trees and frames in place. The host reads it.
+
+use std::fmt::Write;
+
+use tabhand_protocol::args::ReadMode;
+
+use crate::dom::{Dom, Node};
+use crate::facts::Flags;
+use crate::role;
+use crate::text::collapse;
+
+/// Tags that Markdown or the search for the main article can use. Any other becomes a `div` or nothing.
+const KEPT: &[&str] = &[
+    "article",
+    "aside",
+    "b",
+    "blockquote",
+    "code",
+    "dd",
+    "dl",
+    "dt",
+    "em",
+    "figcaption",
+    "figure",
+    "footer",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "header",
+    "i",
+    "li",
+    "main",
+    "nav",
+    "ol",
+    "p",
+    "pre",
+    "section",
+    "strong",
+    "ul",
+];
+
+pub fn render(dom: &Dom, mode: ReadMode) -> String {
+    let mut html = String::new();
+    match mode {
+        ReadMode::Article | ReadMode::Page => element(dom.root(), false, &mut html),
+        ReadMode::Tables => outermost(dom.root(), &is_data_table).into_iter().for_each(|found| table(found, &mut html)),
+        ReadMode::Links => {
+            let mut seen = std::collections::HashSet::new();
+            html += "<ul>";
+            for link in outermost(dom.root(), &|node| node.role() == "link" && node.attr("href").is_some()) {
+                let (name, href) = (link.name(), link.attr("href").unwrap_or_default());
+                if !href.starts_with("javascript:") && seen.insert((name.clone(), href)) {
+                    let _ = write!(html, "<li><a href=\"{}\">{}</a></li>", escape(href), escape(&name));
+                }
+            }
+            html += "</ul>";
+        }
+    }
+    html
+}
+
+fn is_visible(node: Node) -> bool {
+    node.has(Flags::LEAD) || !(node.has(Flags::HIDDEN | Flags::FAINT) || node.is_true("aria-hidden"))
+}
+
+/// The visible children, or a frame's document.
+fn inside<'a>(node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let document = node.frame().and_then(|frame| Some(frame.as_ref().ok()?.root()));
+    let shows = move |child: &Node| is_visible(*child) && !(child.is_text() && node.has(Flags::INVISIBLE));
+    document.into_iter().chain(node.children()).filter(shows)
+}
+
+/// The visible elements that `wanted` accepts and that are not inside one another.
+pub(crate) fn outermost<'a>(node: Node<'a>, wanted: &dyn Fn(Node) -> bool) -> Vec<Node<'a>> {
+    if !node.has(Flags::LEAD | Flags::INVISIBLE) && wanted(node) {
+        return vec![node];
+    }
+    inside(node).flat_map(|child| outermost(child, wanted)).collect()
+}
+
+/// A table that holds another is there for layout.
+fn is_data_table(node: Node) -> bool {
+    role::is_table(node.role()) && !node.and_descendants().skip(1).any(|inner| inner.tag() == "table")
+}
+
+/// `in_cell` keeps everything on one line, as a Markdown table needs.
+fn element(node: Node, in_cell: bool, html: &mut String) {
+    if node.is_text() {
+        return html.push_str(&escape(&node.fact().text));
+    }
+    let (role, shown) = (node.role(), !node.has(Flags::LEAD | Flags::INVISIBLE));
+    let mut attributes = String::new();
+    let tag = match node.tag() {
+        _ if !shown => "div",
+        _ if !in_cell && is_data_table(node) => return table(node, html),
+        "br" | "hr" if in_cell => return html.push(' '),
+        tag @ ("br" | "hr") => return html.push_str(&format!("<{tag}>")),
+        "img" => {
+            // The address of an image is of little use in text, and can be megabytes of data.
+            return html
+                .push_str(&node.filled("alt").map_or(String::new(), |alt| format!(" (image: {}) ", escape(alt))));
+        }
+        "input" | "textarea" | "select" => return html.push_str(&format!(" {} ", escape(&field(node)))),
+        "a" if node.attr("href").is_some_and(|href| !href.starts_with("javascript:")) => {
+            attributes = format!(" href=\"{}\"", escape(node.attr("href").unwrap_or_default()));
+            "a"
+        }
+        _ if in_cell && node.has(Flags::BLOCK) => "",
+        tag if KEPT.contains(&tag) => tag,
+        _ if role == "heading" => "h2",
+        _ if node.has(Flags::BLOCK) || node.is_frame() => "div",
+        _ => "",
+    };
+    for name in ["class", "id", "role", "start"] {
+        let _ = node.attr(name).map(|value| write!(attributes, " {name}=\"{}\"", escape(value)));
+    }
+    let space = if node.has(Flags::BLOCK | Flags::BOXED) { " " } else { "" };
+    let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "<{tag}{attributes}>") };
+    if let Some(Err(why)) = node.frame() {
+        let _ = write!(html, "(A frame cannot be read: {}.)", escape(why));
+    }
+    inside(node).for_each(|child| element(child, in_cell, html));
+    let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "</{tag}>") };
+}
+
+fn field(node: Node) -> String {
+    match node.checked() {
+        Some(checked) => (if checked { "☑" } else { "☐" }).into(),
+        None if node.role() == "button" => node.name(),
+        None => node.value(),
+    }
+}
+
+/// Writes a native or ARIA table with its first row as the header, since Markdown needs one.
+fn table(node: Node, html: &mut String) {
+    let name = node.name();
+    if !name.is_empty() {
+        let _ = write!(html, "<p><strong>{}</strong></p>", escape(&name));
+    }
+    let cells_of = |row: Node| -> Vec<String> {
+        let spread = |cell: Node| {
+            let mut content = String::new();
+            inside(cell).for_each(|child| element(child, true, &mut content));
+            let span = cell.attr("colspan").and_then(|span| span.parse().ok()).unwrap_or(1_usize).clamp(1, 50);
+            std::iter::once(collapse(&content)).chain(std::iter::repeat_n(String::new(), span - 1))
+        };
+        outermost(row, &|node| role::is_cell(node.role())).into_iter().flat_map(spread).collect()
+    };
+    let nodes = outermost(node, &|node| node.role() == "row");
+    let mut rows: Vec<_> = nodes.iter().map(|&row| cells_of(row)).collect();
+    // A cell that spans rows leaves its column empty in those below.
+    for (index, row) in nodes.iter().enumerate() {
+        let cells = row.children().filter(|cell| role::is_cell(cell.role())).enumerate();
+        for (column, span) in
+            cells.filter_map(|(column, cell)| Some((column, cell.attr("rowspan")?.parse::<usize>().ok()?)))
+        {
+            for below in rows.iter_mut().skip(index + 1).take(span.saturating_sub(1)) {
+                below.insert(column.min(below.len()), String::new());
+            }
+        }
+    }
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    *html += "<table>";
+    for (index, mut row) in rows.into_iter().enumerate() {
+        row.resize(columns, String::new());
+        let _ = match index {
+            0 => write!(html, "<thead><tr><th>{}</th></tr></thead>", row.join("</th><th>")),
+            _ => write!(html, "<tr><td>{}</td></tr>", row.join("</td><td>")),
+        };
+    }
+    *html += "</table>";
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}

@@ -1,0 +1,40 @@
+//! From facts about a page to what an agent reads. Knows no browser, so all of it is tested natively.
+//!
+//! The stages: [`Facts`] → [`Dom`] → roles, names and states → a pruned tree → [`Line`]s → a budget, a diff or a
+//! search → text. [`Memory`] holds what one agent has seen of one tab, and its refs.
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod budget;
+mod changes;
+mod diff;
+mod dom;
+mod facts;
+mod find;
+mod flow;
+pub mod html;
+pub mod items;
+mod line;
+mod meaning;
+mod memory;
+mod name;
+mod refs;
+mod role;
+mod secret;
+mod state;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tree;
+mod urls;
+
+pub use budget::Filter;
+pub use changes::Attention;
+pub use dom::{Dom, Node};
+pub use facts::{DocId, Facts, Flags, Key, NodeId};
+pub use find::{Found, Pattern};
+pub use line::Line;
+pub use memory::Memory;
+pub use refs::{Known, Verdict};
+pub use text::collapse;
+pub use tree::Style;

@@ -1,0 +1,121 @@
+//! What an element means to an agent that was shown it, so that a ref cannot come to mean something else unnoticed.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::dom::Node;
+use crate::facts::{Flags, NodeId};
+use crate::line::digest;
+use crate::text::collapse;
+
+/// The most nodes in a record. Anything larger is a part of the page, not an item in it.
+pub const RECORD_NODES: usize = 300;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Meaning {
+    /// A digest of role and name. `None` where too little was gathered to tell.
+    pub own: Option<u64>,
+    pub record: Option<Record>,
+}
+
+/// The row, list item or card that an element belongs to. "Delete" means little without it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Record {
+    pub node: NodeId,
+    /// A digest of what tells it from its neighbours: its key attributes, its first words and its first number.
+    pub identity: u64,
+    /// A digest of all its text but the numbers, which may be live.
+    pub words: u64,
+}
+
+pub fn own(node: Node, role: &str, name: &str) -> Option<u64> {
+    (!node.is_partial()).then(|| digest((role, without_times(name))))
+}
+
+/// The element that is the record around `node`.
+pub fn record_holder<'a>(node: Node<'a>) -> Option<Node<'a>> {
+    let small = || node.and_ancestors().take_while(|above| above.size() <= RECORD_NODES && !above.is_partial());
+    let is_item = |above: &Node| {
+        matches!(above.tag(), "tr" | "li" | "article")
+            || matches!(above.attr("role"), Some("row" | "listitem" | "article" | "option" | "treeitem"))
+    };
+    // A list of actions inside a row is no record of its own.
+    let items = || small().take(10).filter(is_item);
+    let row = items().find(|item| item.role() == "row" || item.role() == "article");
+    row.or_else(|| items().next()).or_else(|| small().take(6).skip(1).filter(|above| above.has(Flags::REPEATED)).last())
+}
+
+pub fn record(holder: Node) -> Record {
+    // Controls say what can be done, or hold what is being typed. Times tick.
+    let tells = |node: Node| {
+        !node.has(Flags::HIDDEN | Flags::EDITABLE)
+            && !matches!(node.tag(), "time" | "button" | "select" | "textarea")
+            && !matches!(node.attr("role"), Some("timer" | "button" | "menu" | "tooltip" | "listbox"))
+    };
+    // Frameworks split `{n} seconds ago` over several text nodes, so each element's own text is joined first.
+    let own_text = |node: Node| {
+        node.children().filter(|child| child.is_text()).map(|child| child.fact().text.as_str()).collect::<String>()
+    };
+    let texts: Vec<_> = holder.walk(tells).map(own_text).filter(|text| !text.trim().is_empty()).collect();
+    let timeless = without_times(&texts.join("\n"));
+    let pieces: Vec<_> = timeless.lines().map(collapse).filter(|piece| !piece.is_empty()).collect();
+
+    let keys: Vec<_> = holder.fact().attributes.iter().filter(|(name, _)| is_key_attribute(name)).collect();
+    let first_words = pieces.iter().find(|piece| piece.contains(char::is_alphabetic));
+    let first_number = pieces.iter().find(|piece| piece.contains(|c: char| c.is_ascii_digit()) && !is_amount(piece));
+    let words: String = pieces.concat().chars().filter(|c| c.is_alphabetic()).collect();
+    Record { node: holder.fact().id, identity: digest((keys, first_words, first_number)), words: digest(words) }
+}
+
+fn is_key_attribute(name: &str) -> bool {
+    name.starts_with("data-") && (name.ends_with("-id") || name.ends_with("-key"))
+}
+
+/// A price, a percentage or a measurement, which can change while the record stays the same.
+fn is_amount(piece: &str) -> bool {
+    let has_decimals = piece.matches('.').count() == 1 && !piece.ends_with('.');
+    !piece.contains(char::is_alphabetic) && (has_decimals || piece.contains(['$', '€', '£', '¥', '%']))
+}
+
+/// `text` without clock times, timestamps, ages and countdowns.
+fn without_times(text: &str) -> String {
+    const TIMES: &str = concat!(
+        r"(?i)(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(:\d\d)?([.,]\d+)?Z?(\s?[ap]\.?m\b\.?)?",
+        r"|\b(in\s+)?(about\s+|less than\s+)?(\d+([.,]\d+)?\s*|an?\s+|a few\s+)",
+        r"(ms|secs?|seconds?|mins?|minutes?|hrs?|hours?|days?)\b(\s+ago)?",
+        r"|\b\d+([.,]\d+)?\s?(?-i:[smhd])\b(\s+ago)?",
+        r"|\b1\d{12}\b|\b(just now|moments ago|yesterday)\b",
+    );
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TIMES).ok());
+    let may_hold_one = text.contains(|c: char| c.is_ascii_digit())
+        || ["ago", "ust now", "esterday"].iter().any(|word| text.contains(word));
+    match PATTERN.as_ref().filter(|_| may_hold_one) {
+        Some(pattern) => pattern.replace_all(text, "").into_owned(),
+        None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_times;
+
+    #[test]
+    fn times_go_and_other_numbers_stay() {
+        for time in [
+            "12:03",
+            "9:59:01 PM",
+            "2026-01-02T03:04:05.678Z",
+            "3s ago",
+            "in 5 minutes",
+            "a few seconds ago",
+            "just now",
+            "1767225600000",
+        ] {
+            assert_eq!(without_times(&format!("Seen {time}")), "Seen ", "{time}");
+        }
+        for text in ["Order 17", "Pay $10.50", "3 kettles", "Room 4D", "2026-01-02"] {
+            assert_eq!(without_times(text), text);
+        }
+    }
+}

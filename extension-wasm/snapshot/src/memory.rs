@@ -1,0 +1,134 @@
+//! What one agent has seen of one tab.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tabhand_protocol::{Label, Ref, counted};
+
+use crate::budget::{self, Filter};
+use crate::dom::Node;
+use crate::facts::Key;
+use crate::line::{Line, indent};
+use crate::refs::{Known, Refs, Verdict, label};
+
+/// The most lines whose wording is remembered. Beyond it they are forgotten, and may be told again.
+const SHOWN_CAPACITY: usize = 200_000;
+
+/// Room for the notes below a snapshot.
+const NOTES_CHARS: usize = 300;
+
+#[derive(Debug)]
+pub struct Memory {
+    pub(crate) refs: Refs,
+    /// The lines of the last look, which the next is compared with.
+    pub(crate) baseline: Option<Vec<Line>>,
+    /// A digest of each line as the agent was last shown it.
+    pub(crate) shown: HashMap<Key, u64>,
+}
+
+impl Memory {
+    /// `next_ref` is shared by all of an agent's tabs, so that no ref is given out twice.
+    pub fn new(next_ref: Rc<Cell<u64>>) -> Self {
+        Self { refs: Refs::new(next_ref), baseline: None, shown: HashMap::new() }
+    }
+
+    /// How many lines the last look had, if there was one.
+    pub fn baseline_len(&self) -> Option<usize> {
+        self.baseline.as_ref().map(Vec::len)
+    }
+
+    /// Makes `lines` what the next look is compared with.
+    pub fn remember(&mut self, mut lines: Vec<Line>) {
+        lines.retain(|line| !line.is_gap());
+        self.baseline = Some(lines);
+        self.refs.end_excuse();
+    }
+
+    /// A snapshot of the whole page, starting from the viewport if it does not fit.
+    pub fn page(&mut self, lines: Vec<Line>, filter: Filter, budget: usize) -> String {
+        let text = self.snapshot(lines.clone(), filter, "", |lines| {
+            budget::around_the_viewport(lines, budget.saturating_sub(NOTES_CHARS))
+        });
+        self.remember(lines);
+        text
+    }
+
+    /// A snapshot in document order, for as far as it fits. `again` says what else a call must repeat to go on.
+    pub fn excerpt(&mut self, lines: Vec<Line>, filter: Filter, budget: usize, again: &str) -> String {
+        self.snapshot(lines, filter, again, |lines| budget::from_the_top(lines, budget.saturating_sub(NOTES_CHARS)))
+    }
+
+    fn snapshot(
+        &mut self,
+        mut lines: Vec<Line>,
+        filter: Filter,
+        again: &str,
+        choose: impl FnOnce(&[Line]) -> Vec<Line>,
+    ) -> String {
+        let behind = lines.iter().filter(|line| line.behind).count();
+        lines.retain(|line| !line.behind);
+        let lines = choose(&filter.apply(lines));
+        let mut text = String::new();
+        for line in &lines {
+            text += &indent(line.depth);
+            self.write(line, &mut text);
+            text.push('\n');
+        }
+        if lines.is_empty() {
+            text += "There is nothing to show.\n";
+        }
+        if lines.iter().any(Line::is_gap) {
+            text += &format!(
+                "To continue at a …, call browser_snapshot with its `from`{again}. browser_find searches it all.\n"
+            );
+        }
+        if behind > 0 {
+            text += &format!(
+                "A modal dialog is open. The page behind it ({}) is inert until it closes.\n",
+                counted(behind, "line")
+            );
+        }
+        text.pop();
+        text
+    }
+
+    /// Writes a line that the agent will see.
+    pub(crate) fn write(&mut self, line: &Line, out: &mut String) {
+        line.write(self.refs.show(line), out);
+        if self.shown.len() >= SHOWN_CAPACITY {
+            self.shown.clear();
+        }
+        if !line.is_gap() {
+            self.shown.insert(line.key, line.digest());
+        }
+    }
+
+    pub(crate) fn was_shown(&self, line: &Line) -> bool {
+        self.shown.get(&line.key) == Some(&line.digest())
+    }
+
+    pub fn known(&self, reference: Ref) -> Option<&Known> {
+        self.refs.get(reference)
+    }
+
+    pub fn reference(&mut self, line: &Line) -> Ref {
+        self.refs.show_any(line)
+    }
+
+    /// Names an element for a reply, with a ref that the agent can use.
+    pub fn label(&mut self, line: &Line) -> Label {
+        label(line, self.refs.show_any(line))
+    }
+
+    /// What stands where the element of `reference` stood, if a look has shown that.
+    pub fn successor(&mut self, reference: Ref) -> Option<Label> {
+        let key = self.known(reference)?.successor?;
+        let line = self.baseline.as_ref()?.iter().find(|line| line.key == key)?.clone();
+        Some(self.label(&line))
+    }
+
+    pub fn check(&mut self, reference: Ref, node: Node) -> Verdict {
+        self.refs.check(reference, node)
+    }
+}

@@ -1,0 +1,172 @@
+//! An element's accessible name, by the accname specification. The step numbers are its own.
+
+use std::collections::HashSet;
+
+use crate::dom::Node;
+use crate::facts::{Flags, NodeId};
+use crate::role;
+use crate::text::{collapse, css_content};
+
+#[derive(Debug, Default)]
+pub struct Name {
+    pub text: String,
+    /// Whether it is the element's own content, which then need not be shown again.
+    pub from_content: bool,
+}
+
+/// How the computation came to a node.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    through_labelledby: bool,
+    /// The node that was referred to is hidden, so its hidden descendants count.
+    hidden_counts: bool,
+}
+
+struct Computation {
+    root: NodeId,
+    visited: HashSet<NodeId>,
+}
+
+impl<'a> Node<'a> {
+    pub fn name(self) -> String {
+        self.name_as(role::is_named_by_content(self.role())).text
+    }
+
+    pub(crate) fn name_as(self, by_content: bool) -> Name {
+        let mut computation = Computation { root: self.fact().id, visited: HashSet::new() };
+        let named = |text: String, from_content| {
+            Some(Name { text: collapse(&text), from_content }).filter(|n| !n.text.is_empty())
+        };
+        (computation.authored(self, Path::default()).and_then(|text| named(text, false)))
+            .or_else(|| {
+                by_content.then(|| computation.content(self, Path::default())).and_then(|text| named(text, true))
+            })
+            .or_else(|| named(last_resort(self)?.to_owned(), false))
+            .unwrap_or_default()
+    }
+}
+
+impl Computation {
+    /// The text that a descendant, or a node that is referred to, contributes.
+    fn contribution(&mut self, node: Node, path: Path) -> String {
+        // 2A. What is inside `visibility: hidden` may be visible again.
+        if node.is_hidden() && !path.hidden_counts {
+            let only_invisible = !node.has(Flags::HIDDEN) && !node.is_true("aria-hidden");
+            return if only_invisible { self.content(node, path) } else { String::new() };
+        }
+        if self.visited.contains(&node.fact().id) {
+            return String::new();
+        }
+        if let Some(text) = self.authored(node, path) {
+            return if node.has(Flags::BLOCK | Flags::BOXED) || node.tag() != "span" {
+                format!(" {text} ")
+            } else {
+                text
+            };
+        }
+        let content = self.content(node, path);
+        match last_resort(node) {
+            Some(text) if content.trim_ascii().is_empty() => format!(" {text} "),
+            _ => content,
+        }
+    }
+
+    /// Steps 2B to 2E: a name that does not come from the node's content.
+    fn authored(&mut self, node: Node, path: Path) -> Option<String> {
+        if !path.through_labelledby
+            && let Some(text) = self.referred(node.related(|more| &more.labelledby), true)
+        {
+            return Some(text);
+        }
+        self.visited.insert(node.fact().id);
+        if node.fact().id != self.root
+            && let Some(value) = self.embedded_value(node, path)
+        {
+            return Some(value);
+        }
+        let label = node.filled("aria-label").filter(|_| node.tag() != "slot");
+        label.map(str::to_owned).or_else(|| self.native(node, path))
+    }
+
+    fn referred<'a>(&mut self, nodes: impl Iterator<Item = Node<'a>>, through_labelledby: bool) -> Option<String> {
+        let texts =
+            nodes.map(|node| self.contribution(node, Path { through_labelledby, hidden_counts: node.is_hidden() }));
+        Some(texts.collect::<Vec<_>>().join(" ")).filter(|text| !text.trim_ascii().is_empty())
+    }
+
+    /// 2C. A control inside another's label gives its value.
+    fn embedded_value(&mut self, node: Node, path: Path) -> Option<String> {
+        match node.role() {
+            "combobox" | "listbox" if node.tag() != "input" => {
+                let chosen: Vec<_> = node.chosen_options().map(|option| self.contribution(option, path)).collect();
+                let has_options = node.and_descendants().any(|inside| inside.role() == "option");
+                Some(if has_options { chosen.join(" ") } else { self.content(node, path) })
+            }
+            "textbox" | "searchbox" | "combobox" => Some(node.value()),
+            role if role::is_range(role) => Some(node.value()),
+            _ => None,
+        }
+    }
+
+    /// 2E. What HTML itself provides.
+    fn native(&mut self, node: Node, path: Path) -> Option<String> {
+        if node.role() == "none" {
+            return None;
+        }
+        if let Some(text) = self.referred(node.related(|more| &more.labels), path.through_labelledby) {
+            return Some(text);
+        }
+        let caption = match node.tag() {
+            "fieldset" => "legend",
+            "figure" => "figcaption",
+            "table" => "caption",
+            _ => return attribute_name(node).map(str::to_owned),
+        };
+        self.referred(node.children().find(|child| child.tag() == caption).into_iter(), path.through_labelledby)
+    }
+
+    /// 2F.
+    fn content(&mut self, node: Node, path: Path) -> String {
+        let own_text_counts = path.hidden_counts || !node.has(Flags::INVISIBLE);
+        let generated = |pseudo: Option<&(String, bool)>| match pseudo.filter(|_| own_text_counts) {
+            Some((value, true)) => format!(" {} ", css_content(value)),
+            Some((value, false)) => css_content(value),
+            None => String::new(),
+        };
+        let mut text = generated(node.more().and_then(|more| more.before.as_ref()));
+        for child in node.children() {
+            match child.tag() {
+                "" if own_text_counts => text += &child.fact().text,
+                "" | "#gap" => {}
+                "br" => text.push(' '),
+                // A tree item or menu item is not named by the items that it holds.
+                _ if !path.through_labelledby && holds_subitems(child) => {}
+                _ if child.has(Flags::BLOCK | Flags::BOXED) => text += &format!(" {} ", self.contribution(child, path)),
+                _ => text += &self.contribution(child, path),
+            }
+        }
+        text + &generated(node.more().and_then(|more| more.after.as_ref()))
+    }
+}
+
+fn holds_subitems(node: Node) -> bool {
+    node.attr("role").is_some() && matches!(node.role(), "group" | "menu" | "tree")
+}
+
+fn attribute_name<'a>(node: Node<'a>) -> Option<&'a str> {
+    match (node.tag(), node.input_type()) {
+        ("img" | "area", _) => node.filled("alt"),
+        ("option" | "optgroup", _) => node.filled("label"),
+        (_, "button") => node.filled("value"),
+        (_, "submit") => node.filled("value").or(Some("Submit")),
+        (_, "reset") => node.filled("value").or(Some("Reset")),
+        (_, "image") => node.filled("alt").or(node.filled("value")).or(node.filled("title")).or(Some("Submit")),
+        (_, "file") => node.filled("title").or(Some("Choose file")),
+        _ => None,
+    }
+}
+
+/// 2I, and the placeholder that HTML-AAM adds after it.
+fn last_resort<'a>(node: Node<'a>) -> Option<&'a str> {
+    node.filled("title").or(node.filled("placeholder")).or(node.filled("aria-placeholder"))
+}

@@ -1,0 +1,167 @@
+//! The refs that one agent holds in one tab, and what each meant when it was shown.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use tabhand_protocol::{Label, Ref, bare_or_quoted, clip};
+
+use crate::dom::Node;
+use crate::facts::{Key, NodeId};
+use crate::line::Line;
+use crate::meaning::{self, Meaning};
+
+/// The most refs kept for one tab. The oldest go first, and then read as stale.
+const CAPACITY: usize = 200_000;
+
+#[derive(Debug, Clone)]
+pub struct Known {
+    pub key: Key,
+    /// How the element was shown.
+    pub label: Label,
+    meaning: Meaning,
+    /// The line that took its place when it went.
+    pub(crate) successor: Option<Key>,
+}
+
+impl Known {
+    /// The record that the element was seen in, which must be gathered with it to check it.
+    pub fn record(&self) -> Option<NodeId> {
+        self.meaning.record.map(|record| record.node)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Same,
+    /// The element no longer means what the agent saw. This is what it is now.
+    Repurposed(Label),
+}
+
+#[derive(Debug)]
+pub struct Refs {
+    /// The agent's next ref, shared by all its tabs.
+    next: Rc<Cell<u64>>,
+    known: BTreeMap<Ref, Known>,
+    current: HashMap<Key, Ref>,
+    /// The record whose change is the agent's own doing.
+    excused: Option<Key>,
+}
+
+impl Refs {
+    pub fn new(next: Rc<Cell<u64>>) -> Self {
+        Self { next, known: BTreeMap::new(), current: HashMap::new(), excused: None }
+    }
+
+    pub fn get(&self, reference: Ref) -> Option<&Known> {
+        self.known.get(&reference)
+    }
+
+    pub fn of(&self, key: Key) -> Option<Ref> {
+        self.current.get(&key).copied()
+    }
+
+    fn entry(&mut self, key: Key) -> Option<&mut Known> {
+        self.known.get_mut(self.current.get(&key)?)
+    }
+
+    /// The ref for a line that is being shown, if its kind has one.
+    pub fn show(&mut self, line: &Line) -> Option<Ref> {
+        if line.is_gap() {
+            let key = Key { node: line.start, ..line.key };
+            return Some(self.of(key).unwrap_or_else(|| self.issue(&Line { key, role: "element", ..Line::default() })));
+        }
+        line.has_ref().then(|| self.show_any(line))
+    }
+
+    pub fn show_any(&mut self, line: &Line) -> Ref {
+        self.refresh(line);
+        self.of(line.key).filter(|_| !self.needs_new_ref(line)).unwrap_or_else(|| self.issue(line))
+    }
+
+    fn issue(&mut self, line: &Line) -> Ref {
+        let reference = Ref(self.next.replace(self.next.get() + 1));
+        let known = Known { key: line.key, label: label(line, reference), meaning: line.meaning, successor: None };
+        self.known.insert(reference, known);
+        self.current.insert(line.key, reference);
+        if self.known.len() > CAPACITY
+            && let Some((oldest, known)) = self.known.pop_first()
+            && self.of(known.key) == Some(oldest)
+        {
+            self.current.remove(&known.key);
+        }
+        reference
+    }
+
+    /// Whether the line's element has a ref that was given out for another record.
+    pub fn needs_new_ref(&self, line: &Line) -> bool {
+        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.record);
+        seen.zip(line.meaning.record).is_some_and(|(seen, now)| {
+            let excused = self.excused == Some(Key { node: now.node, ..line.key });
+            seen.node == now.node && seen.identity != now.identity && !excused
+        })
+    }
+
+    /// Notes that the agent knows the line as it is now.
+    pub fn refresh(&mut self, line: &Line) {
+        let Some(reference) = self.of(line.key).filter(|_| !line.is_gap() && !self.needs_new_ref(line)) else { return };
+        if let Some(known) = self.known.get_mut(&reference).filter(|known| known.meaning != line.meaning) {
+            known.label = label(line, reference);
+            known.meaning = Meaning { own: line.meaning.own, record: line.meaning.record.or(known.meaning.record) };
+        }
+    }
+
+    /// A record that changes on its own when the agent acts in it, like a quantity in a basket, is still the same
+    /// record. One that changes together with others has been recycled, as when a list moves up after a deletion.
+    pub fn excuse_record(&mut self, acted_on: Option<Key>, lines: &[Line]) {
+        self.excused = None;
+        let record_of = |line: &Line| Some(Key { node: line.meaning.record?.node, ..line.key });
+        let own = lines.iter().find(|line| Some(line.key) == acted_on).and_then(record_of);
+        let mut changed = lines.iter().filter(|line| self.needs_new_ref(line));
+        if changed.all(|line| record_of(line) == own) {
+            self.excused = own;
+        }
+    }
+
+    pub fn end_excuse(&mut self) {
+        self.excused = None;
+    }
+
+    pub fn set_successor(&mut self, key: Key, successor: Option<Key>) {
+        if let Some(known) = self.entry(key) {
+            known.successor = successor;
+        }
+    }
+
+    /// Compares an element, gathered with its record, with what the agent saw under `reference`.
+    pub fn check(&mut self, reference: Ref, node: Node) -> Verdict {
+        let Some(seen) = self.get(reference).map(|known| known.meaning) else { return Verdict::Same };
+        let mut line = node.line();
+        let holder = seen.record.and_then(|record| node.and_ancestors().find(|above| above.fact().id == record.node));
+        let holder = holder.filter(|holder| !holder.is_partial());
+        line.meaning.record = holder.map(meaning::record).or(line.meaning.record);
+
+        let differs = |a: Option<u64>, b: Option<u64>| a.zip(b).is_some_and(|(a, b)| a != b);
+        let record_differs = holder.is_some() && seen.record != line.meaning.record;
+        let replaced = self.of(line.key) != Some(reference);
+        // What is hidden has no text to compare. It cannot be used either, and is checked again once it shows.
+        if !replaced && (node.is_hidden() || !(differs(seen.own, line.meaning.own) || record_differs)) {
+            return Verdict::Same;
+        }
+        let now = label(&line, self.show_any(&line));
+        let record = holder.filter(|holder| holder.key() != node.key()).map(|holder| crate::collapse(&holder.text()));
+        Verdict::Repurposed(Label(match record {
+            Some(text) => format!("{now}, in {}", tabhand_protocol::quote(&clip(&text, 120))),
+            None => now.0,
+        }))
+    }
+}
+
+/// How a reply names an element outside a snapshot.
+pub fn label(line: &Line, reference: Ref) -> Label {
+    let short = Line { role: line.role, name: clip(&line.name, 80), ..Line::default() };
+    // A control's value may be what was just typed, which a reply does not echo.
+    let tells = line.name.is_empty() && !line.value.is_empty() && !crate::role::is_control(line.role);
+    let text = if tells { format!(" ({})", bare_or_quoted(&clip(&line.value, 60))) } else { String::new() };
+    Label(format!("{} [ref={reference}]{text}", short.title()))
+}

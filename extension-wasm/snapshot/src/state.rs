@@ -1,0 +1,172 @@
+//! An element's states and value.
+
+use std::fmt::Write;
+
+use tabhand_protocol::{clip, quote};
+
+use crate::dom::Node;
+use crate::facts::Flags;
+use crate::role;
+use crate::secret::MASK;
+use crate::text::{collapse, words};
+
+impl<'a> Node<'a> {
+    /// `None` for something that cannot be checked, and for the mixed state.
+    pub fn checked(self) -> Option<bool> {
+        match (self.input_type(), self.attr("aria-checked").or(self.attr("aria-pressed"))) {
+            _ if self.has(Flags::MIXED) => None,
+            ("checkbox" | "radio", _) => Some(self.has(Flags::CHECKED)),
+            (_, Some("mixed")) => None,
+            (_, Some(state)) => Some(state.eq_ignore_ascii_case("true")),
+            _ => self.is_checkable().then_some(false),
+        }
+    }
+
+    pub fn is_checkable(self) -> bool {
+        matches!(self.role(), "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio")
+            || self.attr("aria-pressed").is_some()
+    }
+
+    pub fn is_disabled(self) -> bool {
+        self.has(Flags::DISABLED) || self.and_ancestors().any(|node| node.is_true("aria-disabled"))
+    }
+
+    pub fn is_readonly(self) -> bool {
+        self.attr("readonly").is_some() || self.is_true("aria-readonly")
+    }
+
+    pub fn is_selected(self) -> bool {
+        self.is_true("aria-selected") || (self.tag() == "option" && self.has(Flags::CHECKED))
+    }
+
+    pub(crate) fn chosen_options(self) -> impl Iterator<Item = Node<'a>> {
+        self.and_descendants().filter(|node| node.role() == "option" && node.is_selected())
+    }
+
+    /// What a control holds, masked if it is secret.
+    pub fn value(self) -> String {
+        let fact = self.fact();
+        let aria =
+            || self.filled("aria-valuetext").or(self.filled("aria-valuenow")).filter(|_| role::is_range(self.role()));
+        match (self.tag(), self.input_type()) {
+            (_, "button" | "checkbox" | "image" | "radio" | "reset" | "submit") => String::new(),
+            _ if !fact.text.is_empty() && self.is_secret() => MASK.to_owned(),
+            ("input" | "textarea" | "select" | "progress" | "meter", _) => {
+                aria().map_or_else(|| with_cut(&fact.text, fact.count), str::to_owned)
+            }
+            _ if self.has(Flags::EDITABLE) || matches!(self.role(), "textbox" | "searchbox") => {
+                self.text().trim().to_owned()
+            }
+            _ => aria().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// The states as a line shows them, such as ` [checked] [disabled]`. Focus is not among them.
+    pub(crate) fn states(self, role: &str) -> String {
+        let mut states = String::new();
+        let mut add = |on: bool, state: &str| {
+            if on {
+                let _ = write!(states, " [{state}]");
+            }
+        };
+        let control = role::is_control(role);
+        if role == "heading" {
+            let level =
+                self.attr("aria-level").or(self.tag().strip_prefix('h')).and_then(|level| level.parse::<u8>().ok());
+            add(true, &format!("level={}", level.unwrap_or(2)));
+        }
+        if self.is_checkable() {
+            let word = if role == "button" { "pressed" } else { "checked" };
+            add(self.checked() == Some(true), word);
+            add(self.checked().is_none(), &format!("{word}=mixed"));
+        }
+        let details = self.parent().filter(|parent| self.tag() == "summary" && parent.tag() == "details");
+        let expanded = details.map(|details| details.attr("open").is_some());
+        let expanded = expanded.or(self.filled("aria-expanded").map(|_| self.is_true("aria-expanded")));
+        add(expanded == Some(true), "expanded");
+        add(expanded == Some(false), "collapsed");
+        add(self.is_selected(), "selected");
+        add(self.filled("aria-current").is_some_and(|current| current != "false"), "current");
+        add(control && self.is_disabled(), "disabled");
+        add(control && self.is_readonly(), "readonly");
+        add(control && (self.attr("required").is_some() || self.is_true("aria-required")), "required");
+        add(self.attr("multiple").is_some() || self.is_true("aria-multiselectable"), "multiple");
+        add(self.has(Flags::MODAL) || self.is_true("aria-modal"), "modal");
+        add(self.is_true("aria-busy"), "busy");
+        add(self.attr("draggable") == Some("true"), "draggable");
+        if let Some(order @ ("ascending" | "descending")) = self.attr("aria-sort") {
+            add(true, &format!("sorted={order}"));
+        }
+        if let kind @ ("color" | "date" | "datetime-local" | "file" | "month" | "password" | "time" | "week") =
+            self.input_type()
+        {
+            add(true, &format!("type={kind}"));
+        }
+        if self.has(Flags::INVALID) || self.filled("aria-invalid").is_some_and(|invalid| invalid != "false") {
+            let message = self.error_message();
+            add(true, &if message.is_empty() { "invalid".into() } else { format!("invalid={}", quote(&message)) });
+        }
+        if let Some(at) = self.more().and_then(|more| more.scroll) {
+            add(at.max_y > 0, &format!("scroll={}/{}", at.y, at.max_y));
+            add(at.max_x > 0, &format!("scroll-x={}/{}", at.x, at.max_x));
+        }
+        states
+    }
+
+    fn error_message(self) -> String {
+        let described: Vec<_> =
+            self.related(|more| &more.errors).filter(|node| !node.is_hidden()).map(Node::text).collect();
+        // The browser's own message can quote the value.
+        let native = self.more().filter(|_| !self.is_secret()).map_or("", |more| &more.validation);
+        let described = collapse(&described.join(" "));
+        clip(if described.is_empty() { native } else { &described }, 200)
+    }
+
+    /// For a control without a name: the words in its markup that may tell what its icon shows.
+    pub(crate) fn icon_hint(self) -> Option<String> {
+        const FILLER: &[&str] = &[
+            "icon",
+            "icons",
+            "btn",
+            "button",
+            "fa",
+            "fas",
+            "far",
+            "solid",
+            "regular",
+            "bi",
+            "mdi",
+            "glyphicon",
+            "lucide",
+            "feather",
+            "svg",
+            "png",
+            "gif",
+            "outline",
+            "outlined",
+            "small",
+            "large",
+            "sm",
+            "md",
+            "lg",
+            "xl",
+            "js",
+            "css",
+        ];
+        let inner_first: Vec<_> = self.and_descendants().take(8).collect();
+        let names = ["data-icon", "data-testid", "icon", "class", "id", "name"];
+        let sources =
+            inner_first.into_iter().rev().flat_map(|node| names.into_iter().filter_map(move |name| node.attr(name)));
+        sources.map(words).find_map(|mut words| {
+            words.retain(|word| (word.len() > 1 || word == "x") && word.len() < 16 && !FILLER.contains(&word.as_str()));
+            words.dedup();
+            words.truncate(3);
+            (!words.is_empty()).then(|| words.join("-"))
+        })
+    }
+}
+
+/// `text`, and a note if `cut` characters are missing from its end.
+pub fn with_cut(text: &str, cut: usize) -> String {
+    if cut == 0 { text.to_owned() } else { format!("{text}… ({cut} more characters; browser_read has them)") }
+}

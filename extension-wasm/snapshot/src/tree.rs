@@ -1,0 +1,306 @@
+//! Prunes a document to the lines that an agent needs.
+
+use std::collections::HashMap;
+
+use tabhand_protocol::{clip, prefix};
+
+use crate::dom::{Dom, Node};
+use crate::facts::{Flags, Key};
+use crate::flow::{Flow, Item};
+use crate::line::{Gap, Kind, Line, subtree_end};
+use crate::meaning::{self, Meaning, Record};
+use crate::state::with_cut;
+use crate::{role, table, urls};
+
+/// Content up to this long is shown as a name. Longer content keeps its own lines, under the start of the name.
+const NAME_CHARS: usize = 200;
+const SHORTENED_NAME_CHARS: usize = 60;
+
+/// An element with a listener and more nodes than this is taken to handle events for what it holds.
+const LISTENER_NODES: usize = 25;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Style<'a> {
+    /// The page's URL, which its links are shortened against.
+    pub url: &'a str,
+    /// The most characters of one value.
+    pub longest: usize,
+}
+
+impl Dom {
+    pub fn lines(&self, style: Style) -> Vec<Line> {
+        let mut builder = Builder::new(style);
+        let mut flow = Flow::default();
+        builder.visit(self.root(), &mut flow);
+        let mut lines = Vec::new();
+        flatten(flow.finish(""), 0, &mut lines);
+        mark_behind_modals(&mut lines);
+        lines
+    }
+}
+
+impl Node<'_> {
+    /// This node's own line, even if a snapshot would give it none.
+    pub fn line(self) -> Line {
+        let mut builder = Builder::new(Style { url: "", longest: NAME_CHARS });
+        let mut line = if self.is_text() {
+            Line { key: self.key(), role: "text", meaning: builder.meaning(self, "text", ""), ..Line::default() }
+        } else {
+            builder.head(self, self.role()).0
+        };
+        if line.name.is_empty() && line.value.is_empty() {
+            line.value = crate::collapse(&if self.is_text() { self.fact().text.clone() } else { self.text() });
+        }
+        line
+    }
+}
+
+struct Builder<'a> {
+    style: Style<'a>,
+    records: HashMap<Key, Record>,
+    /// The flags that a frame passes on to its content, and those that it withholds.
+    inherited: Flags,
+    withheld: Flags,
+}
+
+impl<'a> Builder<'a> {
+    fn new(style: Style<'a>) -> Self {
+        Self { style, records: HashMap::new(), inherited: Flags(0), withheld: Flags(0) }
+    }
+
+    fn flags(&self, node: Node) -> Flags {
+        Flags(node.fact().flags.0 & !self.withheld.0 | self.inherited.0)
+    }
+
+    fn visit(&mut self, node: Node, flow: &mut Flow) {
+        if node.is_gap() {
+            return flow.item(Item { line: self.gap(node), children: Vec::new() });
+        }
+        let is_root = node.has(Flags::ROOT);
+        if node.is_true("aria-hidden") && !is_root && !node.has(Flags::LEAD) {
+            return;
+        }
+        let role = node.role();
+        let shows = !node.has(Flags::LEAD) && (!node.has(Flags::INVISIBLE) || node.tag() == "input");
+        if shows && (is_root || deserves_line(node, role)) {
+            return self.element(node, role, flow);
+        }
+        let separate = |flow: &mut Flow| match node.tag() {
+            "br" | "label" => flow.end_sentence(),
+            _ if node.has(Flags::BLOCK) => flow.end_sentence(),
+            _ if node.has(Flags::BOXED) => flow.space(),
+            _ => {}
+        };
+        separate(flow);
+        self.content(node, flow);
+        separate(flow);
+    }
+
+    fn content(&mut self, node: Node, flow: &mut Flow) {
+        if let Some(Ok(document)) = node.frame() {
+            let (outer, flags) = ((self.inherited, self.withheld), self.flags(node).0);
+            self.inherited = Flags(flags & Flags::UNSEEN.0);
+            self.withheld = Flags(!flags & (Flags::ON_SCREEN | Flags::NEAR).0);
+            self.visit(document.root(), flow);
+            (self.inherited, self.withheld) = outer;
+            return;
+        }
+        for child in node.children() {
+            if !child.is_text() {
+                self.visit(child, flow);
+            } else if !node.has(Flags::INVISIBLE) {
+                flow.text(child, node, self.flags(child));
+            }
+        }
+    }
+
+    fn element(&mut self, node: Node, role: &'static str, flow: &mut Flow) {
+        let (mut line, from_content) = self.head(node, role);
+        let mut inner = Flow::default();
+        self.content(node, &mut inner);
+        let mut children = inner.finish(&line.name);
+
+        let holds_text = matches!(role, "textbox" | "searchbox") || (role == "combobox" && node.has(Flags::EDITABLE));
+        let text_is_in_name = from_content && !line.partial && line.name.chars().count() <= NAME_CHARS;
+        if text_is_in_name || holds_text {
+            children = essentials(children);
+        } else if from_content {
+            line.name = clip(&line.name, SHORTENED_NAME_CHARS);
+        } else if role == "row" {
+            children = table::compact_row(&mut line, children);
+        } else if role::is_control(role) {
+            children.retain(|child| !(child.is_text() && line.name.contains(&child.line.value)));
+        }
+        if line.value.is_empty() && matches!(children.as_slice(), [only] if only.is_text()) {
+            let only = children.remove(0);
+            (line.value, children) = (only.line.value, only.children);
+            children.iter_mut().for_each(|link| link.line.joined = true);
+        }
+        if line.kind == Kind::Control && line.name.is_empty() && children.is_empty() {
+            line.states += &node.icon_hint().map_or(String::new(), |hint| format!(" [hint={hint}]"));
+        }
+
+        let item = Item { line, children };
+        if role == "link" && !node.has(Flags::BLOCK | Flags::ROOT) && text_is_in_name && item.children.is_empty() {
+            let text = node.text();
+            let text = if text.trim().is_empty() { format!(" {} ", item.line.name) } else { text };
+            flow.link(item, &text);
+        } else if node.has(Flags::ROOT) || !is_dispensable(&item) {
+            flow.item(item);
+        } else {
+            flow.end_sentence();
+            item.children.into_iter().for_each(|child| flow.item(child));
+        }
+    }
+
+    /// An element's own line, and whether its name is its content.
+    fn head(&mut self, node: Node, role: &'static str) -> (Line, bool) {
+        let clickable = is_clickable(node, role);
+        let name = node.name_as(role::is_named_by_content(role) || (clickable && role::is_wrapper(role)));
+        let operable = role::is_control(role) && !(node.tag() == "option" && role == "option");
+        let kind = match role {
+            _ if operable || clickable => Kind::Control,
+            "gridcell" | "columnheader" if table::is_operable(node) => Kind::Control,
+            _ if role::is_scope(role) || is_scroller(node) || node.has(Flags::ROOT) => Kind::Scope,
+            _ => Kind::Plain,
+        };
+        let mut states = node.states(role);
+        if clickable && node.attr("draggable") != Some("true") {
+            states += " [clickable]";
+        }
+        let value = match (node.frame(), node.attr("href")) {
+            (Some(Err(why)), _) => format!("cannot be read: {why}"),
+            (None, _) if node.tag() == "embed" => "cannot be read: it is a plug-in's content".into(),
+            (_, Some(href)) if href.starts_with("javascript:") => String::new(),
+            (_, Some(href)) => clip(&urls::shorten(href, self.style.url), self.style.longest / 40),
+            _ if node.has(Flags::EDITABLE) => {
+                let value = node.value();
+                let kept = prefix(&value, self.style.longest);
+                with_cut(kept, value[kept.len()..].chars().count())
+            }
+            _ => node.value(),
+        };
+        let line = Line {
+            key: node.key(),
+            start: node.fact().id,
+            holder: node.fact().id,
+            kind,
+            role: if role == "none" { "generic" } else { role },
+            states,
+            value,
+            bounds: node.fact().bounds,
+            flags: self.flags(node),
+            partial: node.is_partial(),
+            meaning: if kind == Kind::Plain { Meaning::default() } else { self.meaning(node, role, &name.text) },
+            name: if name.from_content { name.text } else { clip(&name.text, self.style.longest) },
+            ..Line::default()
+        };
+        (line, name.from_content)
+    }
+
+    fn meaning(&mut self, node: Node, role: &str, name: &str) -> Meaning {
+        let holder = meaning::record_holder(node);
+        let record = holder.map(|holder| *self.records.entry(holder.key()).or_insert_with(|| meaning::record(holder)));
+        // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
+        Meaning { own: meaning::own(node, role, name).filter(|_| !role::is_wrapper(role) || !name.is_empty()), record }
+    }
+
+    fn gap(&self, node: Node) -> Line {
+        let fact = node.fact();
+        let (count, noun) = match fact.text.as_str() {
+            "tr" | "row" => (fact.count, "row"),
+            "li" | "listitem" => (fact.count, "item"),
+            "option" => (fact.count, "option"),
+            _ => (fact.elements, "element"),
+        };
+        let kind = Kind::Gap(Gap { count, noun, elements: fact.elements });
+        Line { key: node.key(), start: fact.id, kind, flags: self.flags(node), ..Line::default() }
+    }
+}
+
+fn is_scroller(node: Node) -> bool {
+    node.more().is_some_and(|more| more.scroll.is_some())
+}
+
+fn deserves_line(node: Node, role: &str) -> bool {
+    !role::is_wrapper(role) || node.is_labelled() || is_scroller(node) || is_clickable(node, role)
+}
+
+/// Whether an element that has no control's role is meant to be clicked, dragged or dropped on.
+fn is_clickable(node: Node, role: &str) -> bool {
+    let invites = node.has(Flags::POINTER) || node.attr("draggable") == Some("true");
+    let focusable = role::is_wrapper(role) && node.attr("tabindex").is_some_and(|index| !index.starts_with('-'));
+    let listens = node.has(Flags::LISTENS) || (focusable && !is_scroller(node));
+    if !(invites || listens) || role::is_control(role) || matches!(node.tag(), "html" | "body") {
+        return false;
+    }
+    let labels_a_control = node.tag() == "label" && node.attr("for").is_some();
+    if labels_a_control
+        || node.and_ancestors().skip(1).take(4).any(|above| matches!(above.tag(), "button" | "a" | "label"))
+    {
+        return false;
+    }
+    let inside = || node.and_descendants().skip(1).take(2 * LISTENER_NODES);
+    let control = inside().find(|inner| role::is_control(inner.role()));
+    let only_wraps =
+        control.is_some_and(|control| node.tag() == "label" || control.text().trim() == node.text().trim());
+    let delegates =
+        || node.size() > LISTENER_NODES || control.is_some() || inside().any(|inner| inner.has(Flags::LISTENS));
+    if invites { !only_wraps } else { !delegates() }
+}
+
+/// What must keep a line of its own when its text is already part of an ancestor's.
+pub fn essentials(items: Vec<Item>) -> Vec<Item> {
+    let keep = |mut item: Item| {
+        let is_container = matches!(item.line.role, "heading" | "iframe" | "group" | "menu" | "tree");
+        if item.line.kind == Kind::Control || item.line.is_gap() || is_container {
+            item.line.joined = true;
+            vec![item]
+        } else {
+            essentials(item.children)
+        }
+    };
+    items.into_iter().flat_map(keep).collect()
+}
+
+/// Whether an item says nothing that its children do not.
+fn is_dispensable(Item { line, children }: &Item) -> bool {
+    let says_nothing =
+        line.name.is_empty() && line.value.is_empty() && line.states.is_empty() && line.kind != Kind::Control;
+    says_nothing
+        && match line.role {
+            "iframe" | "canvas" | "video" | "audio" | "progressbar" | "dialog" | "alertdialog" => false,
+            // An empty cell keeps the columns in place.
+            role if role::is_cell(role) => false,
+            "paragraph" | "group" | "term" | "deletion" | "document" => true,
+            "listitem" => children.len() <= 1,
+            _ => children.is_empty(),
+        }
+}
+
+fn flatten(items: Vec<Item>, depth: usize, lines: &mut Vec<Line>) {
+    for Item { line, children } in items {
+        let joined = line.joined;
+        lines.push(Line { depth, ..line });
+        let first = lines.len();
+        flatten(children, depth + 1, lines);
+        lines[first..].iter_mut().filter(|_| joined).for_each(|line| line.joined = true);
+    }
+}
+
+/// A modal dialog makes the rest of its document inert, with the frames in it.
+fn mark_behind_modals(lines: &mut [Line]) {
+    for modal in (0..lines.len()).filter(|&index| lines[index].flags.has(Flags::MODAL)).collect::<Vec<_>>() {
+        let (doc, inside) = (lines[modal].key.doc, modal..subtree_end(lines, modal));
+        let mut index = 0;
+        while index < lines.len() {
+            let end = subtree_end(lines, index);
+            if lines[index].key.doc == doc && !inside.contains(&index) && !(index..end).contains(&modal) {
+                lines[index..end].iter_mut().for_each(|line| line.behind = true);
+                index = end;
+            } else {
+                index += 1;
+            }
+        }
+    }
+}
