@@ -1,0 +1,64 @@
+//! A throwaway `TABHAND_HOME`, and the real binary run inside it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+use crate::locate;
+
+#[derive(Clone)]
+pub struct Home {
+    user: Arc<TempDir>,
+    root: PathBuf,
+}
+
+impl Default for Home {
+    fn default() -> Self {
+        Self::named("tabhand")
+    }
+}
+
+impl Home {
+    /// A home at this path within a new user's folder.
+    pub fn named(name: &str) -> Self {
+        let user = tempfile::Builder::new().prefix("tabhand").tempdir().expect("cannot make a temporary folder");
+        Self { root: user.path().join(name), user: Arc::new(user) }
+    }
+
+    /// `TABHAND_HOME`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// `HOME`, so that nothing reaches the real user's files.
+    pub fn user(&self) -> &Path {
+        self.user.path()
+    }
+
+    /// The `tabhand` binary, in as bare an environment as an MCP client gives it.
+    pub fn command(&self) -> Command {
+        let beside = || locate::build_folder().join(format!("tabhand{}", env::consts::EXE_SUFFIX));
+        let binary = env::var_os("TABHAND_BIN").map_or_else(beside, PathBuf::from);
+        assert!(binary.is_file(), "{} is missing: run `cargo build --workspace`", binary.display());
+        let mut command = Command::new(binary);
+        command.env_clear().env("HOME", self.user()).env("TABHAND_HOME", &self.root);
+        command
+    }
+
+    /// Runs `tabhand` to a successful end, and gives what it printed.
+    #[track_caller]
+    pub fn run(&self, arguments: &[&str]) -> String {
+        let output = self.command().args(arguments).output().expect("cannot run tabhand");
+        assert!(output.status.success(), "tabhand {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).expect("tabhand printed something that is not UTF-8")
+    }
+
+    /// All that the server and the relay have logged.
+    pub fn logs(&self) -> String {
+        let files = fs::read_dir(self.root.join("logs")).into_iter().flatten().flatten();
+        files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect()
+    }
+}
