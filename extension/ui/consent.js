@@ -1,0 +1,135 @@
+// The prompt. The worker opens it in a window of its own, and closes it once it is answered.
+
+/** @import { Prompt } from "./protocol.js" */
+import { send, watch } from "./connection.js";
+import { LEVELS, LEVEL_ORDER, levelOf } from "./levels.js";
+import { Picker } from "./picker.js";
+import { fill, find, onPress, setText, showList, showSite, showTab } from "./view.js";
+
+/** Long enough that a click or key meant for what was there before cannot press Allow. */
+const ARMING_MS = 500;
+
+/** @type {Record<Prompt["kind"], string>} */
+const QUESTIONS = {
+  pick: "Share a tab with an agent?",
+  tab: "Give an agent access to this tab?",
+  navigate: "Let an agent go to another site?",
+  new: "Let an agent open a new tab?",
+};
+
+const promptId = Number(new URLSearchParams(location.search).get("prompt"));
+/** @type {HTMLButtonElement} */
+const allow = find("#allow");
+/** @type {HTMLInputElement} */
+const anySite = find("#any-site");
+/** @type {HTMLInputElement} */
+const remember = find("#remember");
+const picker = new Picker(showGrant);
+
+/** @type {Prompt | undefined} */
+let prompt;
+let levelChosen = false;
+let armed = false;
+let armingTimer = 0;
+
+function chosenTab() {
+  return prompt?.kind === "pick" ? picker.chosen : prompt?.tabs[0];
+}
+
+function chosenSite() {
+  return prompt?.kind === "new" || prompt?.kind === "navigate" ? prompt.site : chosenTab()?.site;
+}
+
+function chosenLevel() {
+  return levelOf(/** @type {HTMLInputElement} */ (find("#levels :checked")));
+}
+
+/** What the person agrees to. If it changes other than by their hand, they need time to see that. */
+function terms() {
+  return JSON.stringify(prompt && [prompt.agent, prompt.kind, chosenSite(), chosenLevel()]);
+}
+
+function armSoon() {
+  armed = false;
+  allow.disabled = true;
+  clearTimeout(armingTimer);
+  if (document.hidden) return;
+  armingTimer = setTimeout(() => {
+    armed = true;
+    showGrant();
+  }, ARMING_MS);
+}
+
+/** @param {Prompt} prompt */
+function showRequest({ agent, action, reason, kind, match, site, tabs }) {
+  document.title = `Tabhand: ${QUESTIONS[kind]}`;
+  fill(document, {
+    h1: QUESTIONS[kind],
+    "#agent": agent.name,
+    "#folder": agent.folder,
+    "#action": action,
+    "#reason blockquote": reason ?? "",
+    "#unmatched": match && !match.found ? `No tab fits what it looked for: “${match.text}”` : "",
+  });
+  find("#folder-row").hidden = !agent.folder;
+  find("#reason").hidden = !reason;
+  find("#picker").hidden = kind !== "pick";
+  find("#subject").hidden = kind === "pick";
+
+  const tab = kind === "pick" || kind === "new" ? undefined : tabs[0];
+  find("#present").hidden = !tab;
+  if (tab) showTab(find("#present"), tab);
+  find("#destination").hidden = kind !== "new" && kind !== "navigate";
+  setText(find("#destination small"), kind === "new" ? "The new tab would open on" : "This tab would go to");
+  showSite(find("#destination .site"), site ?? "");
+}
+
+/** Says beside the buttons exactly what Allow would grant. */
+function showGrant() {
+  if (!prompt) return;
+  const site = chosenSite();
+  const level = chosenLevel();
+  const tooLow = LEVEL_ORDER.indexOf(level) < LEVEL_ORDER.indexOf(prompt.needed);
+  const scope = anySite.checked ? "on any site, now" : "on";
+  fill(document, {
+    "#grant small": site ? `Grants ${LEVELS[level].name} ${scope}` : "Choose a tab to share.",
+    "#too-low": tooLow ? `This request needs ${LEVELS[prompt.needed].name}, so it would still be refused.` : "",
+  });
+  showSite(find("#grant .site"), site ?? "");
+  allow.disabled = !armed || !site;
+}
+
+showList(find("#levels"), "#level", LEVEL_ORDER, String, (row, level) => {
+  fill(row, { b: LEVELS[level].name, small: LEVELS[level].allows });
+  find("input", row).setAttribute("value", level);
+  // Not `change`: a click on the preselected level is a choice too.
+  find("input", row).onclick = () => (levelChosen = true);
+});
+document.addEventListener("change", showGrant);
+document.addEventListener("visibilitychange", armSoon);
+
+onPress(find("#deny"), () => send("deny", { prompt: promptId }));
+onPress(allow, () => {
+  const site = chosenSite();
+  if (!site) return;
+  const grant = { site, level: chosenLevel(), anySite: anySite.checked, remember: remember.checked };
+  return send("allow", { prompt: promptId, tab: chosenTab()?.id ?? null, ...grant });
+});
+
+watch((state) => {
+  const before = terms();
+  const isFirst = !prompt;
+  prompt = state.prompts.find(({ id }) => id === promptId);
+  find("main").hidden = find("footer").hidden = !prompt;
+  if (!prompt) {
+    setText(find("h1"), "This request is no longer waiting.");
+    allow.disabled = true;
+    return;
+  }
+  showRequest(prompt);
+  if (!levelChosen) /** @type {HTMLInputElement} */ (find(`#levels [value=${prompt.level}]`)).checked = true;
+  if (prompt.kind === "pick") picker.update(prompt.tabs);
+  if (terms() !== before || isFirst) armSoon();
+  if (isFirst) picker.preselect(prompt.tab);
+  showGrant();
+});

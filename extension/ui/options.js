@@ -1,0 +1,132 @@
+// The options page. Its activity log is in `activity.js`.
+
+/** @import { SiteRule } from "./protocol.js" */
+import { refreshLog } from "./activity.js";
+import { send, watch } from "./connection.js";
+import { LEVELS, levelOf, offerLevels } from "./levels.js";
+import { attempt, fill, find, onPress, onSubmit, saveJson, setText, showList, showSite } from "./view.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** Far above any real settings file, and far below what a message to the worker can carry. */
+const MAX_IMPORT_BYTES = 1024 * 1024;
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** @type {HTMLFormElement} */
+const siteForm = find("#site-form");
+/** @type {HTMLInputElement} */
+const site = find("#site");
+/** @type {HTMLSelectElement} */
+const level = find("#level");
+/** @type {HTMLSelectElement} */
+const duration = find("#duration");
+/** @type {HTMLInputElement} */
+const pattern = find("#pattern");
+/** @type {HTMLInputElement} */
+const profile = find("#profile");
+/** @type {HTMLInputElement} */
+const showTitles = find("#show-titles");
+/** @type {HTMLInputElement} */
+const importFile = find("#import-file");
+
+/** @type {SiteRule | null} */
+let editing = null;
+let profileEdited = false;
+
+/**
+ * Puts a rule into the form or, with null, empties the form for a new one.
+ * @param {SiteRule | null} rule
+ */
+function edit(rule) {
+  editing = rule;
+  siteForm.reset();
+  site.readOnly = rule !== null;
+  find("#unchanged").hidden = find("#cancel-edit").hidden = !rule;
+  setText(find("#save-site"), rule ? "Save site" : "Add site");
+  if (!rule) return site.focus();
+  site.value = rule.site;
+  level.value = rule.level;
+  duration.value = "unchanged";
+  level.focus();
+}
+
+function chosenExpiry() {
+  if (editing && duration.value === "unchanged") return editing.expires;
+  return duration.value === "always" ? null : Date.now() + Number(duration.value) * DAY_MS;
+}
+
+/** @param {number | null} expires */
+function describeExpiry(expires) {
+  // An imported file may name a time beyond the calendar, which `format` throws on.
+  if (expires === null || Number.isNaN(new Date(expires).getTime())) return "Never";
+  return expires <= Date.now() ? "Expired" : DATE.format(expires);
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {SiteRule} rule
+ */
+function showRule(row, rule) {
+  showSite(find(".site", row), rule.site);
+  fill(row, { ".level": LEVELS[rule.level].name, time: describeExpiry(rule.expires) });
+  onPress(find(".edit", row), () => edit(rule), rule.site);
+  onPress(find(".forget", row), () => send("forgetSite", { site: rule.site }), rule.site);
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {string} pattern
+ */
+function showPattern(row, pattern) {
+  showSite(find(".site", row), pattern);
+  onPress(find("button", row), () => send("removeNever", { pattern }), pattern);
+}
+
+async function importChosenFile() {
+  const file = importFile.files?.[0];
+  // Otherwise choosing the same file again would raise no event.
+  importFile.value = "";
+  if (!file) return;
+  setText(find("#imported"), "");
+  if (file.size > MAX_IMPORT_BYTES) throw new Error("That file is too large to be Tabhand’s settings.");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  setText(find("#imported"), await send("importSettings", { base64 }));
+}
+
+offerLevels(level);
+onPress(find("#cancel-edit"), () => edit(null));
+onSubmit(siteForm, async () => {
+  await send("setSite", { site: site.value.trim(), level: levelOf(level), expires: chosenExpiry() });
+  edit(null);
+});
+
+onSubmit(find("#never-form"), async () => {
+  await send("addNever", { pattern: pattern.value.trim() });
+  pattern.value = "";
+});
+
+profile.oninput = () => {
+  profileEdited = true;
+  setText(find("#profile-saved"), "");
+};
+onSubmit(find("#profile-form"), async () => {
+  await send("setProfile", { name: profile.value.trim() });
+  profileEdited = false;
+  setText(find("#profile-saved"), "Saved.");
+});
+showTitles.onchange = () => attempt(showTitles, () => send("setShowTitles", { on: showTitles.checked }));
+
+onPress(find("#export"), async () => saveJson("tabhand-settings.json", await send("exportSettings", {})));
+onPress(find("#import"), () => importFile.click());
+importFile.onchange = () => attempt(importFile, importChosenFile);
+
+watch((state) => {
+  setText(find("#version"), `Version ${state.version}`);
+  showList(find("#sites tbody"), "#rule", state.sites, (rule) => rule.site, showRule);
+  find("#sites table").hidden = state.sites.length === 0;
+  showList(find("#never ul"), "#never-pattern", state.never, String, showPattern);
+  if (!profileEdited && profile.value !== state.profile) profile.value = state.profile;
+  showTitles.checked = state.showTitles;
+  find("main").hidden = false;
+  refreshLog();
+});
