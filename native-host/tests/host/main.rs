@@ -1,0 +1,8 @@
+//! The real binary with no browser: as an MCP server, as a relay, and as an installer.
+#![cfg(unix)]
+
+mod install;
+mod link;
+mod listing;
+mod relay;
+mod wire;

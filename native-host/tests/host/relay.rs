@@ -1,0 +1,122 @@
+//! The relay, with the test as the browser on its stdio.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::{Child, Stdio};
+
+use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
+use tabhand_protocol::{PROTOCOL, VERSION};
+use tabhand_tests::{Agent, Home, json};
+
+use crate::wire::{READ_DEADLINE, exit_of, read_frame, sockets, write_frame};
+
+/// The browser closes the port on a larger message.
+const PORT_BYTES: usize = 1 << 20;
+
+struct Relay(Child);
+
+impl Relay {
+    fn start(home: &Home) -> Self {
+        let mut command = home.command();
+        command.arg("chrome-extension://id/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut relay = Self(command.spawn().unwrap());
+        assert_eq!(relay.packet(), Packet::Ready { version: VERSION.into() });
+        relay
+    }
+
+    fn packet(&mut self) -> Packet {
+        let frame = read_frame(self.0.stdout.as_mut().unwrap());
+        assert!(frame.len() <= PORT_BYTES, "a frame of {} bytes", frame.len());
+        serde_json::from_str(&frame).unwrap()
+    }
+
+    fn receive(&mut self) -> (LinkId, String) {
+        let mut assembler = Assembler::default();
+        loop {
+            let Packet::Part { link, index, last, text } = self.packet() else { panic!("not a part of a message") };
+            if let Some(message) = assembler.push(link, index, last, &text).unwrap() {
+                return (link, message);
+            }
+        }
+    }
+
+    fn send(&mut self, link: LinkId, message: &str) {
+        for packet in chunk::split(link, message) {
+            write_frame(self.0.stdin.as_mut().unwrap(), &json!(packet).to_string());
+        }
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.0.stdin.take();
+        let _ = self.0.wait();
+    }
+}
+
+fn connect(home: &Home) -> UnixStream {
+    let server = UnixStream::connect(&sockets(home)[0]).unwrap();
+    server.set_read_timeout(READ_DEADLINE).unwrap();
+    server
+}
+
+#[test]
+fn large_messages_cross_whole_in_both_directions() {
+    let home = Home::default();
+    let mut relay = Relay::start(&home);
+    let mut server = connect(&home);
+    let large = "日本語 😀 \"\\\u{1}".repeat(200_000);
+    assert!(large.len() > 3 * PORT_BYTES);
+
+    write_frame(&mut server, &large);
+    let (link, received) = relay.receive();
+    assert!(received == large, "the browser got something else");
+    relay.send(link, &large);
+    assert!(read_frame(&mut server) == large, "the server got something else");
+}
+
+#[test]
+fn each_server_has_its_own_link() {
+    let home = Home::default();
+    let mut relay = Relay::start(&home);
+    let [(mut first, first_link), (mut second, second_link)] = [(); 2].map(|()| {
+        let mut server = connect(&home);
+        write_frame(&mut server, "hello");
+        (server, relay.receive().0)
+    });
+    write_frame(relay.0.stdin.as_mut().unwrap(), "not a packet");
+    relay.send(second_link, "for the second");
+    relay.send(first_link, "for the first");
+    assert_eq!([read_frame(&mut first), read_frame(&mut second)], ["for the first", "for the second"]);
+    drop(first);
+    assert_eq!(relay.packet(), Packet::Closed { link: first_link });
+}
+
+#[test]
+fn the_socket_is_for_its_owner_and_goes_with_the_browser() {
+    let home = Home::default();
+    let mut relay = Relay::start(&home);
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    let socket = sockets(&home).remove(0);
+    assert_eq!([mode(home.root()), mode(socket.parent().unwrap()), mode(&socket)], [0o700, 0o700, 0o600]);
+
+    let _server = connect(&home);
+    relay.0.stdin.take();
+    assert!(exit_of(&mut relay.0).success());
+    assert!(!socket.exists());
+}
+
+#[test]
+fn a_server_finds_its_relay_from_a_long_non_ascii_home() {
+    let home = Home::named(&"山田 太郎のフォルダ/".repeat(6));
+    let mut relay = Relay::start(&home);
+    let agent = Agent::options().start(&home);
+    let call = agent.begin("snapshot", json!({}));
+    let (link, hello) = relay.receive();
+    assert!(hello.contains("Test agent"), "{hello}");
+    // The quickest answer that must have come through the relay.
+    relay.send(link, &json!({ "welcome": { "protocol": PROTOCOL + 1, "version": "99.0.0" } }).to_string());
+    call.reply().fails("version-mismatch").has("99.0.0");
+}

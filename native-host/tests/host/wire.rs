@@ -1,0 +1,64 @@
+//! Stand-ins for the two ends of the local link.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
+use std::process::{Child, ExitStatus};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tabhand_tests::{Home, until_some};
+
+pub const READ_DEADLINE: Option<Duration> = Some(Duration::from_secs(30));
+
+pub fn write_frame(stream: &mut impl Write, text: &str) {
+    stream.write_all(&(text.len() as u32).to_ne_bytes()).unwrap();
+    stream.write_all(text.as_bytes()).unwrap();
+}
+
+pub fn read_frame(stream: &mut impl Read) -> String {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).unwrap();
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    stream.read_exact(&mut body).unwrap();
+    String::from_utf8(body).unwrap()
+}
+
+pub fn read_json(stream: &mut impl Read) -> Value {
+    serde_json::from_str(&read_frame(stream)).unwrap()
+}
+
+pub fn exit_of(child: &mut Child) -> ExitStatus {
+    until_some("the process to exit", || child.try_wait().unwrap())
+}
+
+/// Listens where a relay would, so that a test can play the extension.
+pub struct MockRelay(UnixListener);
+
+impl MockRelay {
+    pub fn start(home: &Home) -> Self {
+        let folder = home.root().join("run");
+        fs::create_dir_all(&folder).unwrap();
+        let listener = UnixListener::bind(folder.join("mock.sock")).unwrap();
+        listener.set_nonblocking(true).unwrap();
+        Self(listener)
+    }
+
+    /// Waits for a server, and answers its greeting as an extension of this revision and release.
+    pub fn welcome(&self, protocol: u32, version: &str) -> UnixStream {
+        let (mut server, _) = until_some("a server to connect", || self.0.accept().ok());
+        server.set_nonblocking(false).unwrap();
+        server.set_read_timeout(READ_DEADLINE).unwrap();
+        assert_eq!(read_json(&mut server)["hello"]["body"]["name"], "Test agent");
+        let body = json!({ "run": "run", "profile": "Mock", "used_at": 0 });
+        let welcome = json!({ "welcome": { "protocol": protocol, "version": version, "body": body } });
+        write_frame(&mut server, &welcome.to_string());
+        server
+    }
+}
+
+/// The sockets in a home whose path is short enough to hold them.
+pub fn sockets(home: &Home) -> Vec<PathBuf> {
+    fs::read_dir(home.root().join("run")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
