@@ -1,0 +1,40 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const extension = { ...globals.browser, chrome: "readonly" };
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-new-func": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  {
+    // Classic scripts that share one global scope. tsc sees them together, so it checks their names.
+    files: ["extension/probe/*.js"],
+    languageOptions: { sourceType: "script", globals: extension },
+    rules: {
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local" }],
+      "no-redeclare": ["error", { builtinGlobals: false }],
+    },
+  },
+  {
+    // Each is one function expression, evaluated in the page's main world, which has no `chrome.*`.
+    files: ["extension/page/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
+  {
+    files: ["extension/worker.js"],
+    languageOptions: { globals: { ...globals.serviceworker, chrome: "readonly" } },
+  },
+  { files: ["extension/ui/**/*.js"], languageOptions: { globals: extension } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: globals.browser } },
+];
