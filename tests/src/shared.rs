@@ -30,8 +30,13 @@ impl Shared {
 
     #[track_caller]
     pub fn with(browser: BrowserOptions, agent: AgentOptions, level: Level, html: &str) -> Self {
-        let (site, browser) = (Site::start(), browser.start());
-        let agent = agent.start(&browser.home);
+        Self::within(browser.start(), agent, level, html)
+    }
+
+    /// In a browser that already runs.
+    #[track_caller]
+    pub fn within(browser: Browser, agent: AgentOptions, level: Level, html: &str) -> Self {
+        let (site, agent) = (Site::start(), agent.start(&browser.home));
         let url = site.page("/", html);
         let tab = browser.open(&url);
         browser.share(&agent, &url, level);

@@ -1,0 +1,19 @@
+//! Giving a page input, and telling truthfully what came of it.
+
+mod background;
+mod batch;
+mod choosing;
+mod dialogs;
+mod files;
+mod libraries;
+mod pointing;
+mod reaching;
+mod settling;
+mod typing;
+
+use tabhand_tests::{Agent, Browser, Level, Shared};
+
+/// For tests of actions that fail only when their time is up.
+fn impatient() -> Shared {
+    Shared::with(Browser::options(), Agent::options().flags("--timeout-action 1000"), Level::Act, "")
+}
