@@ -55,6 +55,8 @@ fn wasm_clippy() -> Result<Command> {
             clippy
         }
     };
+    // The tests' `proptest` wants a source of randomness, which this target lacks. They are only linted here.
+    clippy.env("RUSTFLAGS", r#"--cfg getrandom_backend="unsupported""#);
     clippy.args(["clippy", "--package", "tabhand-worker", "--all-targets", "--target", TARGET, "--target-dir"]);
     clippy.arg(locate::build_folder().with_file_name("wasm-clippy")).args(["--", "-D", "warnings"]);
     Ok(clippy)

@@ -34,7 +34,7 @@ fn megabytes_cross_in_both_directions() {
     let function = format!("() => window.kept = '{text}'");
     shared.ok("evaluate", json!({ "function": function, "filename": "kept.json" })).has("Saved");
     shared.tab.holds("kept.length", 1_000_000);
-    assert!(shared.read("kept.json") == json!(text).to_string(), "the file holds something else");
+    assert!(shared.read("kept.json") == format!("\"{text}\""), "the file holds something else");
     shared.ok("evaluate", json!({ "function": "() => kept" })).has("more characters");
 }
 
