@@ -1,1 +1,83 @@
+//! The service worker of Tabhand's extension. It enforces consent, and does each operation's steps beside the tab.
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod activity;
+mod agents;
+mod call;
+mod canvas;
+mod cdp;
+mod chrome;
+mod clock;
+mod consent;
+mod debugger;
+mod downloads;
+mod element;
+mod frames;
+mod handovers;
+mod keys;
+mod link;
+mod marks;
+mod mouse;
+mod pages;
+mod person;
+mod popups;
+mod probe;
+mod settle;
+mod sight;
+mod signs;
+mod tools;
+mod turns;
+
+use js_sys::Array;
+use serde::de::DeserializeOwned;
+use tabhand_protocol::Failure;
+use wasm_bindgen::prelude::*;
+
+type Result<T, E = Failure> = std::result::Result<T, E>;
+
+#[wasm_bindgen]
+pub async fn start() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers());
+    link::start().await;
+}
+
+/// Takes the events that `extension/worker.js` listens for.
+#[wasm_bindgen]
+pub fn dispatch(event: &str, args: Array) {
+    // An event whose arguments cannot be read is not one that we act on.
+    let _ = route(event, &args);
+    clock::wake();
+}
+
+fn route(event: &str, args: &Array) -> Option<()> {
+    fn arg<T: DeserializeOwned>(args: &Array, index: u32) -> Option<T> {
+        chrome::from_js(&args.get(index)).ok()
+    }
+    match event {
+        "alarm" | "startup" => link::connect(),
+        "command" => person::shortcut(&arg::<String>(args, 0)?, arg(args, 1)),
+        "debuggerDetach" => debugger::detached(arg(args, 0)?, &arg::<String>(args, 1)?),
+        "debuggerEvent" => debugger::event(arg(args, 0)?, &args.get(1).as_string()?, &args.get(2)),
+        "installed" => person::installed(arg(args, 0)?),
+        "menuClicked" => person::menu(arg(args, 0)?, arg(args, 1)),
+        "notificationButton" => person::notification(&arg::<String>(args, 0)?, true),
+        "notificationClicked" => person::notification(&arg::<String>(args, 0)?, false),
+        "pageConnected" => pages::connected(args.get(0).unchecked_into()),
+        "tabOpenedByPage" => popups::opened(arg(args, 0)?),
+        "tabRemoved" => consent::tab_removed(arg(args, 0)?),
+        "tabUpdated" => {
+            marks::tab_updated(arg(args, 0)?, &arg(args, 1)?);
+            pages::publish();
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// Brings everything that shows or waits on grants, prompts and agents up to date.
+fn changed() {
+    clock::wake();
+    marks::update();
+    pages::publish();
+}

@@ -15,6 +15,8 @@ const KEPT_HEIGHT: usize = 12;
 #[derive(Debug, Default)]
 pub struct Dom {
     pub doc: DocId,
+    pub url: String,
+    pub title: String,
     pub scroll: ScrollPosition,
     pub scrolled: bool,
     facts: Vec<Fact>,
@@ -30,7 +32,7 @@ pub struct Dom {
 }
 
 impl Dom {
-    pub fn new(Facts { doc, nodes: mut facts, scroll, scrolled }: Facts) -> Self {
+    pub fn new(Facts { doc, url, title, nodes: mut facts, scroll, scrolled }: Facts) -> Self {
         if facts.is_empty() {
             facts.push(Fact { tag: "html".into(), ..Fact::default() });
         }
@@ -56,8 +58,20 @@ impl Dom {
                 sizes[parent] += sizes[index];
             }
         }
-        let mut dom =
-            Self { doc, scroll, scrolled, facts, children, partial, sizes, own, copies, frames: HashMap::new() };
+        let mut dom = Self {
+            doc,
+            url,
+            title,
+            scroll,
+            scrolled,
+            facts,
+            children,
+            partial,
+            sizes,
+            own,
+            copies,
+            frames: HashMap::new(),
+        };
         dom.apply_owns();
         dom
     }
@@ -116,6 +130,20 @@ impl Dom {
     /// Gives a frame its document, or the reason why it cannot be read.
     pub fn set_frame(&mut self, owner: NodeId, content: Result<Self, String>) {
         self.frames.insert(owner, content);
+    }
+
+    /// Whether the rendered text of this document or a frame matches. What fields hold is not part of it.
+    pub fn shows(&self, pattern: &crate::Pattern) -> bool {
+        self.documents().iter().any(|dom| {
+            let buttons = dom
+                .nodes()
+                .filter(|node| node.tag() == "input" && !node.is_hidden())
+                .filter_map(|node| node.attr("value"));
+            buttons
+                .map(str::to_owned)
+                .chain([dom.root().text()])
+                .any(|text| pattern.position(&crate::collapse(&text)).is_some())
+        })
     }
 
     /// Whether anything was passed over.
@@ -195,7 +223,7 @@ impl<'a> Node<'a> {
         self.tag() == "#gap"
     }
 
-    pub(crate) fn is_frame(self) -> bool {
+    pub fn is_frame(self) -> bool {
         matches!(self.tag(), "iframe" | "frame" | "object")
     }
 

@@ -22,6 +22,8 @@ pub struct Key {
 #[serde(default)]
 pub struct Facts {
     pub doc: DocId,
+    pub url: String,
+    pub title: String,
     /// In document order. The first is the root; later roots are copies of labels, which names are computed from.
     pub nodes: Vec<Fact>,
     pub scroll: ScrollPosition,
@@ -73,6 +75,8 @@ pub struct More {
     pub errors: Vec<NodeId>,
     pub validation: String,
     pub scroll: Option<ScrollPosition>,
+    /// How far inside a frame's box its viewport begins.
+    pub inset: [i32; 2],
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

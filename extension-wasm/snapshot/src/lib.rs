@@ -35,6 +35,6 @@ pub use facts::{DocId, Facts, Flags, Key, NodeId};
 pub use find::{Found, Pattern};
 pub use line::Line;
 pub use memory::Memory;
-pub use refs::{Known, Verdict};
+pub use refs::{Allowance, Known, Verdict};
 pub use text::collapse;
 pub use tree::Style;

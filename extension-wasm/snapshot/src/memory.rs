@@ -10,7 +10,7 @@ use crate::budget::{self, Filter};
 use crate::dom::Node;
 use crate::facts::Key;
 use crate::line::{Line, indent};
-use crate::refs::{Known, Refs, Verdict, label};
+use crate::refs::{Allowance, Known, Refs, Verdict, label};
 
 /// The most lines whose wording is remembered. Beyond it they are forgotten, and may be told again.
 const SHOWN_CAPACITY: usize = 200_000;
@@ -128,7 +128,7 @@ impl Memory {
         Some(self.label(&line))
     }
 
-    pub fn check(&mut self, reference: Ref, node: Node) -> Verdict {
-        self.refs.check(reference, node)
+    pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {
+        self.refs.check(reference, node, allowed)
     }
 }

@@ -38,6 +38,15 @@ pub enum Verdict {
     Repurposed(Label),
 }
 
+/// The differences that a call's own earlier steps explain. The agent has had no reply in which to see them.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Allowance {
+    /// This very element was acted on, so its name may have changed.
+    pub name: bool,
+    /// Something was acted on, so its record may have gained a message.
+    pub words: bool,
+}
+
 #[derive(Debug)]
 pub struct Refs {
     /// The agent's next ref, shared by all its tabs.
@@ -134,15 +143,18 @@ impl Refs {
     }
 
     /// Compares an element, gathered with its record, with what the agent saw under `reference`.
-    pub fn check(&mut self, reference: Ref, node: Node) -> Verdict {
+    pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {
         let Some(seen) = self.get(reference).map(|known| known.meaning) else { return Verdict::Same };
         let mut line = node.line();
         let holder = seen.record.and_then(|record| node.and_ancestors().find(|above| above.fact().id == record.node));
         let holder = holder.filter(|holder| !holder.is_partial());
         line.meaning.record = holder.map(meaning::record).or(line.meaning.record);
 
-        let differs = |a: Option<u64>, b: Option<u64>| a.zip(b).is_some_and(|(a, b)| a != b);
-        let record_differs = holder.is_some() && seen.record != line.meaning.record;
+        let differs = |a: Option<u64>, b: Option<u64>| !allowed.name && a.zip(b).is_some_and(|(a, b)| a != b);
+        let record_differs = holder
+            .and(seen.record)
+            .zip(line.meaning.record)
+            .is_some_and(|(seen, now)| seen.identity != now.identity || (seen.words != now.words && !allowed.words));
         let replaced = self.of(line.key) != Some(reference);
         // What is hidden has no text to compare. It cannot be used either, and is checked again once it shows.
         if !replaced && (node.is_hidden() || !(differs(seen.own, line.meaning.own) || record_differs)) {

@@ -43,6 +43,11 @@ impl<'a> Node<'a> {
         self.and_descendants().filter(|node| node.role() == "option" && node.is_selected())
     }
 
+    /// What a field holds, for comparing only: it is not masked.
+    pub fn unmasked_value(self) -> String {
+        if matches!(self.tag(), "input" | "textarea") { self.fact().text.clone() } else { self.text() }
+    }
+
     /// What a control holds, masked if it is secret.
     pub fn value(self) -> String {
         let fact = self.fact();

@@ -61,15 +61,22 @@ struct Builder<'a> {
     /// The flags that a frame passes on to its content, and those that it withholds.
     inherited: Flags,
     withheld: Flags,
+    /// Where the present frame's viewport lies in the tab's.
+    offset: [i32; 2],
 }
 
 impl<'a> Builder<'a> {
     fn new(style: Style<'a>) -> Self {
-        Self { style, records: HashMap::new(), inherited: Flags(0), withheld: Flags(0) }
+        Self { style, records: HashMap::new(), inherited: Flags(0), withheld: Flags(0), offset: [0, 0] }
     }
 
     fn flags(&self, node: Node) -> Flags {
         Flags(node.fact().flags.0 & !self.withheld.0 | self.inherited.0)
+    }
+
+    fn bounds(&self, node: Node) -> Option<[i32; 4]> {
+        let [x, y, width, height] = node.fact().bounds?;
+        Some([x.saturating_add(self.offset[0]), y.saturating_add(self.offset[1]), width, height])
     }
 
     fn visit(&mut self, node: Node, flow: &mut Flow) {
@@ -98,11 +105,14 @@ impl<'a> Builder<'a> {
 
     fn content(&mut self, node: Node, flow: &mut Flow) {
         if let Some(Ok(document)) = node.frame() {
-            let (outer, flags) = ((self.inherited, self.withheld), self.flags(node).0);
+            let (outer, flags) = ((self.inherited, self.withheld, self.offset), self.flags(node).0);
+            if let (Some([x, y, ..]), Some(more)) = (self.bounds(node), node.more()) {
+                self.offset = [x.saturating_add(more.inset[0]), y.saturating_add(more.inset[1])];
+            }
             self.inherited = Flags(flags & Flags::UNSEEN.0);
             self.withheld = Flags(!flags & (Flags::ON_SCREEN | Flags::NEAR).0);
             self.visit(document.root(), flow);
-            (self.inherited, self.withheld) = outer;
+            (self.inherited, self.withheld, self.offset) = outer;
             return;
         }
         for child in node.children() {
@@ -188,7 +198,7 @@ impl<'a> Builder<'a> {
             role: if role == "none" { "generic" } else { role },
             states,
             value,
-            bounds: node.fact().bounds,
+            bounds: self.bounds(node),
             flags: self.flags(node),
             partial: node.is_partial(),
             meaning: if kind == Kind::Plain { Meaning::default() } else { self.meaning(node, role, &name.text) },

@@ -72,6 +72,8 @@ failures! {
     TabClosed,
     "tab-busy" #[error("Another call is still working in this tab, and nothing was done. Try again when it has ended.")]
     TabBusy,
+    "tab-in-use" #[error("Another agent is acting in this tab, and nothing was done. Use another tab, or try again when it has been idle for half a minute.")]
+    TabInUse,
     "tab-crashed" #[error("The tab has crashed. Ask the person to reload it.")]
     Crashed,
     "debugger-refused" #[error("The browser does not let Tabhand work in this tab: {reason}.")]
@@ -122,6 +124,8 @@ failures! {
     NoSuchOption { element: Label, wanted: Quoted, options: Vec<Quoted>, more: usize },
     "drop-refused" #[error("{element} did not accept the drop, so nothing was dropped.")]
     DropRefused { element: Label },
+    "pick-cancelled" #[error("The person cancelled without pointing at anything.")]
+    PickCancelled,
     "script-error" #[error("The script threw {error}.")]
     Script { error: Quoted },
     "browser-error" #[error("The browser refused {during}: {message}.")]

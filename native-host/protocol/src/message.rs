@@ -126,7 +126,7 @@ pub struct Step {
 }
 
 /// A call's deadlines, in milliseconds, and the size of its reply.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Limits {
     pub action: u32,
     pub navigation: u32,

@@ -150,6 +150,13 @@ pub enum Outcome {
         y: f64,
         over: Option<Label>,
     },
+    Human(Handover),
+    Picked {
+        element: Label,
+        selector: Quoted,
+        within: Option<Label>,
+        summary: String,
+    },
     /// Input was sent, and a dialog opened before its effect could be read.
     Interrupted,
 }
@@ -201,6 +208,19 @@ pub struct ScrollPosition {
     pub y: i64,
     pub max_x: i64,
     pub max_y: i64,
+}
+
+/// How `browser_wait_for_human` ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Handover {
+    Expected,
+    Done,
+    Already,
+    Navigated,
+    WidgetGone,
+    TimedOut,
+    PageGone,
+    Blind,
 }
 
 /// Why `browser_paginate` stopped.
@@ -273,6 +293,10 @@ pub enum Event {
     /// The wait after an action reached its cap.
     Unsettled {
         pending: Vec<String>,
+    },
+    LoginWall,
+    Challenge {
+        vendor: String,
     },
     /// The page could not be read after the call.
     Unseen(Failure),

@@ -150,6 +150,10 @@ tools! {
         "Set the tab's viewport size. The window stays as it is; 0 by 0 undoes it.";
     Evaluate(Evaluate) = "browser_evaluate", Default, Full, Acts,
         "Run a JavaScript function in the page and return its result. Needs Full control.";
+    WaitForHuman(WaitForHuman) = "browser_wait_for_human", Default, Look, Reads,
+        "Ask the person to log in or pass a check such as 2FA or a CAPTCHA, and wait. Call again to go on waiting.";
+    PickElement(PickElement) = "browser_pick_element", Default, Look, Reads,
+        "Ask the person to point at an element. Returns its ref and a selector.";
     Batch(Batch) = "browser_batch", Default, None, Acts,
         "Run several tool calls in order, stopping at the first failure. One reply, one diff.";
 
@@ -165,6 +169,13 @@ tools! {
         "Release a mouse button.";
     MouseWheel(MouseWheel) = "browser_mouse_wheel", Vision, Act, Adjusts,
         "Turn the mouse wheel where the mouse is.";
+}
+
+impl Tool {
+    /// The name as a person reads it: `take screenshot`.
+    pub fn in_words(&self) -> String {
+        self.name.trim_start_matches("browser_").trim_end_matches("_xy").replace('_', " ")
+    }
 }
 
 impl Operation {

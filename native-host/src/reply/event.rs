@@ -31,6 +31,12 @@ impl Wording<'_> {
             Event::Unsettled { pending } => {
                 format!("Stopped waiting. Still pending: {}. browser_wait_for waits longer.", pending.join("; "))
             }
+            Event::LoginWall => {
+                "The page asks for a password. Unless you were given one, hand over with browser_wait_for_human.".into()
+            }
+            Event::Challenge { vendor } => {
+                format!("The page shows a {vendor} challenge. Do not try it: hand over with browser_wait_for_human.")
+            }
             Event::Unseen(failure) => format!("The page could not be read afterwards. {}", coded(failure)),
             Event::Dropped { count } => format!("{} left out.", counted(*count, "earlier event")),
         }

@@ -2,7 +2,7 @@
 
 use tabhand_protocol::args::{Button, Travel};
 use tabhand_protocol::{
-    Entry, Failure, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, listed,
+    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, listed,
 };
 
 use super::{Wording, coded};
@@ -66,6 +66,11 @@ impl Wording<'_> {
                 format!("{} {dialog}", if accepted { "Accepted" } else { "Dismissed" })
             }
             Outcome::Mouse { x, y, over } => mouse(operation, x, y, over),
+            Outcome::Human(end) => handover(end).into(),
+            Outcome::Picked { element, selector, within, summary } => {
+                let within = within.map_or(String::new(), |frame| format!(", inside {frame}"));
+                format!("The person picked {element}\nSelector: {selector}{within}\n{summary}")
+            }
             Outcome::Interrupted => "The input was sent, and a dialog opened before it was done.".into(),
         })
     }
@@ -85,6 +90,25 @@ impl Wording<'_> {
             lines.extend(unshared.iter().map(|title| format!("- {title}")));
         }
         lines.join("\n")
+    }
+}
+
+fn handover(end: Handover) -> &'static str {
+    match end {
+        Handover::Expected => "cleared: `expect` came true.",
+        Handover::Done => "cleared: the person pressed Done. Check that the page is as you need it.",
+        Handover::Already => "already: `expect` was true at the start, so the person was not asked.",
+        Handover::Navigated => {
+            "navigated: the page moved, which may be only one step of a login. Call again to go on waiting."
+        }
+        Handover::WidgetGone => "widget-gone: the challenge vanished, which does not show that the site accepted it.",
+        Handover::TimedOut => {
+            "timed-out: nothing was seen to happen. The request stays up; call again to go on waiting."
+        }
+        Handover::PageGone => "page-gone: the tab was closed.",
+        Handover::Blind => {
+            "blind: the page could not be observed, and the person has not pressed Done. Call again, or ask them."
+        }
     }
 }
 

@@ -37,6 +37,19 @@ arguments! {
         pub height: u32,
     }
 
+    pub struct WaitForHuman {
+        /// What the person should do
+        pub reason: String,
+        /// Text, or a URL glob, that shows it is done
+        pub expect: Option<String>,
+        /// Seconds; default 50
+        pub time: Option<f64>,
+    }
+
+    pub struct PickElement {
+        pub reason: String,
+    }
+
     pub struct Batch {
         pub steps: Vec<BatchStep>,
     }

@@ -1,0 +1,125 @@
+//! The agents that are connected, and what each has seen.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tabhand_protocol::chunk::LinkId;
+use tabhand_protocol::{Event, FromWorker, Hello, Ref, TabId, clip};
+
+use crate::consent::{self, prompts};
+use crate::sight::Sight;
+use crate::{clock, downloads, link};
+
+/// How long the grants of an agent whose link broke are kept for its return.
+const RETURN_MS: f64 = 30_000.0;
+
+/// The most events that wait for an agent's next reply.
+const EVENTS: usize = 12;
+
+#[derive(Default)]
+pub struct Agent {
+    pub id: String,
+    pub name: String,
+    pub folder: String,
+    pub link: Cell<Option<LinkId>>,
+    pub current: Cell<Option<TabId>>,
+    /// A tab that the person allowed after the call that asked had stopped waiting.
+    pub allowed_late: Cell<Option<TabId>>,
+    pub closed_tabs: RefCell<Vec<TabId>>,
+    /// The sites, not granted, to which the agent's own actions took its tabs.
+    pub strayed: RefCell<HashMap<TabId, String>>,
+    pub next_ref: Rc<Cell<u64>>,
+    /// Its last action in words, and when that was.
+    pub last_action: RefCell<Option<(String, f64)>>,
+    sights: RefCell<HashMap<TabId, Rc<RefCell<Sight>>>>,
+    events: RefCell<Vec<Event>>,
+    dropped_events: Cell<usize>,
+}
+
+thread_local! {
+    static AGENTS: RefCell<Vec<Rc<Agent>>> = RefCell::default();
+}
+
+pub fn all() -> Vec<Rc<Agent>> {
+    AGENTS.with_borrow(Vec::clone)
+}
+
+pub fn find(id: &str) -> Option<Rc<Agent>> {
+    all().into_iter().find(|agent| agent.id == id)
+}
+
+pub fn on_link(link: LinkId) -> Option<Rc<Agent>> {
+    all().into_iter().find(|agent| agent.link.get() == Some(link))
+}
+
+pub fn arrived(link: LinkId, Hello { agent: id, name, folder }: Hello) {
+    let agent = find(&id).unwrap_or_else(|| {
+        let tidy = |text: &str, most| clip(&text.replace(tabhand_protocol::is_disruptive, " "), most);
+        let agent = Rc::new(Agent { id, name: tidy(&name, 60), folder: tidy(&folder, 300), ..Agent::default() });
+        AGENTS.with_borrow_mut(|all| all.push(agent.clone()));
+        agent
+    });
+    agent.link.set(Some(link));
+    crate::changed();
+}
+
+pub fn left(id: &str) {
+    find(id).inspect(|agent| agent.link.set(None));
+    AGENTS.with_borrow_mut(|all| all.retain(|agent| agent.id != id));
+    prompts::withdraw(|prompt| prompt.agent.id == id);
+    downloads::forget(id);
+    consent::end(|ledger| ledger.forget_agent(id));
+}
+
+/// The relay or the worker has died, and nobody can say whether the agent is still there.
+pub fn await_return(id: String) {
+    find(&id).inspect(|agent| agent.link.set(None));
+    wasm_bindgen_futures::spawn_local(async move {
+        let returned = clock::until(|| find(&id)?.link.get());
+        if clock::within(RETURN_MS, returned).await.is_none() {
+            left(&id);
+        }
+    });
+}
+
+impl Agent {
+    pub fn send(&self, message: &FromWorker) {
+        self.link.get().inspect(|&link| link::send(link, message));
+    }
+
+    /// Queues an event for the agent's next reply.
+    pub fn tell(&self, event: Event) {
+        let mut events = self.events.borrow_mut();
+        if events.len() >= EVENTS {
+            events.remove(0);
+            self.dropped_events.set(self.dropped_events.get() + 1);
+        }
+        events.push(event);
+    }
+
+    /// Takes back events that a result will tell.
+    pub fn untell(&self, picks: impl Fn(&Event) -> bool) {
+        self.events.borrow_mut().retain(|event| !picks(event));
+    }
+
+    pub fn take_events(&self) -> Vec<Event> {
+        let dropped = Some(self.dropped_events.take()).filter(|&count| count > 0).map(|count| Event::Dropped { count });
+        dropped.into_iter().chain(self.events.take()).collect()
+    }
+
+    pub fn sight(&self, tab: TabId) -> Rc<RefCell<Sight>> {
+        let mut sights = self.sights.borrow_mut();
+        sights.entry(tab).or_insert_with(|| Rc::new(RefCell::new(Sight::new(self.next_ref.clone(), None)))).clone()
+    }
+
+    pub fn tab_of(&self, reference: Ref) -> Option<TabId> {
+        let sights = self.sights.borrow();
+        sights.iter().find(|(_, sight)| sight.borrow().memory.known(reference).is_some()).map(|(tab, _)| *tab)
+    }
+
+    pub fn forget_tab(&self, tab: TabId) {
+        self.sights.borrow_mut().remove(&tab);
+        self.strayed.borrow_mut().remove(&tab);
+    }
+}

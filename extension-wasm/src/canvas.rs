@@ -1,0 +1,79 @@
+//! Crops, scales and labels a screenshot. It is done here, so that nothing is drawn in the page.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use js_sys::{Array, Uint8Array};
+use tabhand_protocol::{Image, Ref};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+
+use crate::chrome::global;
+
+const LABEL_COLOUR: &str = "#d6006e";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Rect {
+    pub fn moved(self, x: f64, y: f64) -> Self {
+        Self { x: self.x + x, y: self.y + y, ..self }
+    }
+
+    pub fn scaled(self, by: f64) -> Self {
+        Self { x: self.x * by, y: self.y * by, width: self.width * by, height: self.height * by }
+    }
+
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) =
+            ((self.x + self.width).min(other.x + other.width), (self.y + self.height).min(other.y + other.height));
+        (right - x >= 0.5 && bottom - y >= 0.5).then_some(Self { x, y, width: right - x, height: bottom - y })
+    }
+}
+
+/// Draws the part `from` of an encoded picture into `into`, whose size and type say what is wanted.
+pub async fn redraw(picture: &[u8], from: Rect, mut into: Image, labels: &[(Ref, Rect)]) -> Result<Image, JsValue> {
+    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(picture)))?;
+    let bitmap: ImageBitmap = JsFuture::from(global().create_image_bitmap_with_blob(&blob)?).await?.unchecked_into();
+    let canvas = OffscreenCanvas::new(into.width, into.height)?;
+    let pen: OffscreenCanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
+    js_sys::Reflect::set(&pen, &"imageSmoothingQuality".into(), &"high".into())?;
+    let (width, height) = (into.width.into(), into.height.into());
+    pen.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
+        &bitmap,
+        from.x,
+        from.y,
+        from.width,
+        from.height,
+        0.0,
+        0.0,
+        width,
+        height,
+    )?;
+    bitmap.close();
+
+    pen.set_font("bold 11px monospace");
+    pen.set_stroke_style_str(LABEL_COLOUR);
+    for (reference, place) in labels {
+        let text = reference.to_string();
+        let (x, y) = (place.x.max(0.0), (place.y - 12.0).max(0.0));
+        pen.stroke_rect(place.x, place.y, place.width, place.height);
+        pen.set_fill_style_str(LABEL_COLOUR);
+        pen.fill_rect(x, y, 4.0 + 6.7 * text.len() as f64, 12.0);
+        pen.set_fill_style_str("#fff");
+        pen.fill_text(&text, x + 2.0, y + 10.0)?;
+    }
+
+    let options = ImageEncodeOptions::new();
+    options.set_type(into.kind.mime());
+    options.set_quality(0.8);
+    let encoded: Blob = JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
+    let bytes = JsFuture::from(encoded.array_buffer()).await?;
+    into.base64 = BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec());
+    Ok(into)
+}

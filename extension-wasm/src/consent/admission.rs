@@ -1,0 +1,148 @@
+//! Gets a call the access that it needs: from a grant, an offer, a remembered site, or by asking the person.
+
+use std::rc::Rc;
+
+use serde_json::json;
+use tabhand_protocol::args::RequestTab;
+use tabhand_protocol::{Failure, Level, TabId};
+
+use super::granted::{Act, GrantedTab, Permit, Rank, granted};
+use super::prompts::{self, Ask, Subject};
+use super::{Site, change, read, shareable_tabs};
+use crate::call::Call;
+use crate::{Result, chrome, clock, debugger, turns};
+
+/// The least time that a busy page gets to answer the debugger for the first time.
+const ATTACH_MS: u32 = 3000;
+
+/// The call's tab, at the level that its tool is declared to need.
+pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
+    let needed = call.tool().level.map_or(L::LEVEL, |declared| declared.max(L::LEVEL));
+    let tab = match call.chosen_tab()? {
+        Some(tab) => tab,
+        None => obtain(call, needed, None).await?,
+    };
+    require_present_site(call, tab, needed).await?;
+    enter(call, tab).await
+}
+
+/// The tab, if it can be looked at without asking anyone.
+pub async fn peek(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab> {
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    let level = read(|ledger| ledger.level(&call.agent.id, tab, &site, clock::now()))?;
+    level.ok_or(Failure::LeftGrant { site: site.to_string() })?;
+    enter(call, tab).await
+}
+
+/// Attaches. Every command still checks the grant for itself.
+async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
+    call.take_turn(tab).await?;
+    call.standing(tab)?;
+    if L::LEVEL > Level::Look {
+        turns::act(tab, &call.agent.id)?;
+    }
+    let attachment = debugger::attach(&Permit(tab), call.limits.action.max(ATTACH_MS).into()).await?;
+    call.set_used(granted(call, attachment.clone()));
+    Ok(granted(call, attachment))
+}
+
+pub async fn require_present_site(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<()> {
+    call.standing(tab)?;
+    call.set_tab(tab);
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    require(call, Subject::Tab { tab, site }, needed).await
+}
+
+/// Makes sure of `needed` on the subject's site in its tab, by asking if need be.
+pub async fn require(call: &Rc<Call>, subject: Subject, needed: Level) -> Result<()> {
+    let (Some(tab), Some(site)) = (subject.tab(), subject.site()) else { return Err(Failure::NoSuchTab) };
+    call.set_site(site);
+    if read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()))? < Some(needed) {
+        prompts::ask(call, Ask::new(call, subject, needed)).await?;
+    }
+    Ok(())
+}
+
+/// Gets the agent a tab that is already open.
+pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>) -> Result<TabId> {
+    let agent = &call.agent;
+    let wanted = request.and_then(|request| request.r#match.as_deref()).map(str::trim).filter(|text| !text.is_empty());
+    let mut tabs = shareable_tabs().await;
+    tabs.retain(|(tab, _)| wanted.is_none_or(|wanted| prompts::fits(tab, wanted)));
+    let ids = || tabs.iter().map(|(tab, _)| tab.id);
+
+    // An Allow that came after the last call had stopped waiting answers this one.
+    let late = agent.allowed_late.take().filter(|&tab| call.standing(tab).is_ok());
+    let offered = || {
+        let tab = ids().find(|&id| read(|ledger| ledger.offers.iter().any(|offer| offer.tab == id)));
+        tab.inspect(|&tab| change(|ledger| ledger.claim(&agent.id, tab)))
+    };
+    let held = || ids().find(|&id| wanted.is_some() && call.standing(id).is_ok());
+    let remembered = || {
+        // Without a `match`, only the tab that the person last used may be taken unasked.
+        let mut candidates = tabs.iter().take(if wanted.is_some() { usize::MAX } else { 1 });
+        let (tab, site) = candidates
+            .find(|(_, site)| read(|ledger| ledger.remembered(&agent.id, site, clock::now())) >= Some(needed))?;
+        change(|ledger| ledger.take_up(&agent.id, tab.id, site, needed, clock::now())).then_some(tab.id)
+    };
+    let tab = match late.or_else(offered).or_else(held).or_else(remembered) {
+        Some(tab) => tab,
+        None => {
+            let mut ask = Ask::new(call, Subject::Pick { wanted: wanted.map(str::to_owned) }, needed);
+            if let Some(request) = request {
+                (ask.reason, ask.level) = (Some(request.reason.clone()), request.level.unwrap_or(ask.level));
+            }
+            prompts::ask(call, ask).await?.ok_or(Failure::NoSuchTab)?
+        }
+    };
+    agent.current.set(Some(tab));
+    Ok(tab)
+}
+
+/// The call's tab, in order to move it away from wherever it is.
+///
+/// A tab that the agent's own action took to a site that is not granted may be brought back unasked. If the person
+/// took it there, the page is theirs, and they are asked before it is replaced.
+pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Site>) -> Result<GrantedTab<Act>> {
+    call.standing(tab)?;
+    call.set_tab(tab);
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    call.set_site(destination.unwrap_or(&site));
+    let level = |site| read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()));
+    let strayed = call.agent.strayed.borrow().get(&tab) == Some(&site.to_string());
+    let may_leave =
+        if strayed { level(&site).ok().flatten() != Some(Level::Look) } else { level(&site)? >= Some(Level::Act) };
+    match destination {
+        // That prompt names the tab that will be moved, so it covers both.
+        Some(to) if level(to)? < Some(Level::Act) && *to != site => {
+            require(call, Subject::Navigate { tab, site: to.clone() }, Level::Act).await?;
+        }
+        _ if may_leave && destination != Some(&site) => {}
+        _ => require(call, Subject::Tab { tab, site: site.clone() }, Level::Act).await?,
+    }
+    enter(call, tab).await
+}
+
+/// Opens a blank tab in the background, from which the agent may go to `site`.
+pub async fn admit_new_tab(call: &Rc<Call>, site: &Site) -> Result<GrantedTab<Act>> {
+    let agent = &call.agent.id;
+    call.set_site(site);
+    read(|ledger| ledger.unbarred(site))?;
+    let may_open = || read(|ledger| ledger.may_open(agent, site, clock::now()));
+    if !may_open() {
+        prompts::ask(call, Ask::new(call, Subject::New { site: site.clone() }, Level::Act)).await?;
+    }
+    let tab: chrome::Tab = match chrome::last_window().await {
+        Some(window) => {
+            chrome::call("tabs.create", json!([{ "url": "about:blank", "active": false, "windowId": window }])).await?
+        }
+        None => chrome::open_window(json!({ "url": "about:blank", "focused": false })).await?,
+    };
+    if !may_open() {
+        chrome::fire("tabs.remove", json!([tab.id]));
+        return Err(Failure::Revoked);
+    }
+    change(|ledger| ledger.opened(agent, tab.id, site));
+    call.set_tab(tab.id);
+    enter(call, tab.id).await
+}

@@ -1,0 +1,263 @@
+//! The proof of consent for one call on one tab, and the only way to send that tab a command.
+
+use std::cell::{Ref, RefMut};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use serde_json::Value;
+use tabhand_protocol::{Failure, Level, TabId};
+use wasm_bindgen::JsValue;
+
+use super::Site;
+use crate::call::Call;
+use crate::cdp::{Command, Passage, Session};
+use crate::debugger::{Attachment, State};
+use crate::{Result, chrome, clock};
+
+/// Commands have no timeout of their own.
+pub const COMMAND_MS: f64 = 20_000.0;
+
+/// Lets its holder attach to a tab and send it commands.
+pub struct Permit(pub(super) TabId);
+
+impl Permit {
+    pub fn tab(&self) -> TabId {
+        self.0
+    }
+}
+
+/// A tab in which a call may work at level `L`. Each level derefs to the one below it.
+///
+/// Consent is checked again around every command: the tab can move, or be taken back, at any moment.
+#[derive(Clone)]
+pub struct GrantedTab<L = Look>(L);
+
+#[derive(Clone)]
+pub struct Look {
+    call: Rc<Call>,
+    attachment: Rc<Attachment>,
+    level: Level,
+}
+
+pub struct Act(GrantedTab<Look>);
+
+pub struct Full(GrantedTab<Act>);
+
+pub trait Rank: Sized {
+    const LEVEL: Level;
+
+    /// Only this module ever holds a bare [`Look`].
+    fn around(look: Look) -> GrantedTab<Self>;
+}
+
+impl Rank for Look {
+    const LEVEL: Level = Level::Look;
+
+    fn around(look: Look) -> GrantedTab<Self> {
+        GrantedTab(look)
+    }
+}
+
+impl Rank for Act {
+    const LEVEL: Level = Level::Act;
+
+    fn around(look: Look) -> GrantedTab<Self> {
+        GrantedTab(Self(Look::around(look)))
+    }
+}
+
+impl Rank for Full {
+    const LEVEL: Level = Level::Full;
+
+    fn around(look: Look) -> GrantedTab<Self> {
+        GrantedTab(Self(Act::around(look)))
+    }
+}
+
+impl Deref for GrantedTab<Act> {
+    type Target = GrantedTab<Look>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0.0
+    }
+}
+
+impl Deref for GrantedTab<Full> {
+    type Target = GrantedTab<Act>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0.0
+    }
+}
+
+pub(super) fn granted<L: Rank>(call: &Rc<Call>, attachment: Rc<Attachment>) -> GrantedTab<L> {
+    L::around(Look { call: call.clone(), attachment, level: L::LEVEL })
+}
+
+type Check = fn(&GrantedTab) -> Result<()>;
+
+impl GrantedTab {
+    pub fn id(&self) -> TabId {
+        self.0.attachment.tab
+    }
+
+    pub fn call(&self) -> &Rc<Call> {
+        &self.0.call
+    }
+
+    pub fn state(&self) -> Ref<'_, State> {
+        self.0.attachment.state.borrow()
+    }
+
+    pub fn state_mut(&self) -> RefMut<'_, State> {
+        self.0.attachment.state.borrow_mut()
+    }
+
+    /// Whether the grant is still in force, wherever the tab is.
+    pub fn standing(&self) -> Result<()> {
+        self.call().standing(self.id())?;
+        self.state().ended.clone().map_or(Ok(()), Err)
+    }
+
+    /// Whether the grant covers the tab's present document.
+    pub fn covered(&self) -> Result<()> {
+        self.standing()?;
+        let site = self.state().site.clone().unwrap_or(Err(Failure::PageChanged))?;
+        match super::read(|ledger| ledger.level(&self.call().agent.id, self.id(), &site, clock::now()))? {
+            Some(level) if level >= self.0.level => Ok(()),
+            _ => Err(Failure::LeftGrant { site: site.to_string() }),
+        }
+    }
+
+    /// Whether the page is covered and can answer.
+    pub fn usable(&self) -> Result<()> {
+        self.covered()?;
+        self.state().dialog.clone().map_or(Ok(()), |dialog| Err(Failure::DialogOpen { dialog }))
+    }
+
+    /// The never list beats a grant in frames too.
+    pub fn may_enter(&self, frame_url: &str) -> Result<()> {
+        match Site::of(frame_url) {
+            Ok(site) => super::read(|ledger| ledger.unbarred(&site)),
+            // These have the origin of the document around them, or none.
+            Err(_)
+                if ["about:", "data:", "blob:null", "javascript:"]
+                    .iter()
+                    .any(|scheme| frame_url.starts_with(scheme)) =>
+            {
+                Ok(())
+            }
+            Err(restricted) => Err(restricted),
+        }
+    }
+
+    /// Pixels and coordinates know no frames, so they need every frame of the tab to be open to agents.
+    pub async fn may_enter_all_frames(&self) -> Result<()> {
+        if super::read(|ledger| ledger.settings.never.is_empty()) {
+            return Ok(());
+        }
+        let frames = chrome::frames(self.id()).await;
+        frames
+            .iter()
+            .filter_map(|frame| Site::of(&frame.url).ok())
+            .try_for_each(|site| super::read(|ledger| ledger.unbarred(&site)))
+    }
+
+    pub async fn send<C: Command<Needs = Look>>(&self, session: &Session, command: C) -> Result<C::Reply> {
+        self.send_within(session, command, COMMAND_MS).await
+    }
+
+    pub async fn send_within<C: Command<Needs = Look>>(
+        &self,
+        session: &Session,
+        command: C,
+        ms: f64,
+    ) -> Result<C::Reply> {
+        self.typed(session, command, ms, Self::usable).await
+    }
+
+    /// Sends a command that only undoes an earlier one, whatever has become of the grant.
+    pub fn undo<C: Command>(&self, session: &Session, command: C) {
+        drop(self.0.attachment.send(&Permit(self.id()), session, C::METHOD, &command.params()));
+    }
+
+    async fn typed<C: Command>(&self, session: &Session, command: C, ms: f64, check: Check) -> Result<C::Reply> {
+        let reply = self.exchange(session, C::METHOD, command.params(), ms, check).await?;
+        chrome::from_js(&reply).map_err(|message| chrome::refused(C::METHOD, &message))
+    }
+
+    async fn exchange(&self, session: &Session, method: &str, params: Value, ms: f64, check: Check) -> Result<JsValue> {
+        check(self)?;
+        let sent = self.0.attachment.send(&Permit(self.id()), session, method, &params);
+        let answered = async {
+            let reply =
+                clock::within(ms, sent).await.ok_or_else(|| Failure::timeout("the page to answer", ms as u32))?;
+            reply.map_err(|message| interpret(method, &message))
+        };
+        // The check comes first. Events arrive before the replies that follow them, so it sees the reply's document.
+        clock::race(async { Err(clock::until(|| check(self).err()).await) }, answered).await
+    }
+}
+
+impl GrantedTab<Act> {
+    /// Sends input. It counts as delivered if the page answers it by opening a dialog, moving on or closing.
+    pub async fn input<C: Command<Needs = Act>>(&self, session: &Session, command: C) -> Result<()> {
+        self.usable()?;
+        self.call().note_input();
+        match self.typed(session, command, COMMAND_MS, GrantedTab::usable).await {
+            Err(failure) if !is_reaction(&failure) => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
+    /// Sends a command that the browser handles itself, so that an open dialog is no obstacle.
+    pub async fn control<C: Command<Needs = Act>>(&self, command: C) -> Result<()> {
+        self.covered()?;
+        self.typed(&None, command, COMMAND_MS, GrantedTab::standing).await.map(drop)
+    }
+
+    /// Moves the tab. Its destination is what consent was checked for, not the page that it leaves.
+    pub async fn steer<C: Command<Needs = Passage>>(&self, command: C, ms: f64) -> Result<C::Reply> {
+        self.typed(&None, command, ms, GrantedTab::standing).await
+    }
+}
+
+impl GrantedTab<Full> {
+    pub async fn script<C: Command<Needs = Full>>(&self, session: &Session, command: C, ms: f64) -> Result<C::Reply> {
+        self.typed(session, command, ms, GrantedTab::usable).await
+    }
+}
+
+/// Whether a failure is the page's own reaction to input, rather than a sign that the input failed.
+pub fn is_reaction(failure: &Failure) -> bool {
+    matches!(
+        failure,
+        Failure::DialogOpen { .. }
+            | Failure::PageChanged
+            | Failure::LeftGrant { .. }
+            | Failure::SiteBlocked { .. }
+            | Failure::Restricted { .. }
+            | Failure::TabClosed
+    )
+}
+
+/// Chrome's errors have no codes.
+fn interpret(method: &str, message: &str) -> Failure {
+    const DOCUMENT_GONE: [&str; 10] = [
+        "context with specified id",
+        "uniqueContextId not found",
+        "context was destroyed",
+        "target navigated or closed",
+        "Session with given id not found",
+        "No frame for given id",
+        "Could not find object with given id",
+        "Not attached to an active page",
+        "Detached while handling",
+        "Debugger is not attached",
+    ];
+    if DOCUMENT_GONE.iter().any(|words| message.contains(words)) {
+        Failure::PageChanged
+    } else {
+        chrome::refused(method, message)
+    }
+}

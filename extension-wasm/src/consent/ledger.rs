@@ -1,0 +1,224 @@
+//! The consent state machine: who may do what in which tab. It knows no browser and no clock.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tabhand_protocol::{Failure, Level, TabId};
+
+use super::settings::Settings;
+use super::site::Site;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Grant {
+    pub agent: String,
+    pub tab: TabId,
+    /// What the person allowed in this tab. Remembered sites are not copied here, so forgetting one acts at once.
+    sites: BTreeMap<Site, Level>,
+    pub any_site: Option<Level>,
+    pub paused: bool,
+    /// The agent opened the tab, or a page that it held did.
+    pub opened: bool,
+    pub opener: Option<TabId>,
+}
+
+/// A tab that the person shared before any agent asked.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Offer {
+    pub tab: TabId,
+    pub site: Site,
+    pub level: Level,
+}
+
+/// What the person said yes to.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Approval {
+    pub site: Site,
+    pub level: Level,
+    pub any_site: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    pub grants: Vec<Grant>,
+    pub offers: Vec<Offer>,
+    /// Approvals of new tabs that have not been opened yet.
+    tickets: Vec<(String, Approval)>,
+    /// Tabs that were taken back. Their agents must ask even for a remembered site, until they are allowed again.
+    taken: Vec<(String, TabId)>,
+    /// The same for every agent, after Stop all.
+    halted: bool,
+    #[serde(skip)]
+    pub settings: Settings,
+}
+
+impl Ledger {
+    pub fn grant(&self, agent: &str, tab: TabId) -> Option<&Grant> {
+        self.grants.iter().find(|grant| grant.agent == agent && grant.tab == tab)
+    }
+
+    fn grant_or_new(&mut self, agent: &str, tab: TabId) -> &mut Grant {
+        let known = self.grants.iter().position(|grant| grant.agent == agent && grant.tab == tab);
+        let index = known.unwrap_or_else(|| {
+            self.grants.push(Grant { agent: agent.to_owned(), tab, ..Grant::default() });
+            self.grants.len() - 1
+        });
+        &mut self.grants[index]
+    }
+
+    pub fn held_by<'a>(&'a self, agent: &'a str) -> impl Iterator<Item = &'a Grant> {
+        self.grants.iter().filter(move |grant| grant.agent == agent)
+    }
+
+    /// The grant, if it is in force.
+    pub fn standing(&self, agent: &str, tab: TabId) -> Result<&Grant, Failure> {
+        match self.grant(agent, tab) {
+            Some(grant) if grant.paused => Err(Failure::Paused),
+            Some(grant) => Ok(grant),
+            None if self.taken.iter().any(|taken| (taken.0.as_str(), taken.1) == (agent, tab)) => Err(Failure::Revoked),
+            None => Err(Failure::NoSuchTab),
+        }
+    }
+
+    pub fn unbarred(&self, site: &Site) -> Result<(), Failure> {
+        if self.settings.bars(site) { Err(Failure::SiteBlocked { site: site.to_string() }) } else { Ok(()) }
+    }
+
+    /// What the agent may do with `site` in this tab. `None` means that the person can be asked.
+    pub fn level(&self, agent: &str, tab: TabId, site: &Site, now: f64) -> Result<Option<Level>, Failure> {
+        let grant = self.standing(agent, tab)?;
+        self.unbarred(site)?;
+        Ok(self.level_of(grant, site, now))
+    }
+
+    /// What a grant covers on `site` when it is not paused.
+    pub fn level_of(&self, grant: &Grant, site: &Site, now: f64) -> Option<Level> {
+        let level = grant.sites.get(site).copied().max(grant.any_site).max(self.settings.remembered(site, now));
+        level.filter(|_| !self.settings.bars(site))
+    }
+
+    /// The level at which the agent may take up a further tab on `site` without a prompt.
+    pub fn remembered(&self, agent: &str, site: &Site, now: f64) -> Option<Level> {
+        self.settings.remembered(site, now).filter(|_| !self.must_ask(agent) && !self.settings.bars(site))
+    }
+
+    /// A new tab is no way around Pause, Take back or Stop all.
+    fn must_ask(&self, agent: &str) -> bool {
+        self.halted || self.taken.iter().any(|taken| taken.0 == agent) || self.held_by(agent).any(|grant| grant.paused)
+    }
+
+    pub fn allow(&mut self, agent: &str, tab: Option<TabId>, approval: Approval) {
+        self.halted = false;
+        self.taken.retain(|taken| taken.0 != agent);
+        match tab {
+            Some(tab) => self.apply(agent, tab, approval),
+            None => self.tickets.push((agent.to_owned(), approval)),
+        }
+    }
+
+    fn apply(&mut self, agent: &str, tab: TabId, Approval { site, level, any_site }: Approval) {
+        let grant = self.grant_or_new(agent, tab);
+        let held = grant.sites.entry(site).or_insert(level);
+        *held = level.max(*held);
+        grant.any_site = grant.any_site.max(any_site.then_some(level));
+    }
+
+    /// Takes up a tab on the strength of a remembered site.
+    pub fn take_up(&mut self, agent: &str, tab: TabId, site: &Site, needed: Level, now: f64) -> bool {
+        let allowed = self.remembered(agent, site, now) >= Some(needed);
+        if allowed {
+            self.grant_or_new(agent, tab);
+        }
+        allowed
+    }
+
+    pub fn offer(&mut self, offer: Offer) {
+        self.offers.retain(|other| other.tab != offer.tab);
+        self.offers.push(offer);
+    }
+
+    pub fn claim(&mut self, agent: &str, tab: TabId) {
+        if let Some(index) = self.offers.iter().position(|offer| offer.tab == tab) {
+            let Offer { site, level, .. } = self.offers.remove(index);
+            self.allow(agent, Some(tab), Approval { site, level, any_site: false });
+        }
+    }
+
+    /// What a new tab on `site` would be granted without a prompt: by a ticket, or because the agent holds that site.
+    fn opening(&self, agent: &str, site: &Site) -> Option<Approval> {
+        let ticket = self.tickets.iter().rev().find(|(holder, approval)| holder == agent && approval.site == *site);
+        let held = self.held_by(agent).filter(|_| !self.must_ask(agent)).flat_map(|grant| &grant.sites);
+        // A blank page holds nothing of the person's, so any grant to act will do for one.
+        let level = held.filter(|(held, _)| *held == site || site.is_blank()).map(|(_, level)| *level).max();
+        let level = level.map(|level| if site.is_blank() { level.min(Level::Act) } else { level });
+        ticket.map(|(_, approval)| approval.clone()).or(level.map(|level| Approval {
+            site: site.clone(),
+            level,
+            any_site: false,
+        }))
+    }
+
+    pub fn may_open(&self, agent: &str, site: &Site, now: f64) -> bool {
+        let level = self.opening(agent, site).map(|approval| approval.level).max(self.remembered(agent, site, now));
+        level >= Some(Level::Act) && !self.settings.bars(site)
+    }
+
+    /// Records a tab that was opened after [`Self::may_open`].
+    pub fn opened(&mut self, agent: &str, tab: TabId, site: &Site) {
+        if let Some(approval) = self.opening(agent, site) {
+            self.apply(agent, tab, approval);
+        }
+        self.tickets.retain(|(holder, approval)| holder != agent || approval.site != *site);
+        self.apply(agent, tab, Approval { site: Site::blank(), level: Level::Act, any_site: false });
+        self.grant_or_new(agent, tab).opened = true;
+    }
+
+    /// A page on `site` opened a tab. Each agent that holds the page holds the new tab, for that site alone.
+    pub fn inherit(&mut self, opener: TabId, tab: TabId, site: &Site, now: f64) -> Vec<String> {
+        let holders = self.grants.iter().filter(|grant| grant.tab == opener && !grant.paused);
+        let heirs: Vec<_> =
+            holders.filter_map(|grant| Some((grant.clone(), self.level_of(grant, site, now)?))).collect();
+        for (from, level) in &heirs {
+            let given = from.sites.get(site).copied().max(from.any_site);
+            let grant = self.grant_or_new(&from.agent, tab);
+            // A blank popup has its opener's origin, and the opener writes its content.
+            grant.sites.extend(given.map(|level| (site.clone(), level)).into_iter().chain([(Site::blank(), *level)]));
+            (grant.opened, grant.opener) = (true, Some(opener));
+        }
+        heirs.into_iter().map(|(grant, _)| grant.agent).collect()
+    }
+
+    pub fn pause(&mut self, agent: &str, tab: TabId, paused: bool) {
+        self.grants
+            .iter_mut()
+            .filter(|grant| grant.agent == agent && grant.tab == tab)
+            .for_each(|grant| grant.paused = paused);
+    }
+
+    /// Ends the grants that `ends` picks, and gives them.
+    pub fn end(&mut self, ends: impl Fn(&Grant) -> bool) -> Vec<Grant> {
+        self.grants.extract_if(.., |grant| ends(grant)).collect()
+    }
+
+    pub fn take_back(&mut self, ends: impl Fn(&Grant) -> bool) -> Vec<Grant> {
+        let ended = self.end(ends);
+        self.taken.extend(ended.iter().map(|grant| (grant.agent.clone(), grant.tab)));
+        self.tickets.retain(|(holder, _)| !ended.iter().any(|grant| grant.agent == *holder));
+        ended
+    }
+
+    pub fn stop_all(&mut self) -> Vec<Grant> {
+        self.halted = true;
+        self.offers.clear();
+        self.tickets.clear();
+        self.take_back(|_| true)
+    }
+
+    pub fn forget_agent(&mut self, agent: &str) -> Vec<Grant> {
+        self.tickets.retain(|(holder, _)| holder != agent);
+        self.taken.retain(|taken| taken.0 != agent);
+        self.end(|grant| grant.agent == agent)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,180 @@
+//! What the person has set for good: remembered sites, the never list, and two options. Also their file format.
+
+use serde::{Deserialize, Serialize};
+use tabhand_protocol::{Level, Quoted, clip, counted};
+
+use super::site::{Site, never_matches, never_pattern};
+
+/// The version of the stored and the exported form.
+const VERSION: u32 = 1;
+
+const FILE_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SiteRule {
+    pub site: Site,
+    pub level: Level,
+    /// Milliseconds since the epoch.
+    #[serde(default)]
+    pub expires: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    version: u32,
+    #[serde(default)]
+    profile: String,
+    #[serde(default)]
+    pub show_titles: bool,
+    #[serde(default)]
+    pub sites: Vec<SiteRule>,
+    #[serde(default)]
+    pub never: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: VERSION, profile: String::new(), show_titles: false, sites: Vec::new(), never: Vec::new() }
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum SettingsError {
+    #[error("{0} is not a site. Write it like shop.example or https://shop.example.")]
+    NotASite(Quoted),
+    #[error("The file is larger than 1 MB, so it is not a Tabhand settings file.")]
+    TooLarge,
+    #[error("The file is not UTF-8 or UTF-16 text.")]
+    NotText,
+    #[error("The file is not a Tabhand settings file: {0}.")]
+    Unreadable(String),
+    #[error("The file has format version {0}, from a newer Tabhand. Update Tabhand first.")]
+    TooNew(u64),
+}
+
+impl Settings {
+    pub fn profile_name(&self) -> &str {
+        if self.profile.is_empty() { "Default" } else { &self.profile }
+    }
+
+    pub fn set_profile(&mut self, name: &str) {
+        self.profile = clip(name.trim(), 80);
+    }
+
+    pub fn bars(&self, site: &Site) -> bool {
+        self.never.iter().any(|pattern| never_matches(pattern, site))
+    }
+
+    pub fn remembered(&self, site: &Site, now: f64) -> Option<Level> {
+        let rule = self.sites.iter().find(|rule| rule.site == *site)?;
+        rule.expires.is_none_or(|expires| now < expires).then_some(rule.level)
+    }
+
+    /// Adds or replaces a rule, whose site may be as the person typed it.
+    pub fn remember(&mut self, rule: SiteRule) -> Result<(), SettingsError> {
+        let typed = rule.site.to_string();
+        let site = Site::typed(&typed).ok_or_else(|| SettingsError::NotASite(Quoted::new(typed)))?;
+        match self.sites.iter_mut().find(|known| known.site == site) {
+            Some(known) => *known = SiteRule { site, ..rule },
+            None => self.sites.push(SiteRule { site, ..rule }),
+        }
+        Ok(())
+    }
+
+    pub fn bar(&mut self, typed: &str) -> Result<(), SettingsError> {
+        let pattern = never_pattern(typed).ok_or_else(|| SettingsError::NotASite(Quoted::new(typed)))?;
+        if !self.never.contains(&pattern) {
+            self.never.push(pattern);
+        }
+        Ok(())
+    }
+
+    /// Merges a file's lists into these settings: all of it, or on an error none. Says what it took.
+    pub fn import(&mut self, bytes: &[u8]) -> Result<String, SettingsError> {
+        if bytes.len() > FILE_BYTES {
+            return Err(SettingsError::TooLarge);
+        }
+        let text = decode(bytes).ok_or(SettingsError::NotText)?;
+        let unreadable = |error: &dyn std::fmt::Display| SettingsError::Unreadable(error.to_string());
+        let value: serde_json::Value =
+            jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| unreadable(&error))?;
+        if let Some(version) = value["version"].as_u64().filter(|version| *version > u64::from(VERSION)) {
+            return Err(SettingsError::TooNew(version));
+        }
+        let file = Self::deserialize(value).map_err(|error| unreadable(&error))?;
+        let mut merged = self.clone();
+        file.sites.iter().try_for_each(|rule| merged.remember(rule.clone()))?;
+        file.never.iter().try_for_each(|pattern| merged.bar(pattern))?;
+        merged.show_titles = file.show_titles;
+        // Two profiles of one name could not be told apart.
+        if merged.profile.is_empty() {
+            merged.set_profile(&file.profile);
+        }
+        *self = merged;
+        Ok(format!(
+            "Imported {} and {}.",
+            counted(file.sites.len(), "remembered site"),
+            counted(file.never.len(), "barred site")
+        ))
+    }
+}
+
+/// Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks::<2>();
+        String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok().filter(|_| odd.is_empty())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).ok()?,
+    };
+    Some(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Format version 1, as it is stored and exported. Every later release must read it.
+    const FIRST: &str = r#"{"version":1,"profile":"Work","showTitles":true,
+        "sites":[{"site":"https://shop.example","level":"act","expires":2000.0}],"never":["bank.example"]}"#;
+
+    #[test]
+    fn the_first_format_opens_whole() {
+        let settings: Settings = serde_json::from_str(FIRST).unwrap();
+        let shop = Site::of("https://shop.example").unwrap();
+        assert_eq!((settings.remembered(&shop, 1999.0), settings.remembered(&shop, 2000.0)), (Some(Level::Act), None));
+        assert!(settings.bars(&Site::of("https://www.bank.example").unwrap()) && settings.show_titles);
+        assert_eq!(settings.profile_name(), "Work");
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let edited = format!("\u{feff}// mine\r\n{}", FIRST.replace("\"]}", "\",],}").replace('\n', "\r\n"));
+        let units = || edited.encode_utf16();
+        let forms = [
+            edited.clone().into_bytes(),
+            units().flat_map(u16::to_le_bytes).collect(),
+            units().flat_map(u16::to_be_bytes).collect(),
+        ];
+        for bytes in forms {
+            let mut settings = Settings::default();
+            assert_eq!(settings.import(&bytes).unwrap(), "Imported 1 remembered site and 1 barred site.");
+            assert_eq!(settings, serde_json::from_str(FIRST).unwrap());
+        }
+    }
+
+    #[test]
+    fn a_bad_file_changes_nothing() {
+        let mut settings = Settings::default();
+        let mut error = |text: &str| settings.import(text.as_bytes()).unwrap_err().to_string();
+        assert!(error(&FIRST.replace("bank.example", "chrome://x")).contains("\"chrome://x\" is not a site"));
+        assert!(error(&FIRST.replace("\"version\":1", "\"version\":2")).contains("newer Tabhand"));
+        assert!(error("{\n\"version\": }").contains("line 2"));
+        assert!(error("{}").contains("version"));
+        assert_eq!(settings, Settings::default());
+    }
+}

@@ -1,0 +1,278 @@
+//! What an attached tab's events have told: its frames, its loads, and what is waiting for an answer.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde_json::Value;
+use tabhand_protocol::{Dialog, Failure, Quoted, TabId};
+use wasm_bindgen::JsValue;
+
+use super::requests::Requests;
+use crate::cdp::{FrameId, FrameInfo, Session};
+use crate::consent::Site;
+use crate::frames::Frame;
+use crate::mouse::Pointer;
+use crate::{chrome, clock, downloads};
+
+/// A JavaScript world. Its number is reused by other processes; its unique id is not.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Context {
+    pub id: i64,
+    pub unique: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// A script or a link has asked for it.
+    Scheduled,
+    Requested,
+    Committed,
+    Parsed,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Load {
+    pub stage: Stage,
+    /// When it began, and when it reached its stage.
+    pub began: f64,
+    pub since: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Chooser {
+    pub frame: FrameId,
+    pub input: i64,
+    pub multiple: bool,
+    pub opened: f64,
+}
+
+struct World {
+    session: Session,
+    frame: FrameId,
+    is_main: bool,
+    origin: String,
+    context: Context,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Why the attachment is over.
+    pub ended: Option<Failure>,
+    pub top: FrameId,
+    /// The site of the top document. `None` until it is known.
+    pub site: Option<Result<Site, Failure>>,
+    /// How many documents the top frame has committed.
+    pub commits: u64,
+    /// The same, with the moves within a document.
+    pub moves: u64,
+    /// The HTTP status, or the network error, of the top frame's last load.
+    pub status: Option<Result<u16, String>>,
+    pub loads: HashMap<FrameId, Load>,
+    pub requests: Requests,
+    /// The frames that the probe is loaded in.
+    pub frames: HashMap<FrameId, Rc<Frame>>,
+    pub dialog: Option<Dialog>,
+    pub dialogs_closed: u64,
+    /// What an open prompt offers as its answer.
+    pub default_answer: String,
+    pub chooser: Option<Chooser>,
+    /// The data of a native drag that the page has begun.
+    pub drag: Option<Value>,
+    /// How many windows the page has asked to open.
+    pub windows: u64,
+    pub pointer: Pointer,
+    /// The agent whose viewport size is in force.
+    pub resized_by: Option<String>,
+    worlds: Vec<World>,
+    /// The sessions of cross-site frames, and whether each is set up.
+    sessions: HashMap<FrameId, (String, bool)>,
+    document_request: String,
+}
+
+chrome::incoming! {
+    Created { context: ContextInfo }
+    ContextInfo { id: i64, unique_id: String, origin: String, aux_data: ContextData }
+    ContextData { frame_id: FrameId, is_default: bool }
+    Destroyed { execution_context_unique_id: String }
+    ChildTarget { session_id: String, target_info: TargetInfo }
+    TargetInfo { target_id: FrameId }
+    FrameEvent { frame_id: FrameId, disposition: Option<String>, frame: FrameInfo, r#type: String }
+    DialogEvent { r#type: String, message: String, default_prompt: String }
+    ChooserEvent { frame_id: FrameId, mode: String, backend_node_id: i64 }
+    DownloadEvent { url: String, suggested_filename: String }
+    DragEvent { data: Value }
+    NetworkEvent { request_id: String, frame_id: FrameId, r#type: String, request: RequestInfo, response: ResponseInfo, error_text: String }
+    RequestInfo { url: String, method: String }
+    ResponseInfo { status: u16, mime_type: String }
+}
+
+impl State {
+    pub(super) fn begin(&mut self, top: FrameInfo) {
+        self.site = Some(Site::of(top.address()));
+        self.top = top.id;
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.site.is_some() && self.ended.is_none()
+    }
+
+    /// A dialog cannot be seen after attaching again, and an override would be lost.
+    pub(super) fn must_stay(&self) -> bool {
+        self.dialog.is_some() || self.resized_by.is_some()
+    }
+
+    pub(super) fn session_is_ready(&mut self, ready: &str) {
+        self.sessions.values_mut().filter(|(session, _)| session == ready).for_each(|(_, is_ready)| *is_ready = true);
+    }
+
+    /// A cross-site frame's session, and whether it is set up.
+    pub fn session_of(&self, frame: &str) -> Option<(Session, bool)> {
+        self.sessions.get(frame).map(|(session, ready)| (Some(session.clone()), *ready))
+    }
+
+    fn world(&self, session: &Session, frame: &str, wanted: impl Fn(&World) -> bool) -> Option<&World> {
+        self.worlds.iter().rev().find(|world| world.session == *session && world.frame == frame && wanted(world))
+    }
+
+    /// The page's own world, and its origin.
+    pub fn main_world(&self, frame: &Frame) -> Option<(Context, String)> {
+        self.world(&frame.session, &frame.id, |world| world.is_main)
+            .map(|world| (world.context.clone(), world.origin.clone()))
+    }
+
+    pub fn content_script_world(&self, session: &Session, frame: &str) -> Option<Context> {
+        let ours = chrome::own_origin();
+        Some(self.world(session, frame, |world| !world.is_main && world.origin == ours)?.context.clone())
+    }
+
+    pub fn numbered_world(&self, session: &Session, frame: &str, id: i64) -> Option<Context> {
+        Some(self.world(session, frame, |world| world.context.id == id)?.context.clone())
+    }
+
+    fn drop_worlds(&mut self, gone: impl Fn(&World) -> bool) {
+        self.worlds.retain(|world| !gone(world));
+        self.frames.retain(|_, frame| self.worlds.iter().any(|world| world.context == frame.world));
+    }
+
+    /// Takes one event in. Gives the session of a new cross-site frame, which must be set up.
+    pub(super) fn apply(&mut self, tab: TabId, session: &Session, method: &str, params: &JsValue) -> Option<String> {
+        match method {
+            "Target.attachedToTarget" => {
+                let child: ChildTarget = chrome::from_js(params).ok()?;
+                self.sessions.insert(child.target_info.target_id, (child.session_id.clone(), false));
+                return Some(child.session_id);
+            }
+            "Target.detachedFromTarget" => {
+                let child: ChildTarget = chrome::from_js(params).ok()?;
+                self.sessions.retain(|_, (session, _)| *session != child.session_id);
+                self.drop_worlds(|world| world.session.as_ref() == Some(&child.session_id));
+            }
+            "Runtime.executionContextCreated" => {
+                let ContextInfo { id, unique_id: unique, origin, aux_data } =
+                    chrome::from_js::<Created>(params).ok()?.context;
+                let ContextData { frame_id: frame, is_default: is_main } = aux_data;
+                self.worlds.push(World {
+                    session: session.clone(),
+                    frame,
+                    is_main,
+                    origin,
+                    context: Context { id, unique },
+                });
+            }
+            "Runtime.executionContextDestroyed" => {
+                let unique = chrome::from_js::<Destroyed>(params).ok()?.execution_context_unique_id;
+                self.drop_worlds(|world| world.context.unique == unique);
+            }
+            "Runtime.executionContextsCleared" => self.drop_worlds(|world| world.session == *session),
+            "Inspector.targetCrashed" if session.is_none() => self.ended = Some(Failure::Crashed),
+            "Page.javascriptDialogOpening" => {
+                let dialog: DialogEvent = chrome::from_js(params).ok()?;
+                self.dialog = Some(Dialog { kind: dialog.r#type, message: Quoted::new(dialog.message) });
+                self.default_answer = dialog.default_prompt;
+            }
+            "Page.javascriptDialogClosed" => (self.dialog, self.dialogs_closed) = (None, self.dialogs_closed + 1),
+            "Page.fileChooserOpened" => {
+                let ChooserEvent { frame_id: frame, mode, backend_node_id: input } = chrome::from_js(params).ok()?;
+                self.chooser = Some(Chooser { frame, input, multiple: mode == "selectMultiple", opened: clock::now() });
+            }
+            "Page.navigatedWithinDocument" if chrome::from_js::<FrameEvent>(params).ok()?.frame_id == self.top => {
+                self.moves += 1
+            }
+            "Page.windowOpen" => self.windows += 1,
+            "Page.downloadWillBegin" => {
+                let download: DownloadEvent = chrome::from_js(params).ok()?;
+                downloads::began(tab, self.site.as_ref()?.as_ref().ok()?, download.url, download.suggested_filename);
+            }
+            "Input.dragIntercepted" => self.drag = Some(chrome::from_js::<DragEvent>(params).ok()?.data),
+            "Page.domContentEventFired" if session.is_none() => self.advance(self.top.clone(), Stage::Parsed),
+            "Network.requestWillBeSent"
+            | "Network.responseReceived"
+            | "Network.loadingFinished"
+            | "Network.loadingFailed" => {
+                self.network(method, chrome::from_js(params).ok()?);
+            }
+            _ if method.starts_with("Page.frame") => self.frame_event(session, method, chrome::from_js(params).ok()?),
+            _ => {}
+        }
+        None
+    }
+
+    fn frame_event(&mut self, session: &Session, method: &str, event: FrameEvent) {
+        match method {
+            "Page.frameRequestedNavigation" | "Page.frameStartedNavigating" | "Page.frameStartedLoading"
+                if event.disposition.as_deref().is_none_or(|disposition| disposition == "currentTab") =>
+            {
+                let stage = if method == "Page.frameRequestedNavigation" { Stage::Scheduled } else { Stage::Requested };
+                self.loads.insert(event.frame_id, Load { stage, began: clock::now(), since: clock::now() });
+            }
+            "Page.frameStoppedLoading" | "Page.frameDetached" => drop(self.loads.remove(&event.frame_id)),
+            "Page.frameNavigated" if session.is_none() && event.frame.parent_id.is_none() => {
+                // Nothing of the last document may be told once the tab is on another site.
+                self.loads.retain(|frame, _| *frame == event.frame.id);
+                (self.chooser, self.drag, self.dialog) = (None, None, None);
+                self.requests.clear();
+                (self.commits, self.moves) = (self.commits + 1, self.moves + 1);
+                self.begin(event.frame);
+                self.advance(self.top.clone(), Stage::Committed);
+                if event.r#type == "BackForwardCacheRestore" {
+                    self.loads.clear();
+                }
+            }
+            "Page.frameNavigated" => self.advance(event.frame.id, Stage::Committed),
+            _ => {}
+        }
+    }
+
+    fn advance(&mut self, frame: FrameId, stage: Stage) {
+        // The old document can finish parsing while the next is still being fetched.
+        if let Some(load) =
+            self.loads.get_mut(&frame).filter(|load| stage == Stage::Committed || load.stage == Stage::Committed)
+        {
+            (load.stage, load.since) = (stage, clock::now());
+        }
+    }
+
+    fn network(&mut self, method: &str, event: NetworkEvent) {
+        let is_top_document = event.request_id == self.document_request;
+        match method {
+            "Network.requestWillBeSent" if event.r#type == "Document" && event.frame_id == self.top => {
+                (self.document_request, self.status) = (event.request_id, None);
+            }
+            "Network.requestWillBeSent" => {
+                self.requests.began(
+                    event.request_id,
+                    &event.r#type,
+                    &event.request.method,
+                    &event.request.url,
+                    clock::now(),
+                );
+            }
+            "Network.responseReceived" if is_top_document => self.status = Some(Ok(event.response.status)),
+            "Network.responseReceived" if event.response.mime_type != "text/event-stream" => {}
+            "Network.loadingFailed" if is_top_document && self.status.is_none() => {
+                self.status = Some(Err(event.error_text))
+            }
+            _ => self.requests.ended(&event.request_id, clock::now()),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Downloads that granted pages begin. The debugger says which tab began one; only `chrome.downloads` knows its path.
+
+use std::cell::RefCell;
+
+use serde_json::json;
+use tabhand_protocol::{DownloadState, Event, Quoted, TabId};
+
+use crate::agents::Agent;
+use crate::chrome;
+use crate::clock::{self, Deadline};
+use crate::consent::{self, Site};
+
+/// How long the first reply after a download began waits for its end.
+const FIRST_WAIT_MS: f64 = 2000.0;
+
+/// The most unfinished downloads that are followed for one agent.
+const FOLLOWED: usize = 20;
+
+#[derive(Clone)]
+struct Download {
+    agent: String,
+    url: String,
+    name: String,
+    began: f64,
+    id: Option<i64>,
+    told: Option<DownloadState>,
+}
+
+chrome::incoming! {
+    Item { id: i64, url: String, final_url: String, filename: String, state: String, danger: String, error: String, bytes_received: u64 }
+}
+
+thread_local! {
+    static DOWNLOADS: RefCell<Vec<Download>> = RefCell::default();
+    /// The browser's downloads that have been matched with one of ours, for each agent.
+    static CLAIMED: RefCell<Vec<(String, i64)>> = RefCell::default();
+}
+
+pub fn began(tab: TabId, site: &Site, url: String, name: String) {
+    let now = clock::now();
+    let agents: Vec<_> = consent::read(|ledger| {
+        let covered = ledger
+            .grants
+            .iter()
+            .filter(|grant| grant.tab == tab && !grant.paused && ledger.level_of(grant, site, now).is_some());
+        covered.map(|grant| grant.agent.clone()).collect()
+    });
+    DOWNLOADS.with_borrow_mut(|downloads| {
+        for agent in agents {
+            if downloads.iter().filter(|download| download.agent == agent).count() < FOLLOWED {
+                downloads.push(Download {
+                    agent,
+                    url: url.clone(),
+                    name: name.clone(),
+                    began: now,
+                    id: None,
+                    told: None,
+                });
+            }
+        }
+    });
+}
+
+pub fn forget(agent: &str) {
+    DOWNLOADS.with_borrow_mut(|downloads| downloads.retain(|download| download.agent != agent));
+    CLAIMED.with_borrow_mut(|claimed| claimed.retain(|(holder, _)| holder != agent));
+}
+
+/// Tells the agent of each of its downloads whose state it does not know yet.
+pub async fn report(agent: &Agent) {
+    let own: Vec<_> =
+        DOWNLOADS.with_borrow_mut(|all| all.extract_if(.., |download| download.agent == agent.id).collect());
+    let deadline = Deadline::after(FIRST_WAIT_MS);
+    for mut download in own {
+        let mut state = download.state().await;
+        while download.told.is_none() && !is_over(&state) && deadline.allows_retry().await {
+            state = download.state().await;
+        }
+        if download.told.as_ref() != Some(&state) {
+            agent.tell(Event::Download { name: Quoted::new(&download.name), state: state.clone() });
+        }
+        if !is_over(&state) {
+            DOWNLOADS.with_borrow_mut(|all| all.push(Download { told: Some(state), ..download }));
+        }
+    }
+}
+
+fn is_over(state: &DownloadState) -> bool {
+    matches!(state, DownloadState::Complete { .. } | DownloadState::Failed { .. })
+}
+
+impl Download {
+    async fn state(&mut self) -> DownloadState {
+        // The browser stamps a download when its response arrives, just before it tells the debugger.
+        let since = js_sys::Date::new(&(self.began - 2000.0).into()).to_iso_string().as_string();
+        let query =
+            self.id.map_or(json!({ "startedAfter": since, "orderBy": ["startTime"] }), |id| json!({ "id": id }));
+        let items: Vec<Item> = chrome::call("downloads.search", json!([query])).await.unwrap_or_default();
+        let claim = |item: &Item| (self.agent.clone(), item.id);
+        let is_ours = |item: &Item| {
+            (item.final_url == self.url || item.url == self.url)
+                && !CLAIMED.with_borrow(|claimed| claimed.contains(&claim(item)))
+        };
+        let Some(item) = items.into_iter().find(|item| self.id.is_some() || is_ours(item)) else {
+            return DownloadState::Running;
+        };
+        let claim = claim(&item);
+        if self.id.replace(item.id).is_none() {
+            CLAIMED.with_borrow_mut(|claimed| claimed.push(claim));
+        }
+        match item.state.as_str() {
+            "complete" => DownloadState::Complete { path: Quoted(item.filename), bytes: item.bytes_received },
+            "interrupted" => DownloadState::Failed { reason: item.error },
+            _ if item.filename.is_empty() || !matches!(item.danger.as_str(), "safe" | "accepted") => {
+                DownloadState::NeedsPerson
+            }
+            _ => DownloadState::Running,
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The element that a target names: finding it, checking that it still means what the agent saw, and reaching it.
+
+use std::rc::Rc;
+
+use tabhand_protocol::{Failure, Label, Quoted, Ref};
+use tabhand_snapshot::{Allowance, Dom, Key, Node, NodeId, Verdict};
+
+use crate::Result;
+use crate::clock::Deadline;
+use crate::consent::GrantedTab;
+use crate::frames::Frame;
+use crate::probe::{self, Gather, Point, Reached};
+use crate::sight::WHOLE_TEXT;
+
+/// About the most nodes gathered to check or name one element. It leaves room for a whole record.
+const INSPECTED_NODES: usize = 400;
+
+/// Where to scroll an element to, in turn. The ends of the viewport get it out from under a bar in the middle.
+const ALIGNMENTS: [&str; 4] = ["center", "end", "start", "center"];
+
+#[derive(Clone)]
+pub struct Element {
+    tab: GrantedTab,
+    pub frame: Rc<Frame>,
+    pub id: NodeId,
+    /// The ref that the agent named it by, whose meaning must hold.
+    reference: Option<Ref>,
+}
+
+/// An element's facts at one moment.
+pub struct Inspection {
+    dom: Dom,
+    id: NodeId,
+    pub label: Label,
+}
+
+impl Inspection {
+    pub fn node(&self) -> Node<'_> {
+        self.dom.node(self.id).unwrap_or(self.dom.root())
+    }
+}
+
+/// What an action needs of its element.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// The mouse must hit it.
+    Point,
+    /// The mouse must hit it, and it must be enabled.
+    Click,
+    /// It must be enabled and in plain view, though a part of its own widget may lie over it.
+    Focus,
+}
+
+impl GrantedTab {
+    pub fn element(&self, frame: &Rc<Frame>, id: NodeId) -> Element {
+        Element { tab: self.clone(), frame: frame.clone(), id, reference: None }
+    }
+
+    pub async fn element_of(&self, key: Key) -> Result<Element> {
+        Ok(self.element(&self.frame_of(key.doc).await?, key.node))
+    }
+
+    /// Finds a target now. A ref's meaning is checked when its element is inspected.
+    pub async fn resolve(&self, target: &str) -> Result<Element> {
+        let top = self.page().await?;
+        let Some(reference) = Ref::parse(target) else { return self.select(&top, target).await };
+        let key = self.memory(|memory| Some(memory.known(reference)?.key)).ok_or(Failure::UnknownRef { reference })?;
+        match self.element_of(key).await {
+            Ok(element) => Ok(Element { reference: Some(reference), ..element }),
+            Err(Failure::PageChanged) => Err(self.gone(reference).await),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// Finds a target, giving what a selector names the action timeout to appear.
+    pub async fn await_target(&self, target: &str) -> Result<Element> {
+        let deadline = Deadline::after(self.call().limits.action);
+        loop {
+            let found = self.resolve(target).await;
+            if !matches!(found, Err(Failure::NotFound { .. } | Failure::PageChanged)) || !deadline.allows_retry().await
+            {
+                return found;
+            }
+        }
+    }
+
+    /// Finds an optional target and checks its meaning, for a tool that does not wait for it.
+    pub async fn resolve_checked(&self, target: Option<&str>) -> Result<Option<Element>> {
+        let Some(target) = target.filter(|target| !target.trim().is_empty()) else { return Ok(None) };
+        let element = self.resolve(target).await?;
+        if element.reference.is_some() {
+            element.inspect().await?;
+        }
+        Ok(Some(element))
+    }
+
+    /// The one element that matches: in the top document, or else in its frames.
+    async fn select(&self, top: &Rc<Frame>, selector: &str) -> Result<Element> {
+        let query = || probe::Query { selector: selector.to_owned() };
+        let invalid = || {
+            Failure::argument(
+                "target",
+                format!("is {}, which is neither a ref such as e12 nor a CSS selector", Quoted::new(selector)),
+            )
+        };
+        let mut found = vec![(top.clone(), self.ask(top, query()).await?.ok_or_else(invalid)?)];
+        if found.iter().all(|(_, matches)| matches.count == 0) {
+            for frame in self.all_frames().await?.into_iter().skip(1) {
+                found.extend(self.ask(&frame, query()).await.ok().flatten().map(|matches| (frame, matches)));
+            }
+        }
+        let count = found.iter().map(|(_, matches)| matches.count).sum();
+        let mut elements: Vec<_> =
+            found.iter().flat_map(|(frame, matches)| matches.ids.iter().map(|&id| self.element(frame, id))).collect();
+        let selector = Quoted::new(selector);
+        if count > 1 {
+            let labels = futures::future::join_all(elements.iter().take(4).map(Element::label)).await;
+            return Err(Failure::Ambiguous { selector, count, some: labels.into_iter().flatten().collect() });
+        }
+        elements.pop().ok_or(Failure::NotFound { selector })
+    }
+
+    async fn gone(&self, reference: Ref) -> Failure {
+        let was = self.memory(|memory| Some(memory.known(reference)?.label.clone()));
+        let _ = self.catch_up().await;
+        was.map_or(Failure::UnknownRef { reference }, |was| Failure::Gone {
+            was,
+            now: self.memory(|memory| memory.successor(reference)),
+        })
+    }
+
+    /// The element that has the focus, through frames.
+    pub async fn focused(&self) -> Result<(Rc<Frame>, Option<Inspection>)> {
+        let mut frame = self.page().await?;
+        while let Some(id) = self.ask(&frame, probe::Focused {}).await? {
+            let inspection = self.element(&frame, id).inspect().await?;
+            if !inspection.node().is_frame() {
+                return Ok((frame, Some(inspection)));
+            }
+            frame = self.child(&frame, id).await?;
+        }
+        Ok((frame, None))
+    }
+}
+
+impl Element {
+    pub fn key(&self) -> Key {
+        Key { doc: self.frame.doc, node: self.id }
+    }
+
+    /// Another element of the same document.
+    pub fn beside(&self, id: NodeId) -> Self {
+        if id == self.id { self.clone() } else { self.tab.element(&self.frame, id) }
+    }
+
+    /// The same element, whatever it has come to mean: for reading back what an action did to it.
+    pub fn unchecked(&self) -> Self {
+        Self { reference: None, ..self.clone() }
+    }
+
+    pub async fn label(&self) -> Result<Label> {
+        Ok(self.inspect().await?.label)
+    }
+
+    /// Gathers the element. Fails with `stale-ref` if its ref no longer means what the agent saw.
+    pub async fn inspect(&self) -> Result<Inspection> {
+        self.inspect_up_to(INSPECTED_NODES).await
+    }
+
+    pub async fn inspect_up_to(&self, limit: usize) -> Result<Inspection> {
+        let tab = &self.tab;
+        let known = self.reference.and_then(|reference| tab.memory(|memory| memory.known(reference).cloned()));
+        let around = known.as_ref().and_then(|known| known.record());
+        let request =
+            Gather { extent: "stream", limit, longest: WHOLE_TEXT, root: Some(self.id), around, ..Gather::default() };
+        let dom = Dom::new(self.or_stale(tab.ask(&self.frame, request).await).await?);
+        let node = dom.node(self.id).ok_or(Failure::WrongElement {
+            element: Label("The target".into()),
+            problem: "is never rendered".into(),
+        })?;
+        let label = match self.reference.zip(known) {
+            Some((reference, known)) => {
+                let acted_on = tab.call().acted_on.borrow();
+                let allowed = Allowance { name: acted_on.contains(&self.key()), words: !acted_on.is_empty() };
+                match tab.memory(|memory| memory.check(reference, node, allowed)) {
+                    Verdict::Same => known.label,
+                    Verdict::Repurposed(now) => return Err(Failure::Repurposed { was: known.label, now }),
+                }
+            }
+            None => tab.memory(|memory| memory.label(&node.line())),
+        };
+        Ok(Inspection { dom, id: self.id, label })
+    }
+
+    /// Words the loss of a ref's element as `stale-ref`.
+    pub async fn or_stale<T>(&self, result: Result<T>) -> Result<T> {
+        match (result, self.reference) {
+            (Err(Failure::PageChanged), Some(reference)) => Err(self.tab.gone(reference).await),
+            (result, _) => result,
+        }
+    }
+
+    /// Waits until the element can be used, and gives a point of the tab's viewport at which the mouse hits it.
+    pub async fn reach(&self, need: Need) -> Result<(Point, Inspection)> {
+        let deadline = Deadline::after(self.tab.call().limits.action);
+        let mut alignments = ALIGNMENTS.into_iter();
+        let (mut scroll, mut has_scrolled) = (None, false);
+        loop {
+            // Scrolling can recycle a row, so the meaning is checked last, on every attempt.
+            let (frame, reached) = self.or_stale(self.try_reach(scroll).await).await?;
+            let inspection = self.inspect().await?;
+            let (node, element) = (inspection.node(), inspection.label.clone());
+            let hidden = |why: &str| Failure::Hidden { element: inspection.label.clone(), why: why.to_owned() };
+            let usable = reached.state == "reached" || (need == Need::Focus && reached.kin);
+            let failure = match (reached.state.as_str(), reached.blocker) {
+                ("hidden", _) => hidden("is not visible"),
+                _ if need != Need::Point && node.is_disabled() => {
+                    Failure::Disabled { element, state: "disabled".into() }
+                }
+                _ if usable => {
+                    if node.and_descendants().any(Node::is_frame) {
+                        self.tab.may_enter_all_frames().await?;
+                    }
+                    if has_scrolled {
+                        self.tab.take_in_surroundings().await?;
+                    }
+                    return Ok((reached.points.first().copied().unwrap_or_default(), inspection));
+                }
+                ("moving", _) => Failure::Moving { element },
+                ("inert", _) => Failure::Disabled { element, state: "inert, or lets the mouse through".into() },
+                (_, Some(blocker)) => match self.tab.element(&frame, blocker).label().await {
+                    Ok(by) => Failure::Covered { element, by },
+                    Err(_) => Failure::Moving { element },
+                },
+                _ => hidden("is clipped or off the page, where scrolling does not reach"),
+            };
+            scroll = if matches!(reached.state.as_str(), "covered" | "outside") { alignments.next() } else { None };
+            has_scrolled |= scroll.is_some();
+            if scroll.is_none() && !deadline.allows_retry().await {
+                self.tab.call().report.borrow_mut().scrolled_to_act = true;
+                return Err(failure);
+            }
+        }
+    }
+
+    /// One attempt, up through the frames. Gives the frame in which it ended.
+    async fn try_reach(&self, scroll: Option<&'static str>) -> Result<(Rc<Frame>, Reached)> {
+        let mut frame = self.frame.clone();
+        let mut reached =
+            self.tab.ask(&frame, probe::Reach { id: self.id, scroll, several: frame.parent.is_some() }).await?;
+        for (parent, owner) in self.frame.owners() {
+            if reached.state != "reached" {
+                break;
+            }
+            if scroll.is_some() {
+                // A cross-site frame scrolls its parents a frame later than itself.
+                self.tab.ask(parent, probe::NextFrame {}).await?;
+            }
+            frame = parent.clone();
+            reached = self.tab.ask(parent, probe::ReachThrough { id: *owner, points: reached.points }).await?;
+        }
+        Ok((frame, reached))
+    }
+
+    /// A point on the element if one can be hit right now, with no waiting or scrolling.
+    pub async fn point_now(&self) -> Result<Option<Point>> {
+        Ok(self.try_reach(None).await?.1.points.first().copied())
+    }
+
+    /// The corners of its box in the tab's viewport, once it is scrolled into view. None if it is not rendered.
+    pub async fn corners(&self) -> Result<Vec<Point>> {
+        let mut points = self.tab.ask(&self.frame, probe::CornersInView { id: self.id }).await?;
+        for (parent, owner) in self.frame.owners() {
+            self.tab.ask(parent, probe::NextFrame {}).await?;
+            points = self.tab.ask(parent, probe::Project { id: *owner, points }).await?;
+        }
+        Ok(points)
+    }
+}

@@ -1,0 +1,257 @@
+//! A tab's frames, each with the probe loaded in it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use futures::future::{LocalBoxFuture, join_all};
+use serde_json::json;
+use tabhand_protocol::Failure;
+use tabhand_snapshot::{DocId, NodeId};
+
+use crate::cdp::{
+    CreateWorld, DescribeNode, Evaluate, Evaluated, FrameId, GetFrameTree, NodeInfo, ReleaseObject, Session,
+};
+use crate::consent::{Act, COMMAND_MS, GrantedTab, Look};
+use crate::debugger::Context;
+use crate::probe::{self, Method};
+use crate::{Result, chrome, clock};
+
+/// How long a frame gets to announce its session or its world, and to finish parsing.
+const FRAME_MS: u32 = 1500;
+
+/// The most frames that one search goes through.
+const FRAMES: usize = 100;
+
+/// One document in one frame.
+#[derive(Debug)]
+pub struct Frame {
+    pub id: FrameId,
+    pub session: Session,
+    /// The isolated world that the probe is in.
+    pub world: Context,
+    pub doc: DocId,
+    pub url: String,
+    /// The frame around it, and the element there that holds it.
+    pub parent: Option<(Rc<Frame>, NodeId)>,
+    children: RefCell<HashMap<NodeId, FrameId>>,
+}
+
+impl Frame {
+    /// This frame's owner, and that frame's, and so on up.
+    pub fn owners(&self) -> impl Iterator<Item = &(Rc<Frame>, NodeId)> {
+        std::iter::successors(self.parent.as_ref(), |(frame, _)| frame.parent.as_ref())
+    }
+}
+
+impl GrantedTab {
+    pub async fn top(&self) -> Result<Rc<Frame>> {
+        self.usable()?;
+        let id = self.state().top.clone();
+        self.frame(id, None).await
+    }
+
+    /// The frame that the element `owner` holds.
+    pub async fn child(&self, parent: &Rc<Frame>, owner: NodeId) -> Result<Rc<Frame>> {
+        let known = parent.children.borrow().get(&owner).filter(|id| self.state().frames.contains_key(*id)).cloned();
+        let id = match known {
+            Some(id) => id,
+            None => self
+                .describe(parent, owner)
+                .await?
+                .frame_id
+                .ok_or(Failure::Unsupported { why: "it holds no document".into() })?,
+        };
+        parent.children.borrow_mut().insert(owner, id.clone());
+        let frame = self.frame(id, Some((parent.clone(), owner))).await?;
+        self.may_enter(&frame.url)?;
+        self.sight().borrow_mut().places.insert(frame.doc, (parent.doc, owner));
+        Ok(frame)
+    }
+
+    /// The frame that still shows this document.
+    pub fn frame_of(&self, doc: DocId) -> LocalBoxFuture<'_, Result<Rc<Frame>>> {
+        Box::pin(async move {
+            let place = self.sight().borrow().places.get(&doc).copied();
+            let frame = match place {
+                Some((parent, owner)) => self.child(&self.frame_of(parent).await?, owner).await?,
+                None => self.top().await?,
+            };
+            if frame.doc == doc { Ok(frame) } else { Err(Failure::PageChanged) }
+        })
+    }
+
+    /// Every frame that can be entered, outer ones first.
+    pub async fn all_frames(&self) -> Result<Vec<Rc<Frame>>> {
+        let mut frames = vec![self.page().await?];
+        let mut next = 0;
+        while let Some(frame) = frames.get(next).filter(|_| frames.len() < FRAMES).cloned() {
+            let owners = self.ask(&frame, probe::FrameOwners {}).await.unwrap_or_default();
+            frames.extend(
+                join_all(owners.into_iter().take(FRAMES).map(|owner| self.child(&frame, owner)))
+                    .await
+                    .into_iter()
+                    .flatten(),
+            );
+            next += 1;
+        }
+        Ok(frames)
+    }
+
+    async fn frame(&self, id: FrameId, parent: Option<(Rc<Frame>, NodeId)>) -> Result<Rc<Frame>> {
+        if let Some(frame) = self.state().frames.get(&id) {
+            return Ok(frame.clone());
+        }
+        let (session, url) = self.locate(&id, parent.as_ref().map(|(parent, _)| &**parent)).await?;
+        self.may_enter(&url)?;
+        let world = self.isolated_world(&session, &id, &url).await?;
+        let load = Evaluate {
+            expression: probe::SOURCE.into(),
+            unique_context_id: world.unique.clone(),
+            ..Evaluate::default()
+        };
+        let doc =
+            returned(self.send(&session, load).await?, "the probe")?.result.value.as_f64().unwrap_or_default() as DocId;
+        let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, children: RefCell::default() });
+        // The frame may have moved on since it was located, so the never list is held against where the probe is.
+        self.may_enter(&self.ask(&frame, probe::Parsed { ms: FRAME_MS }).await?)?;
+        if self.state().numbered_world(&frame.session, &id, frame.world.id).is_some() {
+            self.state_mut().frames.insert(id, frame.clone());
+        }
+        Ok(frame)
+    }
+
+    /// A frame's session and address. A frame in its parent's process shares its parent's session.
+    async fn locate(&self, id: &FrameId, parent: Option<&Frame>) -> Result<(Session, String)> {
+        let mut session = parent.and_then(|parent| parent.session.clone());
+        let announced = self.state().session_of(id).is_some();
+        for has_own_session in [announced, true] {
+            if has_own_session {
+                let ready = clock::until(|| self.state().session_of(id).filter(|(_, ready)| *ready));
+                session = clock::within(FRAME_MS.into(), ready)
+                    .await
+                    .ok_or(Failure::timeout("the frame to load", FRAME_MS))?
+                    .0;
+            }
+            if let Some(info) = self.send(&session, GetFrameTree {}).await?.frame_tree.find(id) {
+                return match (&info.unreachable_url, parent) {
+                    (Some(_), Some(_)) => {
+                        Err(Failure::Unsupported { why: "it failed to load, or refuses to be framed".into() })
+                    }
+                    (None, _) if !info.url.is_empty() && info.url != ":" => Ok((session, info.url.clone())),
+                    _ => Ok((session, "about:blank".into())),
+                };
+            }
+        }
+        Err(Failure::PageChanged)
+    }
+
+    /// The content scripts' world, which alone can open closed shadow roots; else one made through the debugger.
+    async fn isolated_world(&self, session: &Session, id: &FrameId, url: &str) -> Result<Context> {
+        let existing = || self.state().content_script_world(session, id);
+        let is_top = *id == self.state().top;
+        if existing().is_none() && !(is_top && url.starts_with("about:")) {
+            let target = json!({ "tabId": self.id(), "allFrames": !is_top });
+            let wake = json!([{ "target": target, "files": ["probe/wake.js"], "injectImmediately": true }]);
+            // The injection waits for every frame, and one that never loads would hold it for ever.
+            let injected = async { drop(chrome::run("scripting.executeScript", wake).await) };
+            clock::within(FRAME_MS.into(), clock::race(clock::until(|| existing().map(drop)), injected)).await;
+        }
+        if existing().is_none() {
+            // The reply to any command follows the events that were sent before it.
+            self.send(session, GetFrameTree {}).await?;
+        }
+        if let Some(world) = existing() {
+            return Ok(world);
+        }
+        let made = self.send(session, CreateWorld { frame_id: id.clone(), world_name: "Tabhand" }).await?;
+        self.state().numbered_world(session, id, made.execution_context_id).ok_or(Failure::PageChanged)
+    }
+
+    pub async fn ask<M: Method<Needs = Look>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
+        self.ask_within(frame, method, COMMAND_MS).await
+    }
+
+    pub async fn ask_within<M: Method<Needs = Look>>(&self, frame: &Frame, method: M, ms: f64) -> Result<M::Reply> {
+        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), ms).await?)
+    }
+
+    /// Tells the probe to stop something, whatever has become of the grant.
+    pub fn recall(&self, frame: &Frame, method: impl Method<Needs = Look>) {
+        self.undo(&frame.session, in_probe(frame, method.expression()));
+    }
+
+    async fn run_probe(&self, frame: &Frame, name: &str, expression: String, ms: f64) -> Result<String> {
+        let command = Evaluate { await_promise: true, ..in_probe(frame, expression) };
+        match returned(self.send_within(&frame.session, command, ms).await?, name)?.result.value {
+            serde_json::Value::String(json) => Ok(json),
+            _ => Err(Failure::PageChanged),
+        }
+    }
+
+    /// The debugger's handle for an element.
+    pub async fn handle(&self, frame: &Frame, id: NodeId) -> Result<Handle> {
+        let found = self.send(&frame.session, in_probe(frame, format!("tabhandProbe.element({id})"))).await?;
+        Ok(self.keep(&frame.session, returned(found, "element")?.result.object_id))
+    }
+
+    pub fn keep(&self, session: &Session, object: String) -> Handle {
+        Handle { tab: self.clone(), session: session.clone(), object }
+    }
+
+    pub async fn describe(&self, frame: &Frame, id: NodeId) -> Result<NodeInfo> {
+        let handle = self.handle(frame, id).await?;
+        Ok(self.send(&frame.session, DescribeNode { object_id: handle.object.clone() }).await?.node)
+    }
+
+    /// Runs one of the functions in `extension/page`, in the frame's main world.
+    pub async fn in_page(&self, frame: &Frame, source: &str, arguments: &str) -> Result<Handle> {
+        let (world, _) = self.state().main_world(frame).ok_or(Failure::PageChanged)?;
+        let command = Evaluate {
+            expression: format!("{}({arguments})", source.trim_end().trim_end_matches(';')),
+            unique_context_id: world.unique,
+            include_command_line_a_p_i: arguments.contains("getEventListeners"),
+            ..Evaluate::default()
+        };
+        let result = returned(self.send(&frame.session, command).await?, "a script in the page")?.result;
+        Ok(self.keep(&frame.session, result.object_id))
+    }
+}
+
+impl GrantedTab<Act> {
+    pub async fn perform<M: Method<Needs = Act>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
+        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), COMMAND_MS).await?)
+    }
+}
+
+/// An object in a page, released when this is dropped.
+pub struct Handle {
+    tab: GrantedTab,
+    pub session: Session,
+    pub object: String,
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        if !self.object.is_empty() {
+            self.tab.undo(&self.session, ReleaseObject { object_id: std::mem::take(&mut self.object) });
+        }
+    }
+}
+
+fn in_probe(frame: &Frame, expression: String) -> Evaluate {
+    Evaluate { expression, unique_context_id: frame.world.unique.clone(), ..Evaluate::default() }
+}
+
+fn read_answer<T: serde::de::DeserializeOwned>(name: &str, json: &str) -> Result<T> {
+    tabhand_protocol::json::parse(json).map_err(|error| chrome::refused(name, &error.to_string()))
+}
+
+/// The evaluation, unless our own script threw. A node that has left the page reads as a changed page.
+pub fn returned(evaluated: Evaluated, during: &str) -> Result<Evaluated> {
+    match evaluated.exception_details.as_ref().map(|exception| exception.describe()) {
+        Some(thrown) if thrown.contains("tabhand:gone") => Err(Failure::PageChanged),
+        Some(thrown) => Err(chrome::refused(during, &thrown)),
+        None => Ok(evaluated),
+    }
+}

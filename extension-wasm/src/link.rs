@@ -1,0 +1,155 @@
+//! The native-messaging port to the relay, and the messages of the servers behind it.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+use serde_json::json;
+use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
+use tabhand_protocol::{FromWorker, Greeting, HOST_NAME, Hello, ToWorker, VERSION, Welcome};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::chrome::{self, Port};
+use crate::{agents, call, clock, consent};
+
+/// The pauses between attempts to start the relay. After the last, an alarm takes over.
+const RETRY_MS: [f64; 7] = [50.0, 250.0, 1000.0, 2000.0, 2000.0, 5000.0, 10_000.0];
+
+/// What the extension's pages show of the native host. `extension/ui/protocol.d.ts` lists the states.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Host {
+    status: &'static str,
+    detail: String,
+}
+
+#[derive(Default)]
+struct Link {
+    port: Option<Port>,
+    assembler: Assembler,
+    host: Host,
+    failures: usize,
+    /// Names this run of the browser, whose tab ids mean nothing in the next.
+    run: String,
+}
+
+thread_local! {
+    static LINK: RefCell<Link> = RefCell::default();
+}
+
+pub fn host() -> Host {
+    LINK.with_borrow(|link| link.host.clone())
+}
+
+fn set_host(status: &'static str, detail: String) {
+    LINK.with_borrow_mut(|link| link.host = Host { status, detail });
+    crate::changed();
+}
+
+pub async fn start() {
+    let stored = chrome::stored("session", "run").await.and_then(|run| Some(run.as_str()?.to_owned()));
+    let run = stored.or_else(|| Some(chrome::global().crypto().ok()?.random_uuid())).unwrap_or_default();
+    let _ = chrome::store("session", "run", json!(run)).await;
+    LINK.with_borrow_mut(|link| link.run = run);
+    set_host("connecting", String::new());
+    // The host cannot wake the worker, so a worker without a port must be woken to try again.
+    chrome::fire("alarms.create", json!(["reconnect", { "periodInMinutes": 0.5 }]));
+    connect();
+}
+
+pub fn connect() {
+    if LINK.with_borrow(|link| link.port.is_some()) {
+        return;
+    }
+    match chrome::connect_native(HOST_NAME) {
+        Ok(port) => {
+            port.listen(|packet| chrome::from_js(&packet).into_iter().for_each(receive), lost);
+            LINK.with_borrow_mut(|link| link.port = Some(port));
+        }
+        Err(error) => lost(chrome::message_of(&error)),
+    }
+}
+
+fn lost(reason: String) {
+    let failures = LINK.with_borrow_mut(|link| {
+        (link.port, link.assembler) = (None, Assembler::default());
+        link.failures += 1;
+        link.failures
+    });
+    agents::all()
+        .iter()
+        .filter(|agent| agent.link.get().is_some())
+        .for_each(|agent| agents::await_return(agent.id.clone()));
+    let status =
+        [("not found", "missing"), ("forbidden", "forbidden")].into_iter().find(|(words, _)| reason.contains(words));
+    set_host(status.map_or("exited", |(_, status)| status), reason);
+    if let Some(&pause) = RETRY_MS.get(failures - 1) {
+        spawn_local(async move {
+            clock::sleep(pause).await;
+            connect();
+        });
+    }
+}
+
+fn receive(packet: Packet) {
+    match packet {
+        Packet::Ready { version } => {
+            LINK.with_borrow_mut(|link| link.failures = 0);
+            match version == VERSION {
+                true => set_host("connected", String::new()),
+                false => set_host("outdated", format!("The host is version {version}, and the extension {VERSION}.")),
+            }
+        }
+        Packet::Closed { link } => close(link),
+        Packet::Part { link, index, last, text } => {
+            let message = LINK.with_borrow_mut(|own| own.assembler.push(link, index, last, &text));
+            match message.map(|whole| whole.map(|text| tabhand_protocol::json::parse(&text))) {
+                Ok(None) => {}
+                Ok(Some(Ok(message))) => handle(link, message),
+                // Nothing says which call it was, so the sender is dropped, which ends all of them.
+                Ok(Some(Err(_))) | Err(_) => drop_link(link),
+            }
+        }
+    }
+}
+
+fn close(link: LinkId) {
+    LINK.with_borrow_mut(|own| own.assembler.forget(link));
+    agents::on_link(link).inspect(|agent| agents::left(&agent.id));
+}
+
+fn drop_link(link: LinkId) {
+    post(&Packet::Closed { link });
+    close(link);
+}
+
+fn handle(link: LinkId, message: ToWorker) {
+    match (message, agents::on_link(link)) {
+        (ToWorker::Hello(greeting), None) => welcome(link, greeting.compatible()),
+        (ToWorker::Call(request), Some(agent)) => call::begin(agent, *request),
+        (ToWorker::Cancel { call }, Some(agent)) => call::cancel(&agent, call),
+        (ToWorker::FileData { call, data }, Some(agent)) => call::file_data(&agent, call, data),
+        _ => drop_link(link),
+    }
+}
+
+/// A server of another revision is welcomed too, so that it can say which side to update.
+fn welcome(link: LinkId, hello: Option<Hello>) {
+    hello.into_iter().for_each(|hello| agents::arrived(link, hello));
+    spawn_local(async move {
+        let used_at =
+            chrome::tabs(json!({ "active": true })).await.iter().map(|tab| tab.last_accessed).fold(0.0, f64::max);
+        let profile = consent::read(|ledger| ledger.settings.profile_name().to_owned());
+        let run = LINK.with_borrow(|link| link.run.clone());
+        send(link, &FromWorker::Welcome(Greeting::new(Welcome { run, profile, used_at })));
+    });
+}
+
+pub fn send(link: LinkId, message: &FromWorker) {
+    match serde_json::to_string(message) {
+        Ok(text) => chunk::split(link, &text).for_each(|packet| post(&packet)),
+        Err(_) => drop_link(link),
+    }
+}
+
+fn post(packet: &Packet) {
+    LINK.with_borrow(|link| link.port.iter().for_each(|port| port.post(packet)));
+}

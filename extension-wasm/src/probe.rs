@@ -1,0 +1,123 @@
+//! What the worker can ask the probe, which runs in an isolated world of each frame. See `extension/probe/api.js`.
+//!
+//! A method that changes the page needs `Act`, like the input that it stands in for.
+
+use std::collections::BTreeMap;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use tabhand_protocol::ScrollPosition;
+use tabhand_protocol::args::{Direction, ScrollTo};
+use tabhand_snapshot::{Facts, NodeId};
+
+use crate::consent::{Act, Look};
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        concat!(
+            "'use strict'; if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
+            $(include_str!(concat!("../../extension/probe/", $name, ".js")),)*
+            "}\ntabhandProbe.docId",
+        )
+    };
+}
+
+/// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
+pub const SOURCE: &str = files!("dom", "facts", "watch", "gather", "reach", "fields", "files", "scroll", "pick", "api");
+
+pub trait Method: Serialize {
+    const NAME: &str;
+    type Reply: DeserializeOwned;
+    type Needs;
+
+    fn expression(&self) -> String {
+        format!("tabhandProbe.call({:?}, {})", Self::NAME, serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+macro_rules! methods {
+    ($($needs:ident $name:ident = $method:literal { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {$(
+        #[derive(Debug, Clone, Default, Serialize)]
+        pub struct $name {
+            $(pub $field: $type,)*
+        }
+
+        impl Method for $name {
+            const NAME: &str = $method;
+            type Reply = $reply;
+            type Needs = $needs;
+        }
+    )*};
+}
+
+methods! {
+    Look Gather = "gather" {
+        extent: &'static str, agent: String, limit: usize, longest: usize, root: Option<NodeId>, around: Option<NodeId>,
+        from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, mark: Option<String>,
+    } -> Facts;
+    Look Unwatch = "unwatch" { agent: String } -> IgnoredAny;
+    Look ExpectListeners = "expectListeners" {} -> IgnoredAny;
+    Look Parsed = "parsed" { ms: u32 } -> String;
+    Look NextFrame = "nextFrame" {} -> IgnoredAny;
+    Look Query = "query" { selector: String } -> Option<Matches>;
+    Look Showing = "showing" { selectors: Vec<&'static str> } -> Vec<bool>;
+    Look FrameOwners = "frameOwners" {} -> Vec<NodeId>;
+    Look Focused = "focused" {} -> Option<NodeId>;
+    Look ElementAt = "elementAt" { x: f64, y: f64 } -> Option<NodeId>;
+    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool } -> Reached;
+    Look ReachThrough = "reachThrough" { id: NodeId, points: Vec<Point> } -> Reached;
+    Look Project = "project" { id: NodeId, points: Vec<Point> } -> Vec<Point>;
+    Look CornersInView = "cornersInView" { id: NodeId } -> Vec<Point>;
+    Look GetViewport = "viewport" {} -> Viewport;
+    Look ScrollRegion = "scrollRegion" { id: Option<NodeId>, direction: Direction, amount: Option<f64>, to: Option<ScrollTo> } -> Scrolled;
+    Look ScrollOf = "scrollOf" { id: Option<NodeId> } -> ScrollPosition;
+    Look FieldOf = "fieldOf" { id: NodeId } -> NodeId;
+    Look NativeOptions = "nativeOptions" { id: NodeId } -> Vec<NativeOption>;
+    Look OptionLists = "optionLists" { id: NodeId } -> Vec<NodeId>;
+    Look WidgetAround = "widgetAround" { id: NodeId } -> NodeId;
+    Look TakeVerdict = "takeVerdict" {} -> Verdict;
+    Look DropState = "dropState" {} -> DropSeen;
+    Look Pick = "pick" { ms: u32 } -> Option<NodeId>;
+    Look CancelPick = "cancelPick" {} -> IgnoredAny;
+    Look SelectorOf = "selectorOf" { id: NodeId } -> String;
+    Look MaskTyping = "maskTyping" { ms: u32 } -> IgnoredAny;
+
+    Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
+    Act FocusField = "focusField" { id: NodeId, caret: &'static str } -> Option<NodeId>;
+    Act SetValue = "setValue" { id: NodeId, value: String } -> bool;
+    Act ChooseOptions = "chooseOptions" { id: NodeId, indices: Vec<usize> } -> IgnoredAny;
+    Act StageBytes = "stageBytes" { file: usize, first: bool, base64: String } -> IgnoredAny;
+    Act GiveFiles = "giveFiles" { id: NodeId, files: Vec<StagedFile> } -> IgnoredAny;
+    Act CancelChooser = "cancelChooser" { id: NodeId } -> IgnoredAny;
+    Act DropStaged = "dropStaged" { id: NodeId, files: Vec<StagedFile>, data: BTreeMap<String, String> } -> bool;
+    Act WatchDrop = "watchDrop" {} -> IgnoredAny;
+}
+
+crate::chrome::incoming! {
+    Matches { count: usize, ids: Vec<NodeId> }
+    Reached { state: String, points: Vec<Point>, blocker: Option<NodeId>, kin: bool }
+    Viewport { width: f64, height: f64, x: f64, y: f64, page_width: f64, page_height: f64, ratio: f64 }
+    Scrolled { id: Option<NodeId>, moved: bool }
+    NativeOption { label: String, value: String, disabled: bool, selected: bool }
+    Verdict { state: String, other: Option<NodeId> }
+    DropSeen { welcome: bool, dropped: bool }
+}
+
+/// In CSS pixels of a frame's viewport.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct StagedFile {
+    pub name: String,
+    pub mime: String,
+}
+
+/// Ends what the probe does for an agent between calls.
+pub fn farewell(agent: &str) -> String {
+    [Unwatch { agent: agent.to_owned() }.expression(), CancelPick {}.expression(), TakeVerdict {}.expression()]
+        .join(";")
+}

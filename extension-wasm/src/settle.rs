@@ -1,0 +1,237 @@
+//! After an action, waits for what it set off and for nothing else.
+//!
+//! Navigations and requests are seen through the debugger. Timers and animations are seen from inside the page, by
+//! `extension/page/settle.js`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures::future::join_all;
+use serde_json::json;
+use tabhand_protocol::Event;
+
+use crate::cdp::{CallOn, InterceptChoosers, Session};
+use crate::clock::{self, Deadline};
+use crate::consent::GrantedTab;
+use crate::debugger::Stage;
+use crate::frames::{Frame, Handle, returned};
+use crate::{Result, popups};
+
+/// The longest wait after an action, or after the page that it loaded has been parsed.
+const CAP_MS: f64 = 3000.0;
+
+/// How long a parsed page is given to finish loading. Images and advertisements can take for ever.
+const LOAD_MS: f64 = 500.0;
+
+/// How long a navigation that was asked for is given to start. A script can cancel one without a word.
+const START_MS: f64 = 500.0;
+
+const HOOK: &str = include_str!("../../extension/page/settle.js");
+
+/// What is in force while an action runs. Dropping it puts everything back, on cancellation too.
+struct Watch<'a> {
+    tab: &'a GrantedTab,
+    began: f64,
+    commits: u64,
+    windows: u64,
+    sessions: Vec<Session>,
+    hooks: RefCell<Vec<Rc<Handle>>>,
+}
+
+/// Which of a page's timers count as set off by the action.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// Those that descend from an input event.
+    Input,
+    /// All that begin by the second frame after it: for scrolling, resizing and scripts, which fire no input event.
+    Any,
+}
+
+impl GrantedTab {
+    /// Does `action`, which works in `frame`, and waits for its effects.
+    pub async fn settled<T>(&self, frame: &Rc<Frame>, action: impl Future<Output = Result<T>>) -> Result<T> {
+        self.settled_on(Some(frame), Cause::Input, action).await
+    }
+
+    /// With no frame, timers are not watched: the page may be blocked, or about to be replaced.
+    pub async fn settled_on<T>(
+        &self,
+        frame: Option<&Rc<Frame>>,
+        cause: Cause,
+        action: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let top = frame.and_then(|frame| frame.owners().last()).map(|(top, _)| top);
+        let frames: Vec<_> = frame.into_iter().chain(top).collect();
+        let watch = Watch::begin(self, &frames);
+        // Only while an action runs, so that the person's own file dialogs keep opening.
+        let choosers =
+            join_all(watch.sessions.iter().map(|session| self.send(session, InterceptChoosers { enabled: true })));
+        // Each action begins with a question to its frame, whose answer shows that these have been done.
+        let (_, _, result) =
+            futures::join!(choosers, join_all(frames.iter().map(|frame| watch.hook(frame, cause))), action);
+        if result.is_ok() {
+            watch.wait().await;
+        }
+        result
+    }
+
+    /// Waits for a load that is under way, whoever began it.
+    pub async fn await_load(&self) {
+        let mut watch = Watch::begin(self, &[]);
+        watch.began = 0.0;
+        watch.wait_for_page(Deadline::after(CAP_MS)).await;
+    }
+}
+
+impl<'a> Watch<'a> {
+    fn begin(tab: &'a GrantedTab, frames: &[&Rc<Frame>]) -> Self {
+        let mut sessions: Vec<_> = frames.iter().map(|frame| frame.session.clone()).collect();
+        sessions.dedup();
+        let mut state = tab.state_mut();
+        state.requests.set_acting(true);
+        // A navigation that a beforeunload dialog holds up goes on when the dialog is answered.
+        let began = if state.dialog.is_some() { 0.0 } else { clock::now() };
+        Self { tab, began, commits: state.commits, windows: state.windows, sessions, hooks: RefCell::default() }
+    }
+
+    async fn hook(&self, frame: &Frame, cause: Cause) {
+        let hook = self.tab.in_page(frame, HOOK, if cause == Cause::Any { "true" } else { "false" }).await;
+        self.hooks.borrow_mut().extend(hook.map(Rc::new));
+    }
+
+    async fn wait(&self) {
+        let tab = self.tab;
+        let least = Deadline::after(tab.call().limits.settle);
+        let navigation = Deadline::after(tab.call().limits.navigation);
+        let (mut cap, mut commits) = (Deadline::after(CAP_MS), self.commits);
+        let pending = loop {
+            let in_page = self.page_is_quiet(cap).await;
+            let waited = self.wait_for_page(navigation).await;
+            if tab.state().commits != commits && !navigation.has_passed() {
+                // A new document's own start-up is the action's effect too.
+                (commits, cap) = (tab.state().commits, Deadline::after(CAP_MS));
+                self.hooks.take();
+                if let Ok(top) = tab.top().await {
+                    self.hook(&top, Cause::Input).await;
+                }
+                continue;
+            }
+            let outside = self.pending();
+            if tab.usable().is_err() || (outside.is_empty() && !waited) || cap.has_passed() {
+                break [in_page, outside].concat();
+            }
+            let quiet = clock::until(|| {
+                (self.pending().is_empty() || self.top_load().is_some() || tab.usable().is_err()).then_some(())
+            });
+            clock::within(cap.left(), quiet).await;
+        };
+        if tab.state().windows > self.windows {
+            popups::await_announcement(tab.id(), self.began).await;
+        }
+        if tab.usable().is_ok() {
+            self.report(pending);
+            if !least.has_passed() {
+                clock::sleep(least.left()).await;
+            }
+        }
+    }
+
+    /// Waits for the hooked documents' timers and animations, and gives those that outlast the cap.
+    async fn page_is_quiet(&self, cap: Deadline) -> Vec<String> {
+        let ask = async |hook: &Rc<Handle>| {
+            let command = CallOn {
+                function_declaration: "function (ms) { return this.quiet(ms) }",
+                object_id: hook.object.clone(),
+                arguments: vec![json!({ "value": cap.left() })],
+                await_promise: true,
+                return_by_value: true,
+            };
+            let answer =
+                returned(self.tab.send_within(&hook.session, command, cap.left() + 1000.0).await.ok()?, "settling")
+                    .ok()?;
+            // The page can tamper with the answer, so only our own words are passed on.
+            let says =
+                |word: &&str| answer.result.value.as_array().is_some_and(|all| all.iter().any(|one| one == word));
+            Some(["timers", "an animation"].into_iter().filter(says).map(str::to_owned).collect::<Vec<_>>())
+        };
+        let hooks = self.hooks.borrow().clone();
+        let mut pending: Vec<_> = join_all(hooks.iter().map(ask)).await.into_iter().flatten().flatten().collect();
+        pending.dedup();
+        pending
+    }
+
+    /// The top frame's load, if this action began it and it is still worth waiting for: its stage, and for how long.
+    fn top_load(&self) -> Option<(Stage, f64)> {
+        let state = self.tab.state();
+        let load = state.loads.get(&state.top).filter(|load| load.began >= self.began)?;
+        let patience = match load.stage {
+            Stage::Scheduled => START_MS,
+            Stage::Requested | Stage::Committed => f64::INFINITY,
+            Stage::Parsed => LOAD_MS,
+        };
+        Some((load.stage, load.since + patience - clock::now())).filter(|(_, left)| *left > 0.0)
+    }
+
+    /// Waits through the top frame's navigation. True if there was one.
+    async fn wait_for_page(&self, deadline: Deadline) -> bool {
+        let mut waited = false;
+        let over = || self.tab.standing().is_err() || self.tab.state().dialog.is_some();
+        while let Some((stage, patience)) = self.top_load().filter(|_| !deadline.has_passed() && !over()) {
+            waited = true;
+            let moved_on =
+                clock::until(|| (self.top_load().is_none_or(|(now, _)| now != stage) || over()).then_some(()));
+            clock::within(patience.min(deadline.left()), moved_on).await;
+        }
+        waited
+    }
+
+    fn pending(&self) -> Vec<String> {
+        let state = self.tab.state();
+        let loading = state
+            .loads
+            .iter()
+            .filter(|(_, load)| load.began >= self.began && matches!(load.stage, Stage::Requested | Stage::Committed));
+        let loads = loading.map(|(frame, _)| if *frame == state.top { "the page's load" } else { "a frame's load" });
+        let mut pending: Vec<_> = loads.chain(state.requests.awaited()).map(str::to_owned).collect();
+        pending.sort();
+        pending.dedup();
+        pending
+    }
+
+    fn report(&self, mut pending: Vec<String>) {
+        let (call, state) = (self.tab.call(), self.tab.state());
+        if pending.len() > 4 {
+            let more = pending.split_off(3).len();
+            pending.push(format!("{more} more"));
+        }
+        if !pending.is_empty() {
+            call.tell(Event::Unsettled { pending });
+        }
+        if let Some(chooser) = state.chooser.as_ref().filter(|chooser| chooser.opened >= self.began) {
+            call.tell(Event::FileChooser { multiple: chooser.multiple });
+        }
+        // The navigation tools, which hook no frame, word their own status.
+        match state.status.as_ref().filter(|_| state.commits != self.commits && !self.sessions.is_empty()) {
+            Some(Ok(status)) if *status >= 400 => call.tell(Event::LoadFailed { error: format!("HTTP {status}") }),
+            Some(Err(error)) => call.tell(Event::LoadFailed { error: error.clone() }),
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        self.tab.state_mut().requests.set_acting(false);
+        for session in &self.sessions {
+            self.tab.undo(session, InterceptChoosers { enabled: false });
+        }
+        for hook in self.hooks.take() {
+            let end = CallOn {
+                function_declaration: "function () { this.end() }",
+                object_id: hook.object.clone(),
+                ..CallOn::default()
+            };
+            self.tab.undo(&hook.session, end);
+        }
+    }
+}

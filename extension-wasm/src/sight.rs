@@ -1,0 +1,313 @@
+//! Looking at a tab: gathering facts through its frames, and telling the agent what is new.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use futures::future::{LocalBoxFuture, join_all};
+use tabhand_protocol::{Event, Failure, width};
+use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId, Style};
+
+use crate::consent::{GrantedTab, is_reaction};
+use crate::frames::Frame;
+use crate::probe::{self, Gather};
+use crate::{Result, clock};
+
+/// About the most nodes in a look at the viewport, and in a whole document.
+const PAGE_NODES: usize = 7000;
+const WHOLE_NODES: usize = 500_000;
+
+/// The longest text that is read whole.
+pub const WHOLE_TEXT: usize = 8 << 20;
+
+/// How long a frame may take to give its facts, so that one stuck frame does not cost the page.
+const FRAME_MS: f64 = 4000.0;
+
+/// A baseline that has grown to this many lines through scrolling starts again from the viewport.
+const BASELINE_LINES: usize = 1200;
+
+/// Up to this many lines, new content is searched for mouse listeners on every look, not only in snapshots.
+const FEW_LINES: usize = 150;
+
+/// Changes of this size, with a new path in the URL, mean that an app has gone to another page.
+const NEW_PAGE_CHARS: usize = 1500;
+
+const LISTENERS: &str = include_str!("../../extension/page/listeners.js");
+
+/// What one agent knows of the document in one tab.
+pub struct Sight {
+    pub memory: Memory,
+    /// The parent document and owning element of each frame's document.
+    pub places: HashMap<DocId, (DocId, NodeId)>,
+    /// The login walls and challenges that have been pointed out.
+    pub signs: Vec<Event>,
+    /// Pixels of the last viewport screenshot per CSS pixel. Mouse coordinates are in those pixels.
+    pub picture_scale: f64,
+    doc: Option<DocId>,
+    url: String,
+    /// Whether the last look passed over parts of the page.
+    folded: bool,
+}
+
+impl Sight {
+    pub fn new(next_ref: Rc<Cell<u64>>, doc: Option<DocId>) -> Self {
+        let (places, signs, url) = Default::default();
+        Self { memory: Memory::new(next_ref), places, signs, picture_scale: 1.0, doc, url, folded: false }
+    }
+}
+
+/// What a call's reply will say about the page.
+#[derive(Default)]
+pub struct Report {
+    pub changes: Vec<String>,
+    pub snapshot: Option<String>,
+    pub events: Vec<Event>,
+    /// The title and URL as last seen.
+    pub page: Option<(String, String)>,
+    pub follow: Follow,
+    /// The agent asked for scrolling, so what came into view is told even if no event has told of it.
+    pub scrolled: bool,
+    /// The scrolling was only to reach an element, so what came into view is no news.
+    pub scrolled_to_act: bool,
+    /// The characters that the steps' own results take.
+    pub spent: usize,
+}
+
+/// What to do after the last step.
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum Follow {
+    #[default]
+    Changes,
+    Snapshot,
+    /// Take the page as it is now for seen.
+    Silently,
+    Nothing,
+}
+
+impl Follow {
+    pub fn carry_over(&mut self) {
+        if *self != Self::Snapshot {
+            *self = Self::Changes;
+        }
+    }
+}
+
+/// How much of a document to gather.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub gather: Gather,
+    /// Where to start in each document on the way to a `from`.
+    pub starts: HashMap<DocId, NodeId>,
+    pub listeners: bool,
+}
+
+impl Scope {
+    pub fn whole() -> Self {
+        let gather = Gather { extent: "stream", limit: WHOLE_NODES, longest: WHOLE_TEXT, ..Gather::default() };
+        Self { gather, ..Self::default() }
+    }
+}
+
+impl GrantedTab {
+    pub fn sight(&self) -> Rc<RefCell<Sight>> {
+        self.call().agent.sight(self.id())
+    }
+
+    pub fn memory<T>(&self, with: impl FnOnce(&mut Memory) -> T) -> T {
+        with(&mut self.sight().borrow_mut().memory)
+    }
+
+    /// The top frame. If its document is a new one, the refs of the last are forgotten.
+    pub async fn page(&self) -> Result<Rc<Frame>> {
+        let top = self.top().await?;
+        let sight = self.sight();
+        if sight.borrow().doc != Some(top.doc) {
+            sight.replace(Sight {
+                url: top.url.clone(),
+                ..Sight::new(self.call().agent.next_ref.clone(), Some(top.doc))
+            });
+        }
+        Ok(top)
+    }
+
+    /// The facts of a frame's document, with those of the frames inside it.
+    pub fn gather<'a>(&'a self, frame: &'a Rc<Frame>, scope: &'a Scope) -> LocalBoxFuture<'a, Result<Dom>> {
+        Box::pin(async move {
+            let request = Gather { from: scope.starts.get(&frame.doc).copied(), ..scope.gather.clone() };
+            let marking = async {
+                if scope.listeners {
+                    let arguments = format!("'tabhand-{}', getEventListeners", frame.doc);
+                    // A page that breaks this loses only the refs of its unmarked click targets.
+                    drop(futures::join!(
+                        self.ask(frame, probe::ExpectListeners {}),
+                        self.in_page(frame, LISTENERS, &arguments)
+                    ));
+                }
+            };
+            // Commands to one session run in the order in which they are sent.
+            let mut dom = Dom::new(futures::join!(marking, self.ask(frame, request)).1?);
+            if frame.parent.is_none() {
+                self.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
+            }
+
+            let inner = &Scope { gather: Gather { root: None, around: None, ..scope.gather.clone() }, ..scope.clone() };
+            let patience = if scope.gather.limit == WHOLE_NODES { 4.0 * FRAME_MS } else { FRAME_MS };
+            let owners = dom.frame_owners();
+            let content = |&owner| {
+                clock::within(patience, async move { self.gather(&self.child(frame, owner).await?, inner).await })
+            };
+            for (owner, content) in owners.iter().zip(join_all(owners.iter().map(content)).await) {
+                dom.set_frame(*owner, content.map_or(Err("it does not answer".into()), |dom| dom.map_err(unreadable)));
+            }
+            self.usable()?;
+            Ok(dom)
+        })
+    }
+
+    /// The most characters of one text in a reply.
+    pub fn longest(&self) -> usize {
+        self.call().room() / 3
+    }
+
+    pub fn lines(&self, dom: &Dom, longest: usize) -> Vec<Line> {
+        let seen = self.call().report.borrow().page.as_ref().map(|(_, url)| url.clone());
+        dom.lines(Style { url: &seen.unwrap_or_else(|| self.sight().borrow().url.clone()), longest })
+    }
+
+    /// Gathers around the viewport: afresh, or the same parts as last time and what is new.
+    async fn look(&self, gather: Gather, listeners: bool) -> Result<(Dom, Vec<Line>)> {
+        let gather =
+            Gather { agent: self.call().agent.id.clone(), limit: PAGE_NODES, longest: self.longest(), ..gather };
+        let dom = self.gather(&self.page().await?, &Scope { gather, listeners, ..Scope::default() }).await?;
+        let lines = self.lines(&dom, self.longest());
+        let sight = self.sight();
+        let mut sight = sight.borrow_mut();
+        (sight.folded, sight.url) = (dom.has_gaps(), dom.url.clone());
+        Ok((dom, lines))
+    }
+
+    /// A snapshot of the page, which later changes are told against.
+    pub async fn snapshot(&self, filter: Filter, boxes: bool, budget: usize) -> Result<String> {
+        let (dom, lines) = self.look(Gather { extent: "page", boxes, ..Gather::default() }, true).await?;
+        let text = self.memory(|memory| memory.page(lines, filter, budget.saturating_sub(60)));
+        self.call().report.borrow_mut().changes.clear();
+        self.point_out_signs().await;
+        let at = dom.scroll;
+        Ok(if text.contains("[from=") && at.max_y > 0 {
+            format!("{text}\nThe page is scrolled to y {} of {}.", at.y, at.max_y)
+        } else {
+            text
+        })
+    }
+
+    /// Starts to tell changes from here on, without telling the agent anything now.
+    async fn rebase(&self) -> Result<()> {
+        let (_, lines) = self.look(Gather { extent: "page", ..Gather::default() }, true).await?;
+        self.memory(|memory| memory.remember(lines));
+        Ok(())
+    }
+
+    fn baseline_len(&self) -> Option<usize> {
+        self.memory(|memory| memory.baseline_len())
+    }
+
+    /// Adds what has changed to the reply. `reveal` also tells what scrolling has brought into view.
+    async fn note_changes(&self, scrolled: bool, reveal: bool) -> Result<()> {
+        let listeners = self.baseline_len() < Some(FEW_LINES);
+        let (dom, lines) = self.look(Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
+        let reveal = reveal && dom.documents().iter().any(|dom| dom.scrolled);
+        let attention = Attention { acted_on: self.call().acted_on.borrow().last().copied(), reveal };
+        let room = self.room_left();
+        let changes = self.memory(|memory| memory.changes(lines, attention, room));
+        if !changes.is_empty() {
+            self.call().report.borrow_mut().changes.push(changes);
+        }
+        if dom.scrolled && dom.has_gaps() && self.baseline_len() > Some(BASELINE_LINES) {
+            self.rebase().await?;
+        }
+        Ok(())
+    }
+
+    fn room_left(&self) -> usize {
+        let report = self.call().report.borrow();
+        let used: usize = report.changes.iter().chain(&report.snapshot).map(|text| width(text)).sum();
+        self.call().room().saturating_sub(used + report.spent).max(400)
+    }
+
+    /// Before an action on an element that had to be scrolled to: takes in its surroundings as they are now, so that
+    /// the reply tells what the action changed there, and not all that came into view.
+    pub async fn take_in_surroundings(&self) -> Result<()> {
+        if self.baseline_len().is_some() && self.sight().borrow().folded {
+            return self.note_changes(true, false).await;
+        }
+        self.call().report.borrow_mut().scrolled_to_act = true;
+        Ok(())
+    }
+
+    /// Looks for what has become of a ref's element, so that its successor is known.
+    pub async fn catch_up(&self) -> Result<()> {
+        if self.baseline_len().is_some() { self.note_changes(false, false).await } else { Ok(()) }
+    }
+
+    pub fn acted_on(&self, key: Key) {
+        self.call().acted_on.borrow_mut().push(key);
+    }
+
+    /// Completes the reply after the last step. `acted` says that the agent needs to see the page.
+    pub async fn follow_up(&self, acted: bool) {
+        // A page that redirects itself can go while it is being read.
+        let mut result = self.tell_what_is_new(acted).await;
+        for _ in 0..2 {
+            if result == Err(Failure::PageChanged) {
+                self.await_load().await;
+                result = self.tell_what_is_new(acted).await;
+            }
+        }
+        match result {
+            Err(Failure::DialogOpen { dialog }) => self.call().tell(Event::Dialog(dialog)),
+            Err(failure) if failure == Failure::PageChanged || !is_reaction(&failure) => {
+                self.call().tell(Event::Unseen(failure))
+            }
+            _ => {}
+        }
+    }
+
+    async fn tell_what_is_new(&self, acted: bool) -> Result<()> {
+        let report = &self.call().report;
+        let Report { follow, scrolled, scrolled_to_act, .. } = *report.borrow();
+        if follow == Follow::Nothing {
+            return Ok(());
+        }
+        self.page().await?;
+        if follow == Follow::Changes && self.baseline_len().is_some() {
+            let path = || self.sight().borrow().url.split(['?', '#']).next().map(str::to_owned);
+            let before = path();
+            self.note_changes(scrolled, scrolled || !scrolled_to_act).await?;
+            let told: usize = report.borrow().changes.iter().map(String::len).sum();
+            if before == path() || told < NEW_PAGE_CHARS {
+                // A wall or a widget that has just appeared has added lines.
+                if report.borrow().changes.iter().any(|changes| changes.lines().any(|line| line.starts_with('+'))) {
+                    self.point_out_signs().await;
+                }
+                return Ok(());
+            }
+        } else if follow == Follow::Silently || (follow == Follow::Changes && !acted) {
+            return self.rebase().await;
+        }
+        report.borrow_mut().changes.clear();
+        report.borrow_mut().snapshot = None;
+        let snapshot = self.snapshot(Filter::default(), false, self.room_left()).await?;
+        report.borrow_mut().snapshot = Some(snapshot);
+        Ok(())
+    }
+}
+
+/// Why a frame cannot be read, for its line in a snapshot.
+fn unreadable(failure: Failure) -> String {
+    match failure {
+        Failure::SiteBlocked { site } => format!("the person has barred agents from {site}"),
+        Failure::Restricted { what } => format!("Tabhand does not work on {what}"),
+        Failure::PageChanged | Failure::Timeout { .. } => "it has not loaded yet".into(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,214 @@
+//! Choosing options: in native selects, and in ARIA comboboxes and listboxes, whose lists come late and elsewhere.
+
+use tabhand_protocol::args::SelectOption;
+use tabhand_protocol::{Entry, Failure, Holds, Label, Outcome, Quoted};
+use tabhand_snapshot::{Flags, NodeId, collapse};
+
+use super::typing::read_back;
+use crate::clock::Deadline;
+use crate::consent::{Act, GrantedTab};
+use crate::element::{Element, Need};
+use crate::mouse::Gesture;
+use crate::sight::Scope;
+use crate::{Result, cdp, probe};
+
+/// The most options that an error lists.
+const OPTIONS_LISTED: usize = 40;
+
+struct AriaOption {
+    id: NodeId,
+    label: String,
+    selected: bool,
+}
+
+pub async fn select_option(tab: &GrantedTab<Act>, request: &SelectOption) -> Result<Outcome> {
+    Ok(Outcome::Entered { entry: choose(tab, &request.target, &request.values).await?, submitted: false })
+}
+
+pub async fn choose(tab: &GrantedTab<Act>, target: &str, values: &[String]) -> Result<Entry> {
+    let named = tab.await_target(target).await?;
+    let control = if matches!(named.inspect().await?.node().role(), "combobox" | "listbox") {
+        named
+    } else {
+        tab.field(target).await?
+    };
+    let inspection = control.inspect().await?;
+    let (node, element) = (inspection.node(), inspection.label.clone());
+    if node.tag() == "select" {
+        return native(tab, &control, element, node.attr("multiple").is_some(), values).await;
+    }
+    if node.tag() == "input"
+        && node.attr("list").is_some()
+        && let [value] = values
+    {
+        // A datalist's suggestions are the browser's own, and choosing one only puts its text in.
+        return super::typing::enter_text(tab, &control, value, false).await;
+    }
+    if !matches!(node.role(), "combobox" | "listbox")
+        && node.attr("aria-haspopup").is_none()
+        && node.attr("aria-autocomplete").is_none()
+    {
+        return Err(Failure::WrongElement {
+            element,
+            problem: "is not a select, combobox or listbox; click it, then click the option".into(),
+        });
+    }
+    if values.is_empty() {
+        return Err(Failure::argument("values", "must name an option"));
+    }
+    let mut chosen = Vec::new();
+    for value in values {
+        let (label, confirmed) = aria(tab, &control, &element, value).await?;
+        if !confirmed {
+            return Ok(Entry { element, holds: Holds::Unconfirmed(Quoted::new(label)) });
+        }
+        chosen.push(Quoted::new(label));
+    }
+    Ok(Entry { element, holds: Holds::Options(chosen) })
+}
+
+/// The option that `wanted` names exactly, or else apart from case and spacing.
+fn position<'a>(wanted: &str, names: impl Iterator<Item = [&'a str; 2]> + Clone) -> Option<usize> {
+    let loose = |text: &str| collapse(text).to_lowercase();
+    let by = |same: &dyn Fn(&str) -> bool| (0..2).find_map(|which| names.clone().position(|names| same(names[which])));
+    by(&|name| name == wanted).or_else(|| by(&|name| loose(name) == loose(wanted)))
+}
+
+fn no_such_option<'a>(element: &Label, wanted: &str, labels: impl ExactSizeIterator<Item = &'a str>) -> Failure {
+    let more = labels.len().saturating_sub(OPTIONS_LISTED);
+    let options = labels.take(OPTIONS_LISTED).map(|label| Quoted(tabhand_protocol::clip(label, 60))).collect();
+    Failure::NoSuchOption { element: element.clone(), wanted: Quoted::new(wanted), options, more }
+}
+
+async fn native(
+    tab: &GrantedTab<Act>,
+    select: &Element,
+    element: Label,
+    multiple: bool,
+    values: &[String],
+) -> Result<Entry> {
+    if !multiple && values.len() != 1 {
+        return Err(Failure::argument("values", format!("must hold one option, since {element} takes one")));
+    }
+    let options = || tab.ask(&select.frame, probe::NativeOptions { id: select.id });
+    let indices = tab
+        .settled(&select.frame, async {
+            select.reach(Need::Focus).await?;
+            let options = options().await?;
+            let index_of =
+                |wanted: &String| match position(wanted, options.iter().map(|option| [&*option.value, &*option.label]))
+                {
+                    Some(index) if options[index].disabled => Err(Failure::Disabled {
+                        element: Label(format!("Option {} of {element}", Quoted::new(wanted))),
+                        state: "disabled".into(),
+                    }),
+                    found => found
+                        .ok_or_else(|| no_such_option(&element, wanted, options.iter().map(|option| &*option.label))),
+                };
+            let indices = values.iter().map(index_of).collect::<Result<Vec<_>>>()?;
+            tab.acted_on(select.key());
+            tab.call().note_input();
+            tab.perform(&select.frame, probe::ChooseOptions { id: select.id, indices: indices.clone() }).await?;
+            Ok(indices.into_iter().map(|index| options[index].label.clone()).collect::<Vec<_>>())
+        })
+        .await?;
+    // A select that sends the page elsewhere cannot be read back, but was seen to take the choice.
+    let now = options().await.map_or(indices.clone(), |now| {
+        now.into_iter().filter(|option| option.selected).map(|option| option.label).collect()
+    });
+    match indices.iter().all(|label| now.contains(label)) {
+        true => Ok(Entry { element, holds: Holds::Options(now.iter().map(Quoted::new).collect()) }),
+        false => Err(Failure::Rejected { element, holds: Some(Quoted::new(now.join(", "))) }),
+    }
+}
+
+async fn aria_options(tab: &GrantedTab, control: &Element) -> Result<Vec<AriaOption>> {
+    let mut options = Vec::new();
+    for list in tab.ask(&control.frame, probe::OptionLists { id: control.id }).await? {
+        let dom = super::looking::gather_within(tab, Some(&control.beside(list)), Scope::whole()).await?;
+        let found = dom
+            .nodes()
+            .filter(|node| !node.is_hidden() && (node.role() == "option" || node.role().starts_with("menuitem")));
+        options.extend(found.map(|node| AriaOption {
+            id: node.key().node,
+            label: node.name(),
+            selected: node.is_selected(),
+        }));
+    }
+    Ok(options)
+}
+
+/// The options, once there are any or the time is up.
+async fn await_options(tab: &GrantedTab, control: &Element, deadline: Deadline) -> Result<Vec<AriaOption>> {
+    loop {
+        let options = aria_options(tab, control).await?;
+        if !options.is_empty() || !deadline.allows_retry().await {
+            return Ok(options);
+        }
+    }
+}
+
+/// Opens the list, filters it if need be, and clicks the option. Gives its label, and whether the choice shows.
+async fn aria(tab: &GrantedTab<Act>, control: &Element, element: &Label, wanted: &str) -> Result<(String, bool)> {
+    let (frame, deadline) = (&control.frame, Deadline::after(tab.call().limits.action));
+    let inspection = control.inspect().await?;
+    let node = inspection.node();
+    let (is_list, was_open) = (node.role() == "listbox", node.attr("aria-expanded") == Some("true"));
+    let takes_text = (node.tag() == "input" || node.has(Flags::EDITABLE)) && !node.is_readonly();
+    let widget = control.beside(tab.ask(frame, probe::WidgetAround { id: control.id }).await?);
+    if !is_list && !was_open {
+        // A widget that is not searchable keeps a speck of an input for the focus, and takes clicks on its box.
+        let speck = node.tag() == "input" && node.is_readonly() && control.point_now().await?.is_none();
+        tab.settled(frame, tab.gesture(if speck { &widget } else { control }, Gesture::CLICK)).await?;
+    }
+    let find = |options: &[AriaOption]| position(wanted, options.iter().map(|option| [&*option.label; 2]));
+    let unfiltered = await_options(tab, control, if takes_text { Deadline::after(0) } else { deadline }).await?;
+    let mut filtered = Vec::new();
+    if find(&unfiltered).is_none() && takes_text {
+        tab.settled(frame, async {
+            tab.focus(control, element, "all").await?;
+            tab.input(&None, cdp::InsertText { text: wanted.to_owned() }).await?;
+            // For widgets that filter on a key's release.
+            tab.press("End").await
+        })
+        .await?;
+        filtered =
+            await_options(tab, control, if unfiltered.is_empty() { deadline } else { Deadline::after(0) }).await?;
+    }
+    let Some(option) = [&unfiltered, &filtered].into_iter().find_map(|options| options.get(find(options)?)) else {
+        if takes_text {
+            // Put back what the field held.
+            tab.focus(control, element, "all").await?;
+            let had = node.unmasked_value();
+            if had.is_empty() {
+                tab.press("Backspace").await?
+            } else {
+                tab.input(&None, cdp::InsertText { text: had }).await?
+            }
+        }
+        if !is_list && !was_open && !aria_options(tab, control).await?.is_empty() {
+            tab.settled(frame, tab.press("Escape")).await?;
+        }
+        let real = if unfiltered.is_empty() { &filtered } else { &unfiltered };
+        return Err(no_such_option(element, wanted, real.iter().map(|option| &*option.label)));
+    };
+
+    // In a combobox's list `aria-selected` may only be the highlight. In a listbox a second click would undo it.
+    if !(is_list && option.selected) {
+        tab.settled(frame, tab.gesture(&control.beside(option.id), Gesture::CLICK)).await?;
+    }
+    let still_selected = read_back(&control.beside(option.id))
+        .await?
+        .is_some_and(|now| now.node().is_selected() && (is_list || !now.node().is_hidden()));
+    let shows = read_back(&widget).await?.is_some_and(|now| {
+        let in_list = |node: tabhand_snapshot::Node| node.and_ancestors().any(|above| above.role() == "listbox");
+        let leaves = now
+            .node()
+            .and_descendants()
+            .filter(|&node| !in_list(node) && (node.tag() == "input" || !node.and_descendants().any(in_list)));
+        leaves
+            .map(|node| collapse(&node.unmasked_value()))
+            .any(|text| !text.is_empty() && (text.contains(&option.label) || text == wanted))
+    });
+    Ok((option.label.clone(), still_selected || shows))
+}

@@ -1,0 +1,79 @@
+//! The agent's own JavaScript. It runs in a page's main world, never in one that has `chrome.*`.
+
+use serde_json::json;
+use tabhand_protocol::args::Evaluate;
+use tabhand_protocol::{Failure, Level, Outcome, Quoted};
+
+use crate::consent::prompts::Subject;
+use crate::consent::{self, Full, GrantedTab, Site};
+use crate::frames::Frame;
+use crate::settle::Cause;
+use crate::{Result, cdp, clock, probe};
+
+/// The least time that a script gets.
+const SCRIPT_MS: u32 = 30_000;
+
+/// A page that cannot answer in this time is still running the script.
+const STUCK_MS: f64 = 500.0;
+
+const RUNNER: &str = include_str!("../../../extension/page/evaluate.js");
+
+pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outcome> {
+    let target = tab.resolve_checked(request.target.as_deref()).await?;
+    let frame = match &target {
+        Some(element) => element.frame.clone(),
+        None => tab.page().await?,
+    };
+    let no_scripts = || Failure::Unsupported { why: "That frame runs no scripts.".into() };
+    let (world, origin) = tab.state().main_world(&frame).ok_or_else(no_scripts)?;
+    if frame.parent.is_some() {
+        consent::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
+            .await?;
+    }
+    let mut element = None;
+    if let Some(target) = &target {
+        let backend_node_id = tab.describe(&frame, target.id).await?.backend_node_id;
+        let resolved =
+            tab.send(&frame.session, cdp::ResolveNode { backend_node_id, execution_context_id: world.id }).await?;
+        element = Some(tab.keep(&frame.session, resolved.object.object_id));
+    }
+
+    let tidy = |source: &str| source.trim_end().trim_end_matches(';').to_owned();
+    let command = cdp::RunScript {
+        function_declaration: format!(
+            "function (element) {{ return ({})((\n{}\n), element) }}",
+            tidy(RUNNER),
+            tidy(&request.function)
+        ),
+        unique_context_id: world.unique,
+        arguments: element.iter().map(|element| json!({ "objectId": element.object })).collect(),
+        await_promise: true,
+        return_by_value: true,
+    };
+    let ms = tab.call().limits.action.max(SCRIPT_MS);
+    let evaluated =
+        match tab.settled_on(Some(&frame), Cause::Input, tab.script(&frame.session, command, ms.into())).await {
+            Err(Failure::Timeout { .. }) => {
+                if clock::within(STUCK_MS, tab.ask(&frame, probe::Focused {})).await.is_none() {
+                    tab.undo(&frame.session, cdp::StopScript {});
+                }
+                return Err(Failure::timeout("the script to return", ms));
+            }
+            other => other?,
+        };
+    if let Some(exception) = evaluated.exception_details {
+        let thrown = exception.describe();
+        return Err(Failure::Script { error: Quoted::new(thrown.split("\n    at ").next().unwrap_or(&thrown)) });
+    }
+    let json = evaluated.result.value.as_str().map(str::to_owned);
+    let size = json.as_ref().filter(|_| request.filename.is_none()).map_or(0, String::len);
+    tab.call().report.borrow_mut().spent += size.min(tab.call().step_room());
+    Ok(Outcome::Value { json })
+}
+
+/// The site whose data a frame's scripts can reach. A sandboxed frame has no origin, and counts as where it is from.
+fn site_of(frame: &Frame, origin: &str) -> Result<Site> {
+    let addresses = [origin, &frame.url].into_iter().chain(frame.owners().map(|(parent, _)| parent.url.as_str()));
+    let mut sites = addresses.filter_map(|address| Site::of(address).ok());
+    sites.find(|site| !site.is_blank()).ok_or(Failure::Restricted { what: "frames that have no site".into() })
+}

@@ -1,0 +1,203 @@
+//! Handing over to the person, and letting them point.
+
+use std::rc::Rc;
+
+use futures::future::select_all;
+use tabhand_protocol::args::{PickElement, WaitForHuman};
+use tabhand_protocol::{Event, Failure, Handover, Level, Outcome, Place, Quoted, TabId};
+use tabhand_snapshot::{Filter, Pattern};
+
+use super::looking::{gather_within, wait_ms};
+use crate::call::Call;
+use crate::clock::{self, Deadline};
+use crate::consent::{self, GrantedTab, Site};
+use crate::frames::Frame;
+use crate::handovers::{self, Kind};
+use crate::sight::{Follow, Scope};
+use crate::{Result, chrome, probe};
+
+/// Many clients give up on a call after a minute.
+const WAIT_S: f64 = 50.0;
+
+/// How often the page is looked at, and how often the client is told that the wait goes on.
+const LOOK_MS: f64 = 200.0;
+const PROGRESS_MS: f64 = 5000.0;
+
+const SUMMARY_CHARS: usize = 2000;
+
+/// The tab at one moment. What the agent may not see is `None`.
+struct Observation {
+    /// Changes whenever the page moves. It is compared, and never told.
+    place: (String, String),
+    expected: Option<bool>,
+    challenge: Option<bool>,
+}
+
+pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<Outcome> {
+    let deadline = Deadline::after(wait_ms(request.time.unwrap_or(WAIT_S))?);
+    let expect = request.expect.as_deref().map(str::trim).filter(|expect| !expect.is_empty());
+    let tab = match call.chosen_tab()? {
+        Some(tab) => tab,
+        None => consent::obtain(call, Level::Look, None).await?,
+    };
+    // No prompt for the tab's present site: a login passes through sites that the agent has no business seeing.
+    call.set_tab(tab);
+    call.take_turn(tab).await?;
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    call.set_site(&site);
+
+    let start = observe(call, tab, expect).await?;
+    let goes_on = handovers::find(Kind::Wait, &call.agent, tab).is_some();
+    if start.expected == Some(true) && !goes_on {
+        return Ok(Outcome::Human(Handover::Already));
+    }
+    let hold = handovers::hold(Kind::Wait, &call.agent, &request.reason, tab, site);
+    let mut told = Deadline::after(0);
+    let end = loop {
+        if told.has_passed() {
+            call.progress(None, "Waiting for the person");
+            told = Deadline::after(PROGRESS_MS);
+        }
+        let now = match observe(call, tab, expect).await {
+            Err(Failure::TabClosed) => break Handover::PageGone,
+            now => now?,
+        };
+        match () {
+            () if now.expected == Some(true) => break Handover::Expected,
+            () if hold.request.answered.get() => break Handover::Done,
+            () if now.place != start.place => break after_moving(call, tab, expect).await,
+            () if start.challenge == Some(true) && now.challenge == Some(false) => break Handover::WidgetGone,
+            () if deadline.has_passed() && now.challenge.is_none() => break Handover::Blind,
+            () if deadline.has_passed() => break Handover::TimedOut,
+            () => drop(
+                clock::within(LOOK_MS.min(deadline.left()), clock::until(|| hold.request.answered.get().then_some(())))
+                    .await,
+            ),
+        }
+    };
+    if matches!(end, Handover::TimedOut | Handover::Blind | Handover::Navigated) {
+        // The person may be in the middle of typing.
+        call.report.borrow_mut().follow = Follow::Nothing;
+        hold.linger();
+    } else if let Some(tab) = call.used() {
+        for frame in tab.all_frames().await.unwrap_or_default() {
+            tab.recall(&frame, probe::MaskTyping { ms: 0 });
+        }
+    }
+    Ok(Outcome::Human(end))
+}
+
+/// The page that was moved to may be the expected one, once it has loaded.
+async fn after_moving(call: &Rc<Call>, tab: TabId, expect: Option<&str>) -> Handover {
+    if let Some(tab) = call.used() {
+        tab.await_load().await;
+    }
+    match observe(call, tab, expect).await {
+        Ok(Observation { expected: Some(true), .. }) => Handover::Expected,
+        Err(Failure::TabClosed) => Handover::PageGone,
+        _ => Handover::Navigated,
+    }
+}
+
+async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Observation> {
+    call.standing(id)?;
+    let (info, frames) = (chrome::tab(id).await?, chrome::frames(id).await);
+    let top = frames.into_iter().find(|frame| frame.frame_id == 0).unwrap_or_default();
+    let mut seen = Observation { place: (info.url.clone(), top.document_id), expected: None, challenge: None };
+    let is_url = |expect: &&str| ["http", "/", "*"].iter().any(|start| expect.starts_with(start));
+    // On a site that is not granted, a pattern is held against the origin alone. Otherwise it could spell out the path.
+    let url = match consent::describe(&call.agent.id, &info).map(|page| page.place) {
+        Some(Place::Granted { url, .. }) => url,
+        Some(Place::Elsewhere { site }) => site + "/",
+        _ => String::new(),
+    };
+    seen.expected = expect.filter(is_url).map(|pattern| url_matches(pattern, &url));
+    if let Ok(tab) = consent::peek(call, id).await {
+        for frame in tab.all_frames().await.unwrap_or_default() {
+            let _ = tab.ask(&frame, probe::MaskTyping { ms: handovers::LINGER_MS as u32 }).await;
+        }
+        seen.challenge =
+            tab.signs().await.ok().map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));
+        if let Some(text) = expect.filter(|expect| !is_url(expect)) {
+            seen.expected =
+                gather_within(&tab, None, Scope::whole()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
+        }
+    }
+    Ok(seen)
+}
+
+/// `*` matches anything, a pattern that begins with `/` is held against the path, and a query or fragment may follow.
+fn url_matches(pattern: &str, url: &str) -> bool {
+    let path = url.match_indices('/').nth(2).map_or("/", |(at, _)| &url[at..]);
+    let whole = if pattern.starts_with('/') { path } else { url };
+    let bare = whole.split(['?', '#']).next().unwrap_or(whole);
+    [whole, bare, bare.trim_end_matches('/')].into_iter().any(|text| {
+        let mut parts = pattern.split('*');
+        let rest = parts.next().and_then(|first| text.strip_prefix(first));
+        let Some(last) = parts.next_back() else { return rest == Some("") };
+        parts.fold(rest, |rest, part| Some(rest?.split_once(part)?.1)).is_some_and(|rest| rest.ends_with(last))
+    })
+}
+
+/// Ends the picking in every frame, however the call ends.
+struct Picking<'a>(&'a GrantedTab, Vec<Rc<Frame>>);
+
+impl Drop for Picking<'_> {
+    fn drop(&mut self) {
+        self.1.iter().for_each(|frame| self.0.recall(frame, probe::CancelPick {}));
+    }
+}
+
+pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Outcome> {
+    let ms = WAIT_S * 1000.0;
+    let picking = Picking(tab, tab.all_frames().await?);
+    let site = Site::of(&chrome::tab(tab.id()).await?.url)?;
+    // Each frame listens before the person is told to click, so that no click gets through to the page.
+    let picks = picking.1.iter().map(|frame| {
+        Box::pin(async move { (frame, tab.ask_within(frame, probe::Pick { ms: ms as u32 + 1000 }, 2.0 * ms).await) })
+    });
+    let picked = async {
+        let mut waiting: Vec<_> = picks.collect();
+        loop {
+            match select_all(waiting).await {
+                // A frame that goes away takes only its own part with it.
+                ((frame, Err(Failure::PageChanged)), _, others) if frame.parent.is_some() => waiting = others,
+                ((frame, id), ..) => return id?.map(|id| tab.element(frame, id)).ok_or(Failure::PickCancelled),
+            }
+        }
+    };
+    let cancelled = async {
+        futures::future::join_all(picking.1.iter().map(|frame| tab.ask(frame, probe::Focused {}))).await;
+        let hold = handovers::hold(Kind::Pick, &tab.call().agent, &request.reason, tab.id(), site);
+        tab.call().progress(None, "Waiting for the person to point at something");
+        clock::until(|| hold.request.answered.get().then_some(Err(Failure::PickCancelled))).await
+    };
+    let picked = clock::within(ms, clock::race(picked, cancelled)).await;
+    let element = picked.ok_or_else(|| Failure::timeout("the person to point at something", ms as u32))??;
+    drop(picking);
+
+    let selector = Quoted(tab.ask(&element.frame, probe::SelectorOf { id: element.id }).await?);
+    let mut scope = Scope::whole();
+    (scope.gather.limit, scope.gather.longest) = (500, 300);
+    let lines = tab.lines(&gather_within(tab, Some(&element), scope).await?, tab.longest());
+    let summary = tab.memory(|memory| memory.excerpt(lines, Filter::default(), SUMMARY_CHARS, ""));
+    let within = match &element.frame.parent {
+        Some((parent, owner)) => Some(tab.element(parent, *owner).label().await?),
+        None => None,
+    };
+    Ok(Outcome::Picked { element: element.label().await?, selector, within, summary })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_url_pattern_is_a_glob() {
+        let fits = |pattern| super::url_matches(pattern, "https://a.test/app/home?next=/login");
+        for pattern in ["/app/home", "**/home", "https://a.test/*", "*/app/*", "/app*login"] {
+            assert!(fits(pattern), "{pattern}");
+        }
+        for pattern in ["/app", "/login", "https://b.test/*", "*/inbox*"] {
+            assert!(!fits(pattern), "{pattern}");
+        }
+    }
+}

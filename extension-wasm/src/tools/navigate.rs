@@ -1,0 +1,142 @@
+//! Loading pages.
+
+use std::rc::Rc;
+
+use tabhand_protocol::args::{Navigate, NavigateBack, Travel};
+use tabhand_protocol::{Failure, Level, Outcome, Place, Quoted, TabId};
+use url::Url;
+
+use crate::call::Call;
+use crate::consent::prompts::Subject;
+use crate::consent::{self, Act, COMMAND_MS, GrantedTab, Site};
+use crate::debugger::Stage;
+use crate::settle::Cause;
+use crate::sight::Follow;
+use crate::{Result, cdp, chrome, clock};
+
+/// How long a step through the history is given to begin.
+const START_MS: f64 = 1000.0;
+
+pub async fn navigate(call: &Rc<Call>, request: &Navigate) -> Result<Outcome> {
+    let Some(id) = call.chosen_tab()? else { return open(call, &request.url, false).await };
+    let url = address(call, Some(id), &request.url).await?;
+    let tab = consent::admit_to_leave(call, id, Some(&Site::of(url.as_str())?)).await?;
+    load(&tab, url).await
+}
+
+pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
+    let url = address(call, call.agent.current.get(), given).await?;
+    let site = Site::of(url.as_str())?;
+    let tab = consent::admit_new_tab(call, &site).await?;
+    if show {
+        chrome::show(tab.id()).await?;
+    }
+    if site.is_blank() {
+        return Ok(Outcome::Loaded { status: None });
+    }
+    let loaded = load(&tab, url).await;
+    // Back should not lead to the blank page that the tab was made with.
+    let _ = tab.steer(cdp::ResetHistory {}, COMMAND_MS).await;
+    loaded
+}
+
+/// Reads a URL, a bare domain, or a link as snapshots shorten it, which is relative to the tab's page.
+async fn address(call: &Call, tab: Option<TabId>, given: &str) -> Result<Url> {
+    let given = given.trim();
+    let invalid = |why: String| Failure::argument("url", format!("is {}, which {why}", Quoted::new(given)));
+    if !["/", "./", "../", "#", "?"].iter().any(|start| given.starts_with(start)) {
+        return consent::complete(given).map_err(|error| invalid(format!("is not a URL or a domain ({error})")));
+    }
+    let page = match tab {
+        Some(tab) => consent::describe(&call.agent.id, &chrome::tab(tab).await?),
+        None => None,
+    };
+    let base =
+        page.and_then(|page| if let Place::Granted { url, .. } = page.place { Url::parse(&url).ok() } else { None });
+    base.and_then(|base| base.join(given).ok())
+        .ok_or_else(|| invalid("is relative, and you hold no page to read it against".into()))
+}
+
+async fn load(tab: &GrantedTab<Act>, url: Url) -> Result<Outcome> {
+    let ms = tab.call().limits.navigation;
+    arrive(tab, url.as_str(), async {
+        let started = tab.steer(cdp::Navigate { url: url.to_string() }, ms.into()).await?;
+        Ok(started.error_text.filter(|_| !started.is_download).map_or(Ok(!started.is_download), Err))
+    })
+    .await
+}
+
+pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> {
+    let go = request.go.unwrap_or_default();
+    let tab = match call.chosen_tab()?.filter(|_| go != Travel::Reload) {
+        Some(id) => consent::admit_to_leave(call, id, None).await?,
+        None => consent::admit(call).await?,
+    };
+    let history = tab.steer(cdp::GetHistory {}, COMMAND_MS).await?;
+    let (step, direction) = match go {
+        Travel::Back => (-1, "back"),
+        Travel::Forward => (1, "forward"),
+        Travel::Reload => (0, "back"),
+    };
+    let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
+    let entry = entry.ok_or(Failure::NoHistory { direction: direction.into() })?;
+    consent::require(call, Subject::Navigate { tab: tab.id(), site: Site::of(&entry.url)? }, Level::Act).await?;
+    arrive(&tab, &entry.url, async {
+        let moves = tab.state().moves;
+        match go {
+            Travel::Reload => tab.steer(cdp::Reload {}, COMMAND_MS).await?,
+            _ => tab.steer(cdp::GoToEntry { entry_id: entry.id }, COMMAND_MS).await?,
+        };
+        let begun = || (tab.state().moves != moves || tab.state().loads.contains_key(&tab.state().top)).then_some(());
+        clock::within(START_MS, clock::until(begun)).await;
+        Ok(Ok(true))
+    })
+    .await
+}
+
+/// Runs `start`, which says whether a page is coming or gives a network error, and tells how the load ended.
+async fn arrive(
+    tab: &GrantedTab<Act>,
+    url: &str,
+    start: impl Future<Output = Result<Result<bool, String>>>,
+) -> Result<Outcome> {
+    // A dialog of a page that is not granted is not the agent's to know of.
+    if let Err(failure @ Failure::DialogOpen { .. }) = tab.usable() {
+        return Err(failure);
+    }
+    let moves = tab.state().moves;
+    tab.state_mut().status = None;
+    let asks = clock::until(|| tab.state().dialog.as_ref().map(|_| Ok(Ok(true))));
+    let started = tab.settled_on(None, Cause::Input, clock::race(start, asks)).await;
+    let waiting = || {
+        tab.state().loads.get(&tab.state().top).is_some_and(|load| load.stage == Stage::Requested)
+            && tab.state().dialog.is_none()
+    };
+    if matches!(started, Err(Failure::Timeout { .. })) || (tab.state().moves == moves && waiting()) {
+        // Until it is stopped, the old page answers no command.
+        tab.undo(&None, cdp::StopLoading {});
+        return Err(Failure::timeout(
+            format!("{} to answer, then stopped loading it", Quoted::new(url)),
+            tab.call().limits.navigation,
+        ));
+    }
+    let status = tab.state().status.clone().filter(|_| tab.covered().is_ok());
+    let coming = match (started?, &status) {
+        // The server's own empty error page, which the browser replaces with one of its own.
+        (Err(_), Some(Ok(status))) if *status >= 400 => true,
+        (Err(error), _) => return Err(failed(tab, url, error)),
+        (Ok(true), Some(Err(error))) => return Err(failed(tab, url, error.clone())),
+        (Ok(coming), _) => coming,
+    };
+    if !coming || tab.state().moves == moves {
+        return Ok(Outcome::NotLoaded);
+    }
+    tab.call().report.borrow_mut().follow = Follow::Snapshot;
+    Ok(Outcome::Loaded { status: status.and_then(Result::ok) })
+}
+
+fn failed(tab: &GrantedTab, url: &str, error: String) -> Failure {
+    // The browser's error page says nothing more.
+    tab.call().report.borrow_mut().follow = Follow::Nothing;
+    Failure::NavigationFailed { url: Quoted::new(url), error }
+}

@@ -1,0 +1,171 @@
+//! Collects a list's items across next links, "load more" buttons, and lists that grow or recycle as they scroll.
+
+use std::collections::HashSet;
+
+use tabhand_protocol::args::{Direction, Paginate, ScrollTo};
+use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Stop, counted};
+use tabhand_snapshot::items::{self, Shape};
+use tabhand_snapshot::{Dom, Key};
+
+use super::looking::gather_within;
+use crate::clock::Deadline;
+use crate::consent::{Act, GrantedTab};
+use crate::element::Element;
+use crate::mouse::Gesture;
+use crate::settle::Cause;
+use crate::sight::{Follow, Scope};
+use crate::{Result, probe};
+
+const PAGES: u32 = 10;
+
+/// Many clients give up on a call after a minute.
+const TIME_MS: f64 = 45_000.0;
+
+const TOTAL_BYTES: usize = 16 << 20;
+
+struct Collector<'a> {
+    tab: &'a GrantedTab<Act>,
+    request: &'a Paginate,
+    shape: Option<Shape>,
+    /// The role and name of the control that `next` gave as a ref, which finds it again on the next page.
+    next_like: Option<(&'static str, String)>,
+    items: Vec<String>,
+    seen: HashSet<String>,
+    pages: u32,
+}
+
+/// What one reading of the page found.
+struct Reading {
+    dom: Dom,
+    new: usize,
+    /// The elements of the items.
+    keys: Vec<Key>,
+    /// The control that seems to lead on, and whether it is disabled.
+    next: Option<(Key, bool)>,
+}
+
+pub async fn paginate(tab: &GrantedTab<Act>, request: &Paginate) -> Result<Outcome> {
+    if request.max_pages == Some(0) {
+        return Err(Failure::argument("maxPages", "must be 1 or more"));
+    }
+    if let Some(selector) = &request.items {
+        let valid = Ref::parse(selector).is_none()
+            && tab.ask(&*tab.page().await?, probe::Query { selector: selector.clone() }).await?.is_some();
+        valid.then_some(()).ok_or_else(|| {
+            Failure::argument("items", "must be a CSS selector; leave it out to have the list detected")
+        })?;
+    }
+    let mut collector =
+        Collector { tab, request, shape: None, next_like: None, items: Vec::new(), seen: HashSet::new(), pages: 0 };
+    if let Some(next) = tab.resolve_checked(request.next.as_deref().filter(|next| Ref::parse(next).is_some())).await? {
+        let inspection = next.inspect().await?;
+        collector.next_like = Some((inspection.node().role(), inspection.node().name()));
+    }
+    let stop = match collector.collect().await {
+        Err(failure) if collector.items.is_empty() => return Err(failure),
+        stop => stop.unwrap_or_else(Stop::Failed),
+    };
+    // The items are the result. The lines that came and went with them are not told again.
+    tab.call().report.borrow_mut().follow = Follow::Silently;
+    Ok(Outcome::Collected { items: collector.items, pages: collector.pages, stop })
+}
+
+impl Collector<'_> {
+    async fn collect(&mut self) -> Result<Stop> {
+        let (most, deadline) = (self.request.max_pages.unwrap_or(PAGES), Deadline::after(TIME_MS));
+        let mut reading = self.read().await?;
+        if reading.keys.is_empty() {
+            return Err(match &self.request.items {
+                Some(selector) => Failure::NotFound { selector: Quoted::new(selector) },
+                None => Failure::argument("items", "is needed here: no list was detected on the page"),
+            });
+        }
+        loop {
+            if reading.new > 0 {
+                self.pages += 1;
+                self.tab.call().progress(Some(most), &format!("Collected {}", counted(self.items.len(), "item")));
+            }
+            let next = self.next(&reading).await?;
+            match &next {
+                Some((_, true)) => return Ok(Stop::NextDisabled),
+                _ if self.pages >= most => return Ok(Stop::MaxPages),
+                _ if deadline.has_passed() => return Ok(Stop::TimeLimit),
+                _ if self.items.iter().map(String::len).sum::<usize>() > TOTAL_BYTES => return Ok(Stop::SizeLimit),
+                _ => {}
+            }
+            let moved = match &next {
+                Some((control, _)) => {
+                    self.tab.settled(&control.frame, self.tab.gesture(control, Gesture::CLICK)).await.map(|_| false)?
+                }
+                None => self.scroll_on(&reading).await?,
+            };
+            reading = self.read().await?;
+            // A slow answer can outlast the settling.
+            let patience = Deadline::after(if next.is_some() { self.tab.call().limits.action.min(2000) } else { 0 });
+            while reading.new == 0 && patience.allows_retry().await {
+                reading = self.read().await?;
+            }
+            if reading.new == 0 && !moved {
+                return Ok(if next.is_some() { Stop::NothingNew } else { Stop::End });
+            }
+        }
+    }
+
+    async fn read(&mut self) -> Result<Reading> {
+        let mut scope = Scope::whole();
+        (scope.gather.reading, scope.gather.mark) = (true, self.request.items.clone());
+        let dom = gather_within(self.tab, None, scope).await?;
+        if self.request.items.is_none() && self.shape.is_none() {
+            self.shape = items::detect(&dom);
+        }
+        let found = items::select(&dom, self.shape.as_ref());
+        let before = self.items.len();
+        let described = found.iter().filter_map(|&item| items::describe(item, &dom.url));
+        self.items.extend(described.filter(|item| self.seen.insert(item.clone())));
+        let next = match &self.next_like {
+            Some((role, name)) => {
+                let nodes = dom.documents().into_iter().flat_map(Dom::nodes);
+                nodes.filter(|node| node.role() == *role && !node.is_hidden() && node.name() == *name).last()
+            }
+            None => items::next_control(&dom, &found),
+        };
+        let (keys, next) =
+            (found.iter().map(|item| item.key()).collect(), next.map(|node| (node.key(), node.is_disabled())));
+        Ok(Reading { new: self.items.len() - before, keys, next, dom })
+    }
+
+    async fn next(&self, reading: &Reading) -> Result<Option<(Element, bool)>> {
+        if let Some(selector) = self.request.next.as_deref().filter(|_| self.next_like.is_none()) {
+            return match self.tab.resolve(selector).await {
+                Ok(control) => {
+                    let shown = reading.dom.documents().iter().any(|dom| {
+                        dom.doc == control.frame.doc && dom.node(control.id).is_some_and(|node| !node.is_hidden())
+                    });
+                    let disabled = control.inspect().await?.node().is_disabled();
+                    Ok(shown.then_some((control, disabled)))
+                }
+                Err(Failure::NotFound { .. }) => Ok(None),
+                Err(failure) => Err(failure),
+            };
+        }
+        let Some((key, disabled)) = reading.next else { return Ok(None) };
+        Ok(Some((self.tab.element_of(key).await?, disabled)))
+    }
+
+    /// Scrolls as far as the last item that is rendered, and on if that is in view already. False if nothing moved.
+    /// A virtual list renders only what is near, so going straight to its end would skip items.
+    async fn scroll_on(&self, reading: &Reading) -> Result<bool> {
+        let Some(&last) = reading.keys.last() else { return Ok(false) };
+        let last = self.tab.element_of(last).await?;
+        let scroll = |to| {
+            self.tab.ask(
+                &last.frame,
+                probe::ScrollRegion { id: Some(last.id), direction: Direction::Down, amount: None, to },
+            )
+        };
+        let moving = async {
+            Ok((reading.new > 0 && scroll(Some(ScrollTo::Element)).await?.moved) || scroll(None).await?.moved)
+        };
+        self.tab.settled_on(Some(&last.frame), Cause::Any, moving).await
+    }
+}

@@ -1,0 +1,126 @@
+//! Screenshots that are right at any zoom and pixel ratio.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
+use tabhand_protocol::{Failure, Image, Outcome, Picture, Ref};
+
+use super::looking::gather_within;
+use crate::canvas::{self, Rect};
+use crate::consent::GrantedTab;
+use crate::element::Element;
+use crate::probe::{self, Viewport};
+use crate::sight::Scope;
+use crate::{Result, cdp, chrome};
+
+/// A larger image can make every later request to a model fail.
+const INLINE_SIDE: f64 = 2000.0;
+
+/// The largest side that the browser draws in one piece, and that WebP can hold.
+const LARGEST_SIDE: f64 = 16_383.0;
+
+pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome> {
+    let target = tab.resolve_checked(request.target.as_deref()).await?;
+    let full_page = request.full_page == Some(true);
+    if full_page && target.is_some() {
+        return Err(Failure::argument("fullPage", "cannot be combined with `target`"));
+    }
+    let top = tab.page().await?;
+    let element = match &target {
+        Some(element) => Some(bounds(tab, element).await?),
+        None => None,
+    };
+    let view = tab.ask(&top, probe::GetViewport {}).await?;
+    // All in CSS pixels, from the viewport's corner.
+    let screen = Rect { x: 0.0, y: 0.0, width: view.width, height: view.height };
+    let page = Rect { x: -view.x, y: -view.y, width: view.page_width, height: view.page_height };
+    let wanted = element.map(|element| element.overlap(page).unwrap_or(element)).unwrap_or(if full_page {
+        page
+    } else {
+        screen
+    });
+    let area = Rect {
+        width: wanted.width.min(LARGEST_SIDE / view.ratio),
+        height: wanted.height.min(LARGEST_SIDE / view.ratio),
+        ..wanted
+    };
+
+    let mut scale = if request.scale == Some(Scale::Device) { view.ratio } else { 1.0 };
+    if request.filename.is_none() {
+        scale = scale.min(INLINE_SIDE / area.width.max(area.height));
+    }
+    let pixels = |length: f64| (length * scale).round().max(1.0) as u32;
+    let mut image = Image {
+        kind: request.image_type(),
+        width: pixels(area.width),
+        height: pixels(area.height),
+        base64: String::new(),
+    };
+    let mut labels = if request.labels == Some(true) { labels(tab, area).await? } else { Vec::new() };
+    labels.iter_mut().for_each(|(_, place)| *place = place.moved(-area.x, -area.y).scaled(scale));
+
+    let on_screen =
+        area.overlap(screen).is_some_and(|seen| seen.width >= area.width - 1.0 && seen.height >= area.height - 1.0);
+    let shot = if on_screen { screen } else { area };
+    tab.may_enter_all_frames().await?;
+    let data = capture(tab, image.kind, (!on_screen).then_some((area, scale)), &view).await?;
+    // The picture could be of the next page before any event has told of it. The old document cannot answer then.
+    tab.ask(&top, probe::GetViewport {}).await?;
+    tab.may_enter_all_frames().await?;
+
+    let failed = |message: &str| chrome::refused("the screenshot", message);
+    let bytes = BASE64_STANDARD.decode(&data).map_err(|error| failed(&error.to_string()))?;
+    let size = imagesize::blob_size(&bytes).map_err(|error| failed(&error.to_string()))?;
+    if shot == area && labels.is_empty() && (size.width as u32, size.height as u32) == (image.width, image.height) {
+        image.base64 = data;
+    } else {
+        let from = area.moved(-shot.x, -shot.y).scaled(size.width as f64 / shot.width);
+        image =
+            canvas::redraw(&bytes, from, image, &labels).await.map_err(|error| failed(&chrome::message_of(&error)))?;
+    }
+    if target.is_none() && !full_page && request.filename.is_none() {
+        tab.sight().borrow_mut().picture_scale = scale;
+    }
+    let cut_from = (wanted.height > area.height).then_some(wanted.height);
+    Ok(Outcome::Image(Picture { image, css_width: area.width, css_height: area.height, cut_from }))
+}
+
+async fn bounds(tab: &GrantedTab, element: &Element) -> Result<Rect> {
+    let corners = element.or_stale(element.corners().await).await?;
+    if corners.is_empty() {
+        return Err(Failure::Hidden { element: element.label().await?, why: "is not visible".into() });
+    }
+    tab.call().report.borrow_mut().scrolled_to_act = true;
+    let span = |along: fn(&probe::Point) -> f64| {
+        corners.iter().map(along).fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)))
+    };
+    let ((x, right), (y, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
+    Ok(Rect { x, y, width: right - x, height: bottom - y })
+}
+
+/// The viewport as it is; or an area beyond it at a scale, for which the browser briefly lays the page out larger.
+async fn capture(tab: &GrantedTab, format: ImageType, beyond: Option<(Rect, f64)>, view: &Viewport) -> Result<String> {
+    let mut clip = None;
+    if let Some((area, scale)) = beyond {
+        // A clip counts pixels before the page's zoom, and its picture has the screen's density.
+        let zoom = tab.send(&None, cdp::GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
+        let Rect { x, y, width, height } = area.moved(view.x, view.y).scaled(zoom);
+        clip = Some(cdp::Clip { x, y, width, height, scale: scale / view.ratio });
+    }
+    let quality = (format != ImageType::Png).then_some(80);
+    let command =
+        cdp::Capture { format, quality, capture_beyond_viewport: clip.is_some(), clip, optimize_for_speed: true };
+    Ok(tab.send(&None, command).await?.data)
+}
+
+/// The refs of the controls in `area`, and where those are.
+async fn labels(tab: &GrantedTab, area: Rect) -> Result<Vec<(Ref, Rect)>> {
+    let mut scope = Scope { listeners: true, ..Scope::whole() };
+    scope.gather.boxes = true;
+    let lines = tab.lines(&gather_within(tab, None, scope).await?, tab.longest());
+    let placed = lines.iter().filter(|line| line.is_control()).filter_map(|line| {
+        let [x, y, width, height] = line.bounds?.map(f64::from);
+        let place = Rect { x, y, width, height };
+        place.overlap(area).map(|_| (tab.memory(|memory| memory.reference(line)), place))
+    });
+    Ok(placed.collect())
+}

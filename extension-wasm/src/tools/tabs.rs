@@ -1,0 +1,187 @@
+//! Getting, listing and leaving tabs, and what belongs to a tab rather than its page.
+
+use std::rc::Rc;
+
+use serde_json::json;
+use tabhand_protocol::args::{HandleDialog, RequestTab, Resize, Tabs, TabsAction};
+use tabhand_protocol::{Event, Failure, HeldTab, Level, Outcome, Quoted, TabId};
+
+use super::navigate;
+use crate::call::Call;
+use crate::consent::{self, Act, GrantedTab, Site};
+use crate::settle::Cause;
+use crate::sight::Follow;
+use crate::{Result, cdp, chrome, clock, probe};
+
+/// The most titles of unshared tabs that a list gives.
+const TITLES: usize = 50;
+
+/// How long an answered dialog is given to close.
+const CLOSING_MS: f64 = 1000.0;
+
+const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 50..=10_000;
+
+pub async fn request_tab(call: &Rc<Call>, request: &RequestTab) -> Result<Outcome> {
+    let needed = request.level.unwrap_or(Level::Look);
+    let tab = consent::obtain(call, needed, Some(request)).await?;
+    consent::require_present_site(call, tab, needed).await?;
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    let (level, any_site) = consent::read(|ledger| {
+        let grant = ledger.standing(&call.agent.id, tab)?;
+        Ok::<_, Failure>((ledger.level_of(grant, &site, clock::now()), grant.any_site))
+    })?;
+    show_page(call, tab).await;
+    Ok(Outcome::Shared { level: level.unwrap_or(needed), site: (any_site < level).then(|| site.to_string()) })
+}
+
+/// Has the reply end with the tab's snapshot, as far as that needs no prompt.
+async fn show_page(call: &Rc<Call>, tab: TabId) {
+    call.set_tab(tab);
+    match consent::peek(call, tab).await {
+        Ok(_) => call.report.borrow_mut().follow = Follow::Snapshot,
+        Err(Failure::LeftGrant { .. }) => {}
+        Err(failure) => call.tell(Event::Unseen(failure)),
+    }
+}
+
+pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
+    if request.isolated_context.is_some() {
+        let why = "`isolatedContext` is not possible in a person's own browser, where an extension cannot make a separate context. Leave it out.";
+        return Err(Failure::Unsupported { why: why.into() });
+    }
+    let show = request.show.unwrap_or(false);
+    let held: Vec<_> = consent::read(|ledger| ledger.held_by(&call.agent.id).map(|grant| grant.tab).collect());
+    let chosen = || match request.index {
+        Some(index) => held.get(index as usize).copied().ok_or(Failure::NoSuchTab),
+        None => call.chosen_tab()?.ok_or(Failure::NoSuchTab),
+    };
+    match request.action {
+        TabsAction::List => list(call).await,
+        TabsAction::New => navigate::open(call, request.url.as_deref().unwrap_or("about:blank"), show).await,
+        TabsAction::Close => close_tab(call, chosen()?).await,
+        TabsAction::Select => {
+            let tab = chosen()?;
+            call.standing(tab)?;
+            if show {
+                consent::require_present_site(call, tab, Level::Look).await?;
+                chrome::show(tab).await?;
+            }
+            show_page(call, tab).await;
+            Ok(Outcome::Selected { shown: show })
+        }
+    }
+}
+
+async fn list(call: &Call) -> Result<Outcome> {
+    let agent = &call.agent;
+    // What the person has shared in advance goes to the first agent that looks for tabs.
+    for offer in consent::read(|ledger| ledger.offers.clone()) {
+        consent::change(|ledger| ledger.claim(&agent.id, offer.tab));
+    }
+    let (all, shareable) = futures::join!(chrome::tabs(json!({})), consent::shareable_tabs());
+    Ok(consent::read(|ledger| {
+        let current = agent.current.get().or(ledger.held_by(&agent.id).last().map(|grant| grant.tab));
+        let held = ledger.held_by(&agent.id).filter_map(|grant| {
+            let tab = all.iter().find(|tab| tab.id == grant.tab)?;
+            let level = Site::of(&tab.url).ok().and_then(|site| ledger.level_of(grant, &site, clock::now()));
+            Some(HeldTab { page: consent::describe(&agent.id, tab)?, level, current: current == Some(tab.id) })
+        });
+        let unshared = shareable
+            .iter()
+            .filter(|(tab, _)| ledger.settings.show_titles && ledger.grant(&agent.id, tab.id).is_none());
+        Outcome::Tabs {
+            held: held.collect(),
+            unshared: unshared.take(TITLES).map(|(tab, _)| Quoted::new(&tab.title)).collect(),
+        }
+    }))
+}
+
+pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
+    let id = call.chosen_tab()?.ok_or(Failure::NoSuchTab)?;
+    let opened = consent::read(|ledger| ledger.grant(&call.agent.id, id).is_some_and(|grant| grant.opened));
+    // If the person has taken the agent's tab somewhere else, it has become theirs.
+    let place = consent::describe(&call.agent.id, &chrome::tab(id).await?).map(|page| page.place);
+    let still_the_agents =
+        matches!(place, Some(tabhand_protocol::Place::Granted { .. })) || call.agent.strayed.borrow().contains_key(&id);
+    if opened && still_the_agents {
+        call.take_turn(id).await?;
+        return remove(call, id, consent::peek(call, id).await.ok().as_ref()).await;
+    }
+    call.take_turn(id).await?;
+    leave(call, id);
+    Ok(Outcome::HandedBack { tab: id })
+}
+
+async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
+    let current = call.agent.current.get().filter(|current| *current != id);
+    let tab = consent::admit_to_leave(call, id, None).await?;
+    let outcome = remove(call, id, Some(&tab)).await;
+    call.agent.current.set(current.or(call.agent.current.get()));
+    outcome
+}
+
+async fn remove(call: &Call, id: TabId, attached: Option<&GrantedTab>) -> Result<Outcome> {
+    call.set_tab(id);
+    let removed = async { Some(chrome::run("tabs.remove", json!([id])).await) };
+    let asks =
+        clock::until(|| attached?.state().dialog.as_ref().filter(|dialog| dialog.kind == "beforeunload").map(|_| None));
+    match clock::within(call.limits.action.max(3000).into(), clock::race(removed, asks)).await.flatten() {
+        Some(removed) => removed?,
+        None => return Ok(Outcome::NotClosed),
+    }
+    leave(call, id);
+    call.agent.untell(|event| matches!(event, Event::TabClosed { tab, .. } if *tab == id));
+    Ok(Outcome::Closed { tab: id })
+}
+
+fn leave(call: &Call, tab: TabId) {
+    call.clear_tab();
+    consent::end(|ledger| ledger.end(|grant| grant.agent == call.agent.id && grant.tab == tab));
+    call.agent.current.set(call.agent.current.get().filter(|current| *current != tab));
+}
+
+pub async fn resize(tab: &GrantedTab<Act>, &Resize { width, height }: &Resize) -> Result<Outcome> {
+    let undo = (width, height) == (0, 0);
+    if let Some((name, _)) =
+        [("width", width), ("height", height)].iter().find(|(_, side)| !undo && !VIEWPORT_SIDES.contains(side))
+    {
+        return Err(Failure::argument(
+            *name,
+            format!("must be from {} to {}", VIEWPORT_SIDES.start(), VIEWPORT_SIDES.end()),
+        ));
+    }
+    let top = tab.page().await?;
+    tab.settled_on(Some(&top), Cause::Any, async {
+        // The override counts pixels before the page's zoom.
+        let zoom = tab.send(&None, cdp::GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
+        let [width, height] = [width, height].map(|side| (f64::from(side) * zoom).round() as u32);
+        tab.state_mut().resized_by = (!undo).then(|| tab.call().agent.id.clone());
+        if undo {
+            tab.control(cdp::ClearViewport {}).await
+        } else {
+            tab.control(cdp::SetViewport { width, height, ..Default::default() }).await
+        }
+    })
+    .await?;
+    tab.call().report.borrow_mut().scrolled = true;
+    let seen = tab.ask(&*tab.page().await?, probe::GetViewport {}).await?;
+    Ok(Outcome::Resized { width: seen.width as u32, height: seen.height as u32 })
+}
+
+pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Result<Outcome> {
+    tab.covered()?;
+    let dialog = tab.state().dialog.clone().ok_or(Failure::NoDialog)?;
+    let closed = tab.state().dialogs_closed;
+    let prompt_text = request.prompt_text.clone().unwrap_or_else(|| tab.state().default_answer.clone());
+    // A blocked page cannot be hooked, so its requests and navigations are waited for, but not its timers.
+    tab.settled_on(None, Cause::Input, async {
+        tab.control(cdp::HandleDialog { accept: request.accept, prompt_text }).await?;
+        clock::within(CLOSING_MS, clock::until(|| (tab.state().dialogs_closed != closed).then_some(()))).await;
+        if let Ok(top) = tab.top().await {
+            let _ = tab.ask(&top, probe::NextFrame {}).await;
+        }
+        Ok(())
+    })
+    .await?;
+    Ok(Outcome::DialogHandled { dialog, accepted: request.accept })
+}

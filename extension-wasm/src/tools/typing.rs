@@ -1,0 +1,215 @@
+//! The keyboard: text into fields and editors, and single keys.
+
+use futures::future::try_join_all;
+use tabhand_protocol::args::{PressKey, Type};
+use tabhand_protocol::{Entry, Failure, Holds, Label, Outcome, Quoted};
+use tabhand_snapshot::{Flags, Node, collapse};
+
+use crate::consent::{Act, GrantedTab, is_reaction};
+use crate::element::{Element, Inspection, Need};
+use crate::{Result, cdp, chrome, keys, probe};
+
+/// The longest text that is typed key by key.
+const KEYSTROKES: usize = 2000;
+
+/// About the most nodes of an editor that are read back.
+const EDITOR_NODES: usize = 200_000;
+
+/// The inputs that take no typed text, with the form of their values.
+const PICKERS: [(&str, &str); 7] = [
+    ("color", "#rrggbb"),
+    ("date", "YYYY-MM-DD"),
+    ("datetime-local", "YYYY-MM-DDTHH:MM"),
+    ("month", "YYYY-MM"),
+    ("range", "a number"),
+    ("time", "HH:MM"),
+    ("week", "YYYY-Www"),
+];
+
+impl GrantedTab<Act> {
+    /// Sends a chord's events together, so that a cancelled call leaves no key down.
+    pub async fn press(&self, chord: &str) -> Result<()> {
+        let events = keys::chord(chord, chrome::is_mac())?;
+        try_join_all(events.into_iter().map(|event| self.input(&None, event))).await.map(drop)
+    }
+
+    async fn insert(&self, text: &str) -> Result<()> {
+        self.input(&None, cdp::InsertText { text: text.to_owned() }).await
+    }
+
+    async fn type_keys(&self, text: &str) -> Result<()> {
+        for c in text.chars() {
+            // Enter could submit and Tab would leave the field, which the text does not ask for.
+            if c.is_ascii_graphic() || c == ' ' {
+                self.press(&c.to_string()).await?
+            } else {
+                self.insert(&c.to_string()).await?
+            }
+        }
+        Ok(())
+    }
+
+    /// The field that a target stands for.
+    pub async fn field(&self, target: &str) -> Result<Element> {
+        let element = self.await_target(target).await?;
+        let id = element.or_stale(self.ask(&element.frame, probe::FieldOf { id: element.id }).await).await?;
+        if id != element.id {
+            element.inspect().await?;
+        }
+        Ok(element.beside(id))
+    }
+
+    /// Gives a field the focus, or says why it does not take it.
+    pub async fn focus(&self, field: &Element, label: &Label, caret: &'static str) -> Result<()> {
+        self.acted_on(field.key());
+        match self.perform(&field.frame, probe::FocusField { id: field.id, caret }).await? {
+            Some(id) if id == field.id => Ok(()),
+            _ => Err(Failure::WrongElement {
+                element: label.clone(),
+                problem: "does not keep the focus, so nothing was typed".into(),
+            }),
+        }
+    }
+}
+
+pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outcome> {
+    keys::chord(&request.key, false)?;
+    let (frame, focused) = tab.focused().await?;
+    let is_secret =
+        focused.as_ref().is_some_and(|focused| focused.node().is_secret()) && request.key.chars().count() == 1;
+    focused.iter().for_each(|focused| tab.acted_on(focused.node().key()));
+    tab.settled(&frame, async {
+        tab.ask(&frame, probe::Focused {}).await?;
+        tab.press(&request.key).await
+    })
+    .await?;
+    Ok(Outcome::Pressed {
+        key: Quoted::new(if is_secret { "•" } else { &request.key }),
+        on: focused.map(|focused| focused.label),
+    })
+}
+
+pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome> {
+    let field = tab.field(&request.target).await?;
+    let entry = enter_text(tab, &field, &request.text, request.slowly == Some(true)).await?;
+    // A field that holds something else is still submitted, since masks reformat; one that is gone cannot be.
+    let submitted = request.submit == Some(true) && entry.holds != Holds::Unread;
+    if submitted {
+        tab.settled(&field.frame, async {
+            tab.focus(&field, &entry.element, "keep").await?;
+            tab.press("Enter").await
+        })
+        .await?;
+    }
+    Ok(Outcome::Entered { entry, submitted })
+}
+
+/// Replaces a field's text, or with `slowly` adds to it key by key. Then reads it back.
+pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slowly: bool) -> Result<Entry> {
+    let text = &text.replace("\r\n", "\n");
+    let fits_keys = text.chars().count() <= KEYSTROKES;
+    if slowly && !fits_keys {
+        return Err(Failure::argument("slowly", format!("takes at most {KEYSTROKES} characters")));
+    }
+    let before = tab.settled(&field.frame, write(tab, field, text, slowly, slowly)).await?;
+    let (element, had) = (before.label.clone(), before.node().unmasked_value());
+    let is_picker = PICKERS.iter().any(|(kind, _)| *kind == before.node().input_type());
+    let mut after = read_back(field).await?;
+    let is_right = |node: Node| {
+        let now = node.unmasked_value();
+        if slowly {
+            same(node, &now.replacen(text, "", 1), &had) && now.contains(text.trim())
+        } else {
+            same(node, &now, text)
+        }
+    };
+    let ignored =
+        |node: Node| !is_right(node) && (node.unmasked_value() == had || node.unmasked_value().trim().is_empty());
+    // Some masks and editors take only real keys. The field shows no trace of the text, so typing it is no repeat.
+    if !slowly
+        && !is_picker
+        && fits_keys
+        && after.as_ref().is_some_and(|after| after.node().unmasked_value() == had && ignored(after.node()))
+    {
+        tab.settled(&field.frame, write(tab, &field.unchecked(), text, true, false)).await?;
+        after = read_back(field).await?;
+    }
+    let Some(after) = after else { return Ok(Entry { element, holds: Holds::Unread }) };
+    let node = after.node();
+    let shown =
+        (!node.is_secret() && !before.node().is_secret()).then(|| Quoted::new(node.unmasked_value().trim_end()));
+    // A mask that formats the text may arrive at what the field held already.
+    let letters =
+        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    match () {
+        () if is_right(node) => Ok(Entry { element, holds: Holds::AsTyped }),
+        () if ignored(node) && (letters(&node.unmasked_value()) != letters(text) || letters(text).is_empty()) => {
+            Err(Failure::Rejected { element, holds: shown })
+        }
+        () => Ok(Entry { element, holds: Holds::Other(shown) }),
+    }
+}
+
+/// Editors keep lines as blocks and spaces as they please, so only their lines' words are compared.
+fn same(field: Node, held: &str, wanted: &str) -> bool {
+    let lines = |text: &str| text.lines().map(collapse).filter(|line| !line.is_empty()).collect::<Vec<_>>();
+    match field.tag() {
+        "input" if field.input_type() == "color" => held.eq_ignore_ascii_case(wanted),
+        "input" | "textarea" => held == wanted,
+        _ => lines(held) == lines(wanted),
+    }
+}
+
+/// `None` if the page has moved on.
+pub async fn read_back(field: &Element) -> Result<Option<Inspection>> {
+    match field.unchecked().inspect_up_to(EDITOR_NODES).await {
+        Err(failure) if is_reaction(&failure) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Puts the text in, and gives the field as it was before.
+async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, by_keys: bool, append: bool) -> Result<Inspection> {
+    let (_, before) = field.reach(Need::Focus).await?;
+    let (node, element) = (before.node(), before.label.clone());
+    let is_editor = node.has(Flags::EDITABLE)
+        || (!matches!(node.tag(), "input" | "textarea") && matches!(node.role(), "textbox" | "searchbox"));
+    let takes_text =
+        node.tag() == "textarea" || (node.tag() == "input" && !matches!(node.role(), "button" | "checkbox" | "radio"));
+    if !is_editor && !takes_text {
+        let advice = if node.role() == "combobox" {
+            "browser_select_option chooses in it"
+        } else {
+            "browser_click and browser_press_key can work it"
+        };
+        return Err(Failure::WrongElement { element, problem: format!("takes no text; {advice}") });
+    }
+    if node.is_readonly() {
+        return Err(Failure::Disabled { element, state: "read-only; a click on it may open a picker".into() });
+    }
+    if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == node.input_type()) {
+        tab.acted_on(field.key());
+        return match tab.perform(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
+            true => Ok(before),
+            false => Err(Failure::WrongElement { element, problem: format!("takes {form}, and keeps its value") }),
+        };
+    }
+
+    tab.focus(field, &element, if append { "end" } else { "all" }).await?;
+    if is_editor && !append {
+        // An editor's own command also selects the lines that it has not rendered.
+        tab.press("ControlOrMeta+a").await?;
+    }
+    let is_empty = node.unmasked_value().trim().is_empty();
+    if !append && (text.is_empty() || (is_editor && !is_empty)) {
+        tab.press("Backspace").await?;
+    }
+    // Suggestions often listen for keys, not for input. So a plain field gets its last character as a real key.
+    let last = text.len() - usize::from(!is_editor && text.ends_with(|c: char| c.is_ascii_graphic()));
+    let (inserted, typed) = text.split_at(if by_keys { 0 } else { last });
+    if !inserted.is_empty() {
+        tab.insert(inserted).await?;
+    }
+    tab.type_keys(typed).await?;
+    Ok(before)
+}

@@ -1,0 +1,65 @@
+//! Calls queue per tab, and one agent at a time acts in a tab.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tabhand_protocol::{Failure, TabId};
+
+use crate::{Result, clock};
+
+/// The longest that a call waits for those before it.
+const QUEUE_MS: f64 = 45_000.0;
+
+/// How long after an agent's last action the tab is still its own.
+const ACTING_MS: f64 = 30_000.0;
+
+thread_local! {
+    static QUEUE: RefCell<Vec<Rc<TabId>>> = RefCell::default();
+    static ACTORS: RefCell<HashMap<TabId, (String, f64)>> = RefCell::default();
+}
+
+/// A place in a tab's queue, given up when it is dropped.
+pub struct Turn(Rc<TabId>);
+
+impl Turn {
+    pub async fn take(tab: TabId) -> Result<Self> {
+        let turn = Self(Rc::new(tab));
+        QUEUE.with_borrow_mut(|queue| queue.push(turn.0.clone()));
+        let is_first = || {
+            QUEUE.with_borrow(|queue| Rc::ptr_eq(queue.iter().find(|other| ***other == tab)?, &turn.0).then_some(()))
+        };
+        clock::within(QUEUE_MS, clock::until(is_first)).await.ok_or(Failure::TabBusy)?;
+        Ok(turn)
+    }
+
+    pub fn tab(&self) -> TabId {
+        *self.0
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        QUEUE.with_borrow_mut(|queue| queue.retain(|other| !Rc::ptr_eq(other, &self.0)));
+        crate::debugger::rest(self.tab());
+        clock::wake();
+    }
+}
+
+pub fn is_taken(tab: TabId) -> bool {
+    QUEUE.with_borrow(|queue| queue.iter().any(|other| **other == tab))
+}
+
+pub fn act(tab: TabId, agent: &str) -> Result<()> {
+    ACTORS.with_borrow_mut(|actors| {
+        if actors.get(&tab).is_some_and(|(actor, at)| actor != agent && clock::now() - at < ACTING_MS) {
+            return Err(Failure::TabInUse);
+        }
+        actors.insert(tab, (agent.to_owned(), clock::now()));
+        Ok(())
+    })
+}
+
+pub fn stop_acting(tab: TabId, agent: &str) {
+    ACTORS.with_borrow_mut(|actors| actors.retain(|held, (actor, _)| *held != tab || actor != agent));
+}

@@ -1,0 +1,104 @@
+// What the worker can ask of the probe. Requests and answers are JSON; `extension-wasm/src/probe.rs` has their types.
+
+/**
+ * The elements that match a selector: in the document, or else in its shadow roots. Null if it is not valid CSS.
+ * @param {{ selector: string }} request
+ */
+function query({ selector }) {
+  try {
+    let found = [...doc.querySelectorAll(selector)];
+    if (found.length === 0) found = allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+    return { count: found.length, ids: found.slice(0, 4).map(idOf) };
+  } catch {
+    return null;
+  }
+}
+
+/** The elements that hold this document's rendered frames. */
+function frameOwners() {
+  const owners = allRoots().flatMap((root) => [...root.querySelectorAll("iframe, frame")]);
+  return owners.filter((owner) => owner.checkVisibility()).map(idOf);
+}
+
+/**
+ * Resolves with its address once the document has been parsed, or after `ms`.
+ * @param {{ ms: number }} request
+ */
+function parsed({ ms }) {
+  return new Promise((resolve) => {
+    // An error page has an address of the browser's own, though nothing of the browser's is in it.
+    const done = () => resolve(location.protocol === "chrome-error:" ? "about:blank" : location.href);
+    if (doc.readyState !== "loading") return done();
+    addEventListener("DOMContentLoaded", done, { capture: true, once: true });
+    setTimeout(done, ms);
+  });
+}
+
+/**
+ * Which of the selectors match something that is rendered.
+ * @param {{ selectors: string[] }} request
+ */
+function showing({ selectors }) {
+  const shown = [...doc.querySelectorAll(selectors.join())].filter((element) => visibleBoxes(element).length > 0);
+  return selectors.map((selector) => shown.some((element) => safe(element).matches(selector)));
+}
+
+/** The type of the event by which `page/listeners.js` points out an element. The page cannot guess it. */
+const listenerSignal = `tabhand-${docId}`;
+
+/** @param {Node | null} node */
+const idIfAny = (node) => node && idOf(node);
+
+const methods = {
+  cancelChooser,
+  cancelPick,
+  chooseOptions,
+  cornersInView,
+  dropStaged,
+  dropState,
+  fieldOf,
+  focusField,
+  frameOwners,
+  gather,
+  giveFiles,
+  guard,
+  maskTyping,
+  nativeOptions,
+  nextFrame: () => nextFrame().then(() => null),
+  optionLists,
+  parsed,
+  pick,
+  project,
+  query,
+  reach,
+  reachThrough,
+  scrollOf,
+  scrollRegion,
+  selectorOf,
+  setValue,
+  showing,
+  stageBytes,
+  takeVerdict,
+  unwatch,
+  viewport,
+  watchDrop,
+  widgetAround,
+  elementAt: (/** @type {Point} */ { x, y }) => idIfAny(elementAt(x, y)),
+  focused: () => idIfAny(focusedElement()),
+  expectListeners() {
+    const note = (/** @type {Event} */ event) => void listening.add(event.composedPath()[0] ?? event);
+    addEventListener(listenerSignal, note, { capture: true, signal: AbortSignal.timeout(5000) });
+  },
+};
+
+Reflect.set(globalThis, "tabhandProbe", {
+  docId,
+  /**
+   * @param {keyof typeof methods} method
+   * @param {never} request
+   */
+  call: async (method, request) => JSON.stringify((await methods[method](request)) ?? null),
+  element: elementOf,
+  /** @param {Node} node */
+  adopt: (node) => idOf((adopted = node)),
+});

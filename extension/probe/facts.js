@@ -1,0 +1,247 @@
+// Describes one element. `extension-wasm/snapshot/src/facts.rs` reads this, and says what each key and flag means.
+
+/**
+ * @typedef {object} Fact
+ * @property {number} [p]
+ * @property {number} [i]
+ * @property {string} [t]
+ * @property {string} [x]
+ * @property {number} [n]
+ * @property {number} [g]
+ * @property {number} f
+ * @property {Record<string, string>} [a]
+ * @property {number[]} [r]
+ * @property {Record<string, unknown>} [m]
+ */
+
+const FLAG = {
+  block: 1,
+  boxed: 1 << 1,
+  hidden: 1 << 2,
+  invisible: 1 << 3,
+  pointer: 1 << 4,
+  listens: 1 << 5,
+  focused: 1 << 6,
+  disabled: 1 << 7,
+  checked: 1 << 8,
+  mixed: 1 << 9,
+  editable: 1 << 10,
+  invalid: 1 << 11,
+  modal: 1 << 12,
+  repeated: 1 << 13,
+  pre: 1 << 14,
+  secret: 1 << 15,
+  faint: 1 << 16,
+  marked: 1 << 17,
+  onScreen: 1 << 18,
+  near: 1 << 19,
+  lead: 1 << 20,
+  root: 1 << 21,
+  unseen: 1 << 22,
+  dirty: 1 << 23,
+};
+
+const ATTRIBUTES = new Set(
+  `role title alt placeholder id name tabindex draggable for list multiple size scope open label readonly required
+   autocomplete rel colspan rowspan start data-testid data-icon data-sitekey`.split(/\s+/),
+);
+const RECORD_KEY = /^data-(.*-)?(id|key)$/;
+const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;
+const INVITING_CURSORS = new Set(["pointer", "grab", "move"]);
+
+/** Elements that have a listener for the mouse, which only the page's own world can find out. */
+const listening = new WeakSet();
+
+/** Fields that have been password fields, and what those last held: "show password" changes or replaces the field. */
+const passwordFields = new WeakSet();
+/** @type {Map<number, string>} */
+const passwordValues = new Map();
+
+/**
+ * @param {Fact} fact
+ * @param {string} key
+ * @param {unknown} value
+ */
+function addMore(fact, key, value) {
+  (fact.m ??= {})[key] = value;
+}
+
+/**
+ * @param {Fact} fact
+ * @param {string} text
+ * @param {number} longest
+ */
+function setText(fact, text, longest) {
+  fact.x = text.length > longest ? text.slice(0, longest) : text;
+  if (text.length > longest) fact.n = text.length - longest;
+}
+
+/**
+ * @param {Element} element
+ * @param {Fact} fact
+ * @param {boolean} withClass
+ */
+function describeAttributes(element, fact, withClass) {
+  const plain = safe(element);
+  /** @type {Record<string, string>} */
+  const kept = {};
+  let any = false;
+  for (const name of plain.getAttributeNames()) {
+    if (ATTRIBUTES.has(name) || name.startsWith("aria-") || (name === "class" && withClass) || RECORD_KEY.test(name)) {
+      kept[name] = (plain.getAttribute(name) ?? "").slice(0, 5000);
+      any = true;
+    } else if (name === "href" || name === "xlink:href" || (name === "src" && fact.t === "img")) {
+      const url = name === "href" && "href" in plain && typeof plain.href === "string" ? plain.href : (plain.getAttribute(name) ?? "");
+      if (fact.t === "a" || fact.t === "area") kept.href = url.slice(0, 5000);
+      else if (!url.startsWith("data:")) kept.icon = url.split("?")[0]?.split(/[/#]/).pop()?.slice(0, 60) ?? "";
+      any = true;
+    } else if (MOUSE_HANDLER.test(name)) {
+      fact.f |= FLAG.listens;
+    }
+  }
+  const title = element instanceof SVGElement && element.querySelector(":scope > title")?.textContent;
+  if (title) kept.title = title.slice(0, 5000);
+  if (any || title) fact.a = kept;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Fact} fact
+ * @param {number} longest
+ */
+function describeField(element, style, fact, longest) {
+  if (element instanceof HTMLInputElement) {
+    const attributes = (fact.a ??= {});
+    attributes.type = element.type;
+    if (/^(button|submit|reset|image)$/.test(element.type)) attributes.value = element.value;
+    if (element.checked) fact.f |= FLAG.checked;
+    if (element.indeterminate && element.type === "checkbox") fact.f |= FLAG.mixed;
+    if (element.type === "password" || style.getPropertyValue("-webkit-text-security") !== "none") passwordFields.add(element);
+    if (element.value && [...passwordValues.values()].includes(element.value)) fact.f |= FLAG.secret;
+    if (passwordFields.has(element)) {
+      fact.f |= FLAG.secret;
+      if (passwordValues.size < 50 && element.value) passwordValues.set(idOf(element), element.value);
+    }
+    setText(fact, element.files ? [...element.files].map((file) => file.name).join(", ") : element.value, longest);
+  } else if (element instanceof HTMLTextAreaElement) {
+    if (passwordFields.has(element)) fact.f |= FLAG.secret;
+    setText(fact, element.value, longest);
+  } else if (element instanceof HTMLSelectElement) {
+    setText(fact, [...element.selectedOptions].map((option) => option.label).join(", "), longest);
+  } else {
+    if (element instanceof HTMLOptionElement && element.selected) fact.f |= FLAG.checked;
+    if (element instanceof HTMLMeterElement) fact.x = String(element.value);
+    if (element instanceof HTMLProgressElement && element.position >= 0) fact.x = `${Math.round(element.position * 100)}%`;
+    return;
+  }
+  // An empty required field is not wrong until the person has tried to get past it.
+  if (element.willValidate && !element.validity.valid && (!element.validity.valueMissing || element.matches(":user-invalid"))) {
+    fact.f |= FLAG.invalid;
+    addMore(fact, "validation", element.validationMessage);
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {Fact} fact
+ */
+function describeGenerated(element, fact) {
+  for (const side of ["before", "after"]) {
+    const style = getComputedStyle(element, `::${side}`);
+    const content = style.content;
+    if (content.includes('"') && content !== '""' && style.display !== "none") addMore(fact, side, [content.slice(0, 1000), style.display !== "inline"]);
+  }
+}
+
+/**
+ * Whether an element is built like a sibling beside it, as the rows of a list are.
+ * @param {Element} element
+ */
+function isRepeated(element) {
+  const plain = safe(element);
+  const first = plain.firstElementChild;
+  if (!first) return false;
+  const alike = (/** @type {Element | null} */ sibling) => {
+    const other = sibling && safe(sibling);
+    return (
+      other?.localName === plain.localName &&
+      other.childElementCount === plain.childElementCount &&
+      other.firstElementChild?.localName === first.localName &&
+      other.classList[0] === plain.classList[0]
+    );
+  };
+  return alike(plain.nextElementSibling) || alike(plain.previousElementSibling);
+}
+
+/**
+ * Whether an element is rendered so that nobody can see it: transparent, in no size, or far off the page.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isFaint(element, style) {
+  // Content that fades in on scrolling is transparent until then.
+  if (style.opacity === "0") return style.transitionDuration === "0s" && style.animationName === "none";
+  if (style.fontSize === "0px" || style.color === "rgba(0, 0, 0, 0)") return !safe(element).firstElementChild && style.backgroundClip !== "text";
+  if (style.position !== "absolute" && style.position !== "fixed") return parseFloat(style.textIndent) < -900;
+  const box = boxOf(element);
+  const clipped = box.width <= 1 && box.height <= 1 && (style.overflowY !== "visible" || style.clip !== "auto");
+  return clipped || parseFloat(style.left) < -900 || parseFloat(style.top) < -5000;
+}
+
+/**
+ * Whether an element has no size and clips what it holds, as a closed drawer or accordion does.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isCollapsed(element, style) {
+  if (style.overflowY === "visible" || element === doc.body || element === doc.documentElement) return false;
+  const plain = safe(element);
+  if (plain.clientHeight > 0 && plain.clientWidth > 0) return false;
+  if (style.display === "inline" || style.display === "contents" || !plain.firstElementChild || element instanceof SVGElement) return false;
+  const escapes = (/** @type {Element} */ inner) => {
+    const { position } = getComputedStyle(inner);
+    return position === "fixed" || (position === "absolute" && style.position === "static" && inner instanceof HTMLElement && !plain.contains(inner.offsetParent));
+  };
+  return !Array.prototype.slice.call(plain.getElementsByTagName("*"), 0, 30).some(escapes);
+}
+
+/**
+ * The elements that an attribute names, by their ids or through the matching property.
+ * @param {Element} element
+ * @param {string} attribute
+ * @param {string} property
+ * @returns {Element[]}
+ */
+function referredBy(element, attribute, property) {
+  const ids = safe(element).getAttribute(attribute);
+  if (!ids) return (ids === "" && Reflect.get(element, property)) || [];
+  const root = safe(element).getRootNode();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/, 100).flatMap((id) => safe(root).getElementById(id) ?? []);
+}
+
+/** Finds fields' labels. Each field's own `labels` would search the whole document again. */
+class LabelIndex {
+  /** @type {Map<Node, Map<Element, Element[]>>} */
+  #roots = new Map();
+
+  /** @param {Element} field */
+  of(field) {
+    const root = field.getRootNode();
+    let index = this.#roots.get(root);
+    if (!index) {
+      this.#roots.set(root, (index = new Map()));
+      const labels = root instanceof Document || root instanceof ShadowRoot ? safe(root).querySelectorAll("label") : [];
+      for (const label of labels) if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
+    }
+    return index.get(field) ?? [];
+  }
+}
+
+/** The modal dialog that makes the rest of the document inert. */
+function topModal() {
+  const focused = focusedElement();
+  const around = focused && elementsAround(focused).find((above) => above instanceof HTMLDialogElement && above.matches(":modal"));
+  return around ?? [...doc.querySelectorAll("dialog:modal")].pop() ?? null;
+}

@@ -1,0 +1,119 @@
+// Focuses fields, and sets those that take no typing.
+
+let masking = new AbortController();
+
+/**
+ * For a time, treats each field that the person types in as a password field.
+ * @param {{ ms: number }} request
+ */
+function maskTyping({ ms }) {
+  const mask = () => void passwordFields.add(focusedElement() ?? doc);
+  masking.abort();
+  masking = new AbortController();
+  if (ms > 0) addEventListener("input", mask, { capture: true, signal: AbortSignal.any([masking.signal, AbortSignal.timeout(ms)]) });
+}
+
+const EDITORS = "input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])";
+
+/**
+ * The field that a target stands for: itself, the one it labels, the editor it lies in, or the only one inside it.
+ * @param {{ id: number }} request
+ */
+function fieldOf({ id }) {
+  const element = elementOf(id);
+  if (element instanceof HTMLLabelElement && element.control) return idOf(element.control);
+  if (safe(element).matches("input, textarea, select")) return idOf(element);
+  const editable = elementsAround(element).filter((above) => above instanceof HTMLElement && safe(above).isContentEditable);
+  if (editable[0] === element) return idOf(editable.findLast((above) => above !== doc.documentElement) ?? element);
+  const inside = [...safe(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select`)];
+  const usable = inside.filter((field) => field.checkVisibility() && !field.parentElement?.isContentEditable);
+  return idOf(usable.length === 1 && usable[0] ? usable[0] : element);
+}
+
+/**
+ * Focuses a field, and selects its text or goes to its end. Gives the id of what then has the focus.
+ * @param {{ id: number, caret: "all" | "end" | "keep" }} request
+ */
+function focusField({ id, caret }) {
+  const element = elementOf(id);
+  const had = focusedElement() === element;
+  if (element instanceof HTMLElement) safe(element).focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (caret === "all") element.select();
+    // `setSelectionRange` throws on email and number inputs.
+    else if (caret === "end" && !had) getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (caret === "end" && !had) {
+    getSelection()?.selectAllChildren(element);
+    getSelection()?.collapseToEnd();
+  }
+  const focused = focusedElement() ?? (element === doc.body ? element : null);
+  return focused && idOf(focused);
+}
+
+/** @param {Element} element */
+function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a date, time, colour or range input. False, with the old value kept, if the browser cannot read the new one.
+ * Set from this world, the value passes by a framework's own setter, so the framework sees the change as the user's.
+ * @param {{ id: number, value: string }} request
+ */
+function setValue({ id, value }) {
+  const input = elementOf(id);
+  if (!(input instanceof HTMLInputElement)) return false;
+  const trial = Object.assign(doc.createElement("input"), { type: input.type });
+  trial.value = value;
+  const readable = { range: value !== "" && Number.isFinite(Number(value)), color: CSS.supports("color", value) }[input.type];
+  if (!(readable ?? (value === "" || trial.value !== ""))) return false;
+  input.focus({ preventScroll: true });
+  input.value = value;
+  announceChange(input);
+  return true;
+}
+
+/** @param {{ id: number }} request */
+function nativeOptions({ id }) {
+  const select = elementOf(id);
+  const options = select instanceof HTMLSelectElement ? [...select.options] : [];
+  return options.map((option) => ({ label: option.label, value: option.value, disabled: option.matches(":disabled"), selected: option.selected }));
+}
+
+/** @param {{ id: number, indices: number[] }} request */
+function chooseOptions({ id, indices }) {
+  const select = elementOf(id);
+  if (!(select instanceof HTMLSelectElement)) return;
+  select.focus({ preventScroll: true });
+  select.selectedIndex = -1;
+  for (const option of select.options) if (indices.includes(option.index)) option.selected = true;
+  announceChange(select);
+}
+
+/**
+ * The lists that may hold a combobox's options: those it names, else those that are open anywhere.
+ * @param {{ id: number }} request
+ */
+function optionLists({ id }) {
+  const element = elementOf(id);
+  if (safe(element).matches("[role=listbox]")) return [id];
+  const shown = (/** @type {Element} */ list) => safe(list).checkVisibility({ visibilityProperty: true });
+  const owners = [element, ...safe(element).querySelectorAll("[aria-controls], [aria-owns]")];
+  const named = owners.flatMap((owner) => [...referredBy(owner, "aria-controls", "ariaControlsElements"), ...referredBy(owner, "aria-owns", "ariaOwnsElements")]);
+  if (named.length > 0) return named.filter(shown).map(idOf);
+  const anywhere = allRoots().flatMap((root) => [...root.querySelectorAll("[role=listbox], [role=menu]")]);
+  return anywhere.filter(shown).map(idOf);
+}
+
+/**
+ * The widget around a combobox, in which its choice is shown.
+ * @param {{ id: number }} request
+ */
+function widgetAround({ id }) {
+  const element = elementOf(id);
+  const snug = (/** @type {Element} */ above) => safe(above).querySelectorAll(`${EDITORS}, [role=combobox]`).length <= 1 && boxOf(above).height <= 200;
+  const around = elementsAround(element).slice(0, 4);
+  const loose = around.findIndex((above) => above === doc.body || !snug(above));
+  return idOf(around.slice(0, loose < 0 ? undefined : loose).at(-1) ?? element);
+}

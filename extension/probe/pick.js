@@ -1,0 +1,82 @@
+// Lets the person point at an element, without the page getting the click.
+
+/** @type {((id: number | null) => void) | null} */
+let endPick = null;
+
+/**
+ * Resolves with the id of what the person clicks, or with null on Escape or `cancelPick`.
+ * @param {{ ms: number }} request
+ * @returns {Promise<number | null>}
+ */
+function pick({ ms }) {
+  endPick?.(null);
+  const outline = doc.createElement("div");
+  // Set through the CSSOM, which a Content-Security-Policy allows.
+  outline.style.cssText = `all: initial; position: fixed; z-index: 2147483647; pointer-events: none; display: none;
+    box-sizing: border-box; border: 2px solid #2563eb; border-radius: 3px; background: #2563eb22`;
+  outline.ariaHidden = "true";
+  safe(doc.documentElement).append(outline);
+  const stop = new AbortController();
+  const options = { capture: true, signal: stop.signal };
+  const under = (/** @type {MouseEvent} */ event) => {
+    const hit = elementAt(event.clientX, event.clientY);
+    // The icon inside a button is not what the person means.
+    return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(INTERACTIVE))) ?? hit;
+  };
+
+  return new Promise((resolve) => {
+    const end = (endPick = (/** @type {number | null} */ id) => {
+      clearTimeout(expiry);
+      outline.remove();
+      endPick = null;
+      // The click that follows this release is in the same task, and must be stopped too.
+      setTimeout(() => stop.abort());
+      resolve(id);
+    });
+    const expiry = setTimeout(end, ms, null);
+    addEventListener("pointermove", (event) => {
+      const { x, y, width, height } = boxOf(under(event) ?? outline);
+      Object.assign(outline.style, { display: "block", left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    }, options);
+    addEventListener("pointerout", () => void (outline.style.display = "none"), options);
+    for (const type of "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown".split(" ")) {
+      addEventListener(type, (event) => {
+        const escape = event instanceof KeyboardEvent && event.key === "Escape";
+        if (!event.isTrusted || (event instanceof KeyboardEvent && !escape)) return;
+        event.preventDefault();
+        event.stopImmediatePropagation();
+        const chosen = type === "pointerup" && event instanceof MouseEvent ? under(event) : null;
+        if (escape || chosen) end(chosen && idOf(chosen));
+      }, options);
+    }
+  });
+}
+
+function cancelPick() {
+  endPick?.(null);
+}
+
+/**
+ * A CSS selector that matches only this element in its own document or shadow root.
+ * @param {{ id: number }} request
+ */
+function selectorOf({ id }) {
+  const element = elementOf(id);
+  const root = safe(/** @type {Document | ShadowRoot} */ (safe(element).getRootNode()));
+  let tail = "";
+  for (let above = /** @type {Element | null} */ (element); above; above = safe(above).parentElement) {
+    const plain = safe(above);
+    const tag = CSS.escape(plain.localName);
+    const named = ["data-testid", "name"].filter((name) => plain.hasAttribute(name)).map((name) => `${tag}[${name}="${CSS.escape(plain.getAttribute(name) ?? "")}"]`);
+    const steps = [...(plain.id ? [`#${CSS.escape(plain.id)}`] : []), ...named, ...[...plain.classList].map((name) => `${tag}.${CSS.escape(name)}`), tag];
+    const unique = steps.find((step) => root.querySelectorAll(step + tail).length === 1);
+    if (unique) return unique + tail;
+    tail = ` > ${tag}:nth-child(${childNumber(above)})${tail}`;
+  }
+  return tail.slice(3);
+}
+
+/** @param {Element} element */
+function childNumber(element) {
+  return [...safe(safe(element).parentNode ?? element).children].indexOf(element) + 1;
+}

@@ -1,0 +1,227 @@
+// Finds points at which the mouse really hits an element, and watches that it did.
+
+/** @typedef {{ x: number, y: number }} Point */
+
+/**
+ * @typedef {object} Reach
+ * @property {"reached" | "hidden" | "inert" | "moving" | "outside" | "covered"} state
+ * @property {Point[]} [points]
+ * @property {number} [blocker]
+ * @property {boolean} [kin] The blocker is a part of the same widget, such as a floating label.
+ */
+
+const INTERACTIVE = "a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox]";
+const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i;
+
+/**
+ * What to aim at for a node: itself, and its labels if it is a box to tick, which pages often hide behind them.
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+function surfacesOf(node) {
+  const viaLabel = node instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(node.type);
+  return viaLabel ? [node, ...(node.labels ?? [])] : [node];
+}
+
+/**
+ * Whether a mouse event at a point goes to `node`: 2 if so, 1 if to another control inside it, 0 if elsewhere.
+ * @param {Node} node
+ * @param {Element | null} hit
+ * @param {Point} point
+ */
+function hitQuality(node, hit, { x, y }) {
+  const path = flatPath(hit);
+  for (const surface of surfacesOf(node)) {
+    const element = surface instanceof Element ? surface : flatParent(surface);
+    const depth = element ? path.indexOf(element) : -1;
+    const inner = path.slice(0, Math.max(0, depth)).some((below) => below instanceof Element && safe(below).matches(INTERACTIVE));
+    if (depth >= 0) return !inner ? 2 : surface === node ? 1 : 0;
+    // Text that is slotted into an element is reported as the shadow host.
+    if (element && hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element)) return 2;
+  }
+  return 0;
+}
+
+/** @param {Node} node */
+function visibleBoxes(node) {
+  const element = node instanceof Element ? node : flatParent(node);
+  if (!element || !isRendered(element) || getComputedStyle(element).visibility !== "visible") return [];
+  if (elementsAround(element).some((above) => isCollapsed(above, getComputedStyle(above)))) return [];
+  const hasArea = (/** @type {DOMRect} */ box) => box.width >= 1 && box.height >= 1;
+  const own = node === element ? [...safe(element).getClientRects()].filter(hasArea) : [];
+  return (own.length > 0 ? own : [...contentsOf(node).getClientRects()].filter(hasArea)).slice(0, 12);
+}
+
+/**
+ * Points to try in the part of a box that is in the viewport, the middle first.
+ * @param {DOMRect} box
+ * @returns {Point[]}
+ */
+function pointsIn(box) {
+  const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
+  const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
+  if (width < 1 || height < 1) return [];
+  const steps = (/** @type {number} */ length) => [0.5, 0.25, 0.75, Math.min(0.1, 3 / length), 1 - Math.min(0.1, 3 / length)];
+  return steps(height).flatMap((down) => steps(width).map((across) => ({ x: left + width * across, y: top + height * down })));
+}
+
+/** @param {Node} node */
+async function isStill(node) {
+  const around = new Set(flatPath(node));
+  const moves = (/** @type {Animation} */ { playState, effect }) =>
+    playState === "running" &&
+    effect instanceof KeyframeEffect &&
+    effect.target !== null &&
+    effect.pseudoElement === null &&
+    around.has(effect.target) &&
+    effect.getComputedTiming().endTime !== Infinity &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
+  if (doc.getAnimations().some(moves)) return false;
+  const now = performance.now();
+  // Two frames' time without a move: no need to wait for a third.
+  if (now - restingSince(node, boxOf(node), now) > 34) return true;
+  await nextFrame();
+  return restingSince(node, boxOf(node), performance.now()) <= now;
+}
+
+/**
+ * The whole of what covers `node`, such as a banner, rather than the bit of it that the point hit.
+ * @param {Node} node
+ * @param {Element} hit
+ * @returns {Reach}
+ */
+function coveredBy(node, hit) {
+  const around = elementsAround(node);
+  const apart = elementsAround(hit).filter((above) => !around.includes(above));
+  const floating = apart.filter((above) => /fixed|sticky|absolute/.test(getComputedStyle(above).position));
+  const named = apart.find((above) => safe(above).matches("dialog, [role=dialog], [role=alertdialog]"));
+  const shared = around.findIndex((above) => flatPath(hit).includes(above));
+  const kin = shared >= 0 && shared <= 3 && boxOf(hit).height <= 3 * boxOf(node).height + 20 && !floating.some((above) => getComputedStyle(above).position !== "absolute");
+  return { state: "covered", blocker: idOf(named ?? floating.at(-1) ?? hit), kin };
+}
+
+/**
+ * One attempt to find where to click. The worker repeats it, with scrolling, until its deadline.
+ * @param {{ id: number, scroll: ScrollLogicalPosition | null, several: boolean }} request
+ * @returns {Promise<Reach>}
+ */
+async function reach({ id, scroll, several }) {
+  const node = nodeOf(id);
+  const shown = surfacesOf(node).filter((surface) => visibleBoxes(surface).length > 0);
+  const last = shown.at(-1);
+  if (!last) return { state: "hidden" };
+  if (scroll) safe(elementsAround(last)[0] ?? elementOf(id)).scrollIntoView({ block: scroll, inline: "nearest", behavior: "instant" });
+  if (!(await isStill(last))) return { state: "moving" };
+
+  /** @type {Point[][]} */
+  const byQuality = [[], [], []];
+  let blocker = null;
+  for (const point of shown.flatMap(visibleBoxes).flatMap(pointsIn)) {
+    const hit = elementAt(point.x, point.y);
+    const quality = hitQuality(node, hit, point);
+    byQuality[quality]?.push(point);
+    // Hitting an ancestor means that the node is clipped there, or lets the mouse through.
+    if (quality === 0 && hit && (!blocker || flatPath(node).includes(blocker))) blocker = hit;
+    if (quality === 2 && !several) break;
+  }
+  const points = [byQuality[2], byQuality[1]].find((found) => found?.length);
+  if (points) return { state: "reached", points };
+  const modal = topModal();
+  if (modal && !flatPath(node).includes(modal)) return { state: "covered", blocker: idOf(modal), kin: false };
+  if (blocker && !flatPath(node).includes(blocker)) return coveredBy(node, blocker);
+  const lets = (/** @type {Element} */ above) => safe(above).hasAttribute("inert");
+  return { state: elementsAround(node).some(lets) || getComputedStyle(elementOf(id)).pointerEvents === "none" ? "inert" : "outside" };
+}
+
+/**
+ * Carries points from a frame's viewport to this document's, through whatever transforms the frame has.
+ * @param {{ id: number, points: Point[] }} request
+ */
+function project({ id, points }) {
+  const frame = elementOf(id);
+  let matrix = new DOMMatrix();
+  for (const above of elementsAround(frame)) {
+    const { transform, rotate, scale, zoom } = getComputedStyle(above);
+    const own = [rotate.includes(" ") || rotate === "none" ? "" : `rotate(${rotate})`, scale === "none" ? "" : `scale(${scale.split(" ", 2).join()})`, transform === "none" ? "" : transform];
+    matrix = new DOMMatrix(own.join(" ").trim()).scale(Number(zoom) || 1).multiply(matrix);
+  }
+  const style = getComputedStyle(frame);
+  const box = frame.getBoundingClientRect();
+  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (frame);
+  // An affine transform keeps the centre of a box at the centre of its bounds.
+  return points.map((point) => {
+    const x = point.x + frame.clientLeft + parseFloat(style.paddingLeft) - offsetWidth / 2;
+    const y = point.y + frame.clientTop + parseFloat(style.paddingTop) - offsetHeight / 2;
+    return { x: box.x + box.width / 2 + matrix.a * x + matrix.c * y, y: box.y + box.height / 2 + matrix.b * x + matrix.d * y };
+  });
+}
+
+/**
+ * Those of a frame's points that are not covered or clipped in this document.
+ * @param {{ id: number, points: Point[] }} request
+ * @returns {Promise<Reach>}
+ */
+async function reachThrough(request) {
+  const frame = elementOf(request.id);
+  if (visibleBoxes(frame).length === 0) return { state: "hidden" };
+  if (!(await isStill(frame))) return { state: "moving" };
+  const hits = project(request).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
+  const points = hits.filter(({ hit }) => hit === frame).map(({ point }) => point);
+  const blocker = hits.find(({ hit }) => hit && !flatPath(frame).includes(hit))?.hit;
+  if (points.length > 0) return { state: "reached", points };
+  return blocker ? { ...coveredBy(frame, blocker), kin: false } : { state: "outside" };
+}
+
+/**
+ * @typedef {object} Verdict
+ * @property {"arrived" | "blocked" | "slipped" | "nothing"} state `blocked`: it would have hit something else, and
+ *   was stopped. `slipped`: the element got the press, but had moved away by the release.
+ * @property {number} [other]
+ */
+
+/** @type {{ stop: AbortController, verdict: Verdict } | null} */
+let sentry = null;
+
+/**
+ * Watches the next mouse input. The page can change between the hit test and the event, so a press that is about to
+ * go to anything but the node is stopped. In the frames above the node's own, every press is.
+ * @param {{ id: number | null, kind: "click" | "press" | "move" }} request
+ */
+function guard({ id, kind }) {
+  takeVerdict();
+  const node = id === null ? null : nodeOf(id);
+  const own = { stop: new AbortController(), verdict: /** @type {Verdict} */ ({ state: "nothing" }) };
+  sentry = own;
+  const watch = (/** @type {Event} */ event) => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const point = { x: event.clientX, y: event.clientY };
+    if (own.verdict.state === "nothing" || kind === "move") {
+      const hit = elementAt(point.x, point.y);
+      const arrived = node !== null && (hitQuality(node, hit, point) > 0 || event.composedPath().includes(node));
+      if (arrived || own.verdict.state === "nothing") own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
+    } else if (kind === "click" && event.type === "pointerup" && node && own.verdict.state === "arrived") {
+      // A menu may open over an element, or replace it, on the press. One that has merely moved loses its click.
+      const boxes = safe(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];
+      const holds = (/** @type {DOMRect} */ box) => point.x >= box.left - 1 && point.x <= box.right + 1 && point.y >= box.top - 1 && point.y <= box.bottom + 1;
+      const hit = elementAt(point.x, point.y);
+      if (boxes.length > 0 && !boxes.some(holds) && hitQuality(node, hit, point) === 0 && !event.composedPath().includes(node)) own.verdict = { state: "slipped" };
+      else own.stop.abort();
+    }
+    if (kind !== "move" && own.verdict.state !== "arrived") {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  const types = kind === "move" ? "pointermove" : "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
+  for (const type of types.split(" ")) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+  // If the worker goes away now, the person's own clicks must not be stopped.
+  setTimeout(() => own.stop.abort(), 2000);
+}
+
+/** @returns {Verdict} */
+function takeVerdict() {
+  const taken = sentry;
+  sentry = null;
+  taken?.stop.abort();
+  return taken?.verdict ?? { state: "nothing" };
+}

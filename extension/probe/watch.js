@@ -1,0 +1,134 @@
+// What an agent's last look took in, and what has happened since to the parts that it passed over.
+
+/** How a gathering treats a node: with its content, only on the way to something inside it, or not at all. */
+const OPEN = 1;
+const PATH = 2;
+const FOLDED = 3;
+
+/** The most changed places outside a look that the next one takes in. */
+const DIRTY_PLACES = 30;
+
+/** A watcher that is not asked for this long stops, since the worker may be gone without a word. */
+const WATCH_MS = 10 * 60_000;
+
+const STATE_ATTRIBUTES = `aria-checked aria-disabled aria-expanded aria-invalid aria-label aria-pressed aria-selected
+  disabled hidden open style`.split(/\s+/);
+
+class Watcher {
+  /** @type {WeakMap<Node, number>} */
+  known = new WeakMap();
+  /** @type {Set<Node>} */
+  #changed = new Set();
+  #observer = new MutationObserver((records) => this.#note(records));
+  #stopped = new AbortController();
+  #scrolledAt = [scrollX, scrollY].join();
+  #scrolled = false;
+  #expiry = 0;
+
+  /** @param {string} agent */
+  constructor(agent) {
+    this.agent = agent;
+    const onScroll = (/** @type {Event} */ event) => void (this.#scrolled ||= event.target !== document);
+    addEventListener("scroll", onScroll, { capture: true, passive: true, signal: this.#stopped.signal });
+    this.renew();
+  }
+
+  renew() {
+    clearTimeout(this.#expiry);
+    this.#expiry = setTimeout(() => this.stop(), WATCH_MS);
+  }
+
+  stop() {
+    clearTimeout(this.#expiry);
+    this.#observer.disconnect();
+    this.#stopped.abort();
+  }
+
+  /** @param {Node} root */
+  observe(root) {
+    const options = { subtree: true, childList: true, characterData: true, attributeOldValue: true, attributeFilter: STATE_ATTRIBUTES };
+    this.#observer.observe(root, options);
+  }
+
+  /** Whether the page or a region has scrolled since this was last asked. */
+  takeScrolled() {
+    const at = [scrollX, scrollY].join();
+    const scrolled = this.#scrolled || at !== this.#scrolledAt;
+    [this.#scrolled, this.#scrolledAt] = [false, at];
+    return scrolled;
+  }
+
+  /** @param {MutationRecord[]} records */
+  #note(records) {
+    for (const { type, target, addedNodes, attributeName, oldValue } of records) {
+      // Most changes of style are motion. Those that matter show something that was hidden.
+      if (attributeName === "style" && !/none|hidden/.test(oldValue ?? "")) continue;
+      const added = type === "childList" ? [...addedNodes].filter((node) => node instanceof Element) : [];
+      for (const node of added.length > 0 ? added : [target]) if (this.#changed.size < 2000) this.#changed.add(node);
+    }
+  }
+
+  /** The small blocks that have changed in the parts that were passed over. */
+  takeDirty() {
+    this.#note(this.#observer.takeRecords());
+    /** @type {Set<Node>} */
+    const dirty = new Set();
+    for (const node of this.#changed) {
+      if (dirty.size >= DIRTY_PLACES) break;
+      if (!safe(node).isConnected) continue;
+      const around = elementsAround(node);
+      const nearestKnown = around.find((above) => this.known.has(above));
+      if (!nearestKnown || this.known.get(nearestKnown) === OPEN) continue;
+      const block = around.find((above) => !getComputedStyle(above).display.startsWith("inline"));
+      const small = [block, around[0]].find((place) => place && safe(place).getElementsByTagName("*").length <= 60);
+      if (small) dirty.add(safe(small).closest("tr") ?? small);
+    }
+    this.#changed.clear();
+    return dirty;
+  }
+}
+
+/** @type {Map<string, Watcher>} */
+const watchers = new Map();
+
+/** @param {{ agent: string }} request */
+function unwatch({ agent }) {
+  watchers.get(agent)?.stop();
+  watchers.delete(agent);
+}
+
+/** What floats over the viewport from wherever it is in the document: dialogs, menus, banners. */
+function overlays() {
+  const selector = "dialog[open], [popover]:popover-open, [role=dialog], [role=alertdialog]";
+  const found = new Set([...doc.querySelectorAll(selector)].filter((element) => safe(element).checkVisibility()));
+  for (const [x, y] of [[0.5, 0.5], [0.5, 0.03], [0.5, 0.97], [0.05, 0.5], [0.95, 0.5], [0.93, 0.93], [0.07, 0.93], [0.93, 0.07]]) {
+    const hit = elementAt(innerWidth * (x ?? 0), innerHeight * (y ?? 0));
+    if (hit) found.add(hit);
+  }
+  const focused = focusedElement();
+  return focused ? found.add(focused) : found;
+}
+
+/** The most headings that an outline is chosen from. */
+const OUTLINE_HEADINGS = 50;
+
+/** The headings of as many levels as there is room for. */
+function outlineHeadings() {
+  /** @type {Element[]} */
+  const chosen = [];
+  for (const selector of ["h1", "h2, [role=heading]", "h3", "h4"]) {
+    const level = [...doc.querySelectorAll(selector)];
+    const room = OUTLINE_HEADINGS - chosen.length;
+    if (level.length > room && chosen.length >= OUTLINE_HEADINGS / 4) break;
+    // Too many for the outline, but there is nothing else to go by: spread the room over the page.
+    const step = Math.ceil(level.length / room);
+    chosen.push(...level.filter((_, index) => index % step === 0));
+  }
+  return chosen.map((heading) => heading.closest("a, button, summary") ?? heading);
+}
+
+function outlineRegions() {
+  const selector = `main, nav, aside, body > header, body > footer, form, table, iframe, [role=main], [role=navigation],
+    [role=search], [role=grid], [role=contentinfo]`;
+  return Array.prototype.slice.call(doc.querySelectorAll(selector), 0, 20);
+}

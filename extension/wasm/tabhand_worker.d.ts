@@ -1,0 +1,5 @@
+// The module that the installer's build script generates from `extension-wasm`.
+
+export default function init(): Promise<unknown>;
+export function start(): Promise<void>;
+export function dispatch(event: string, args: unknown[]): void;
