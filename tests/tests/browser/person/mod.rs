@@ -1,0 +1,51 @@
+//! The person in charge: consent, the extension's pages, and handing over to a human.
+
+#[cfg(target_os = "linux")]
+mod desktop;
+mod every_tool;
+mod handover;
+mod options;
+mod origins;
+mod outsiders;
+mod pages;
+mod popup;
+mod prompt;
+
+use tabhand_tests::{Agent, AgentOptions, Browser, Reply, json};
+
+/// Planted wherever the agent must not look.
+const SECRET: &str = "zebra7741";
+
+/// `window.clicks` counts the presses of its button.
+const COUNTER: &str =
+    "<title>Counter</title><script>clicks = 0</script><button id=add onclick='clicks++'>Add one</button>";
+
+/// An agent whose calls give up on a prompt almost at once.
+fn impatient() -> AgentOptions {
+    Agent::options().flags("--timeout-consent 50")
+}
+
+/// Asks for a tab and has it allowed, however soon the agent's call gives up.
+#[track_caller]
+fn grant(browser: &Browser, agent: &Agent, part: &str, level: tabhand_tests::Level) -> Reply {
+    let asking = agent.begin("request_tab", json!({ "reason": "To run a test", "match": part }));
+    browser.prompt().level(level).allow();
+    asking.reply();
+    agent.snapshot()
+}
+
+/// Asserts that a call failed with one of `codes`, and showed nothing secret.
+#[track_caller]
+fn refused(reply: Reply, codes: &[&str]) -> Reply {
+    let is_expected = reply.code().is_some_and(|code| codes.contains(&code));
+    assert!(reply.is_error && is_expected, "expected one of {codes:?} in {reply}");
+    assert!(reply.images.is_empty(), "an image in {reply}");
+    reply.lacks(SECRET)
+}
+
+/// The person closes every prompt without answering.
+fn dismiss_prompts(browser: &Browser) {
+    while browser.is_prompting() {
+        browser.tab("/consent.html").close();
+    }
+}
