@@ -9,12 +9,13 @@ import { fill, find, onPress, setText, showList, showSite, showTab } from "./vie
 /** Long enough that a click or key meant for what was there before cannot press Allow. */
 const ARMING_MS = 500;
 
-/** @type {Record<Prompt["kind"], string>} */
-const QUESTIONS = {
-  pick: "Share a tab with an agent?",
-  tab: "Give an agent access to this tab?",
-  navigate: "Let an agent go to another site?",
-  new: "Let an agent open a new tab?",
+/** For each kind of prompt, its question and the words that lead to a site other than the tab's own. */
+const WORDS = {
+  pick: { question: "Share a tab with an agent?", lead: "" },
+  tab: { question: "Give an agent access to this tab?", lead: "" },
+  frame: { question: "Give access to an embedded site?", lead: "This tab embeds a page from" },
+  navigate: { question: "Let an agent go to another site?", lead: "This tab would go to" },
+  new: { question: "Let an agent open a new tab?", lead: "The new tab would open on" },
 };
 
 const promptId = Number(new URLSearchParams(location.search).get("prompt"));
@@ -37,7 +38,7 @@ function chosenTab() {
 }
 
 function chosenSite() {
-  return prompt?.kind === "new" || prompt?.kind === "navigate" ? prompt.site : chosenTab()?.site;
+  return prompt && WORDS[prompt.kind].lead ? prompt.site : chosenTab()?.site;
 }
 
 function chosenLevel() {
@@ -62,9 +63,10 @@ function armSoon() {
 
 /** @param {Prompt} prompt */
 function showRequest({ agent, action, reason, kind, match, site, tabs }) {
-  document.title = `Tabhand: ${QUESTIONS[kind]}`;
+  const { question, lead } = WORDS[kind];
+  document.title = `Tabhand: ${question}`;
   fill(document, {
-    h1: QUESTIONS[kind],
+    h1: question,
     "#agent": agent.name,
     "#folder": agent.folder,
     "#action": action,
@@ -79,8 +81,8 @@ function showRequest({ agent, action, reason, kind, match, site, tabs }) {
   const tab = kind === "pick" || kind === "new" ? undefined : tabs[0];
   find("#present").hidden = !tab;
   if (tab) showTab(find("#present"), tab);
-  find("#destination").hidden = kind !== "new" && kind !== "navigate";
-  setText(find("#destination small"), kind === "new" ? "The new tab would open on" : "This tab would go to");
+  find("#destination").hidden = !lead;
+  setText(find("#destination small"), lead);
   showSite(find("#destination .site"), site ?? "");
 }
 
