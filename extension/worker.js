@@ -29,7 +29,7 @@ for (const [name, event] of Object.entries(events)) {
   });
 }
 
-void init()
+void init({ module_or_path: new URL("wasm/tabhand_worker_bg.wasm", import.meta.url) })
   .then(start)
   .then(() => {
     const early = waiting ?? [];
