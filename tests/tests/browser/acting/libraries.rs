@@ -184,11 +184,11 @@ fn a_virtualised_grid() {
           onFirstDataRendered: () => window.state = () => api.getSelectedRows(),
         });"#,
     );
-    let first = page.lacks("Part 2000").ref_of("\"Part 1\"");
+    let first = page.lacks("Part 2000").ref_of("]: Part 1");
     let end = shared.ok("scroll", json!({ "target": first, "to": "bottom" })).has("(bottom)").has("Part 2000");
     shared.call("click", json!({ "target": first })).fails("stale-ref");
 
-    shared.ok("click", json!({ "target": end.ref_of("\"Note 2000\""), "doubleClick": true }));
+    shared.ok("click", json!({ "target": end.ref_of("]: Note 2000"), "doubleClick": true }));
     shared.ok("type", json!({ "target": ".ag-cell-inline-editing input", "text": "Checked", "submit": true }));
     shared.tab.holds("state()", json!([{ "part": "Part 2000", "note": "Checked" }]));
 }
