@@ -16,6 +16,7 @@ use super::{COUNTER, impatient, refused};
 const ALT: u32 = 0xffe9;
 const SHIFT: u32 = 0xffe1;
 const UP: u32 = 0xff52;
+const RIGHT: u32 = 0xff53;
 const ENTER: u32 = 0xff0d;
 const SPACE: u32 = 0x20;
 
@@ -116,8 +117,8 @@ fn shortcuts_and_the_menu_share_and_stop_and_so_does_cancel_on_the_debugging_bar
     let before = desktop.windows();
     desktop.click(RIGHT_BUTTON);
     until("the context menu", || desktop.windows().iter().any(|window| !before.contains(window)));
-    // An extension's entry stands above "View page source" and "Inspect".
-    for key in [UP, UP, UP, ENTER] {
+    // An extension's submenu stands above "View page source" and "Inspect".
+    for key in [UP, UP, UP, RIGHT, ENTER] {
         desktop.press(&[key]);
     }
     popup.until(&lists("#offers"));

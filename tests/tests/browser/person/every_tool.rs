@@ -4,7 +4,7 @@ use tabhand_protocol::{Group, Level as Needs, TOOLS};
 use tabhand_tests::{Agent, Browser, Level, Site, Tab, Value, json};
 
 use super::pages::Page;
-use super::{SECRET, dismiss_prompts, grant, impatient, refused};
+use super::{SECRET, grant, impatient, refused, send_away};
 
 /// Notes in `window.touched` whatever is done to it.
 const WATCHED: &str = "<title>Watched $SECRET</title>
@@ -59,6 +59,13 @@ impl Bench {
             // Any other failure, such as a bad argument, would mean that consent was never put to the test.
             let alone = agent.call(name, arguments.clone());
             let batch = agent.call("batch", json!({ "steps": [{ "tool": tool.name, "arguments": arguments }] }));
+            // A login often leads through another site, so there the agent may wait, but sees nothing.
+            if name == "wait_for_human" && codes.contains(&"origin-changed") {
+                for reply in [alone, batch] {
+                    reply.has_in("Result", "blind").lacks(SECRET);
+                }
+                continue;
+            }
             assert!(batch.is_error && batch.images.is_empty(), "not refused: {batch}");
             assert!(codes.iter().any(|code| batch.text.contains(code)), "none of {codes:?} in {batch}");
             if least == Needs::Look {
@@ -113,8 +120,9 @@ impl Bench {
 #[test]
 fn with_no_grant_or_on_the_tab_of_another_agent() {
     let bench = Bench::start();
-    bench.refuses(&bench.agent("Stranger"), Needs::Look, json!({}), &["consent-pending"]);
-    dismiss_prompts(&bench.browser);
+    let stranger = bench.agent("Stranger");
+    bench.refuses(&stranger, Needs::Look, json!({}), &["consent-pending"]);
+    send_away(&bench.browser, stranger);
 
     let owner = bench.agent("Owner");
     let seen = grant(&bench.browser, &owner, "Watched", Level::Full).has(SECRET);
@@ -132,7 +140,7 @@ fn with_too_low_a_level() {
         let agent = bench.agent(name);
         grant(&bench.browser, &agent, "Watched", held);
         bench.refuses(&agent, beyond, json!({}), &["consent-pending"]);
-        dismiss_prompts(&bench.browser);
+        send_away(&bench.browser, agent);
     }
 }
 

@@ -72,7 +72,7 @@ fn a_wait_that_is_not_cleared_says_what_was_seen() {
     shared.snapshot().lacks("browser_wait_for_human");
 
     shared.show(LOGIN).has_in("Events", "browser_wait_for_human");
-    ends(shared.call("wait_for_human", json!({ "reason": "Sign in", "time": 0.3 })), "timed-out");
+    ends(shared.call("wait_for_human", json!({ "reason": "Please help", "time": 0.3 })), "timed-out");
     site.page("/step-two", "<h1>Enter your code</h1>");
     let call = waiting(&shared, &popup, json!({}));
     tab.click_text("Continue");

@@ -11,7 +11,7 @@ mod pages;
 mod popup;
 mod prompt;
 
-use tabhand_tests::{Agent, AgentOptions, Browser, Reply, json};
+use tabhand_tests::{Agent, AgentOptions, Browser, Reply, json, until};
 
 /// Planted wherever the agent must not look.
 const SECRET: &str = "zebra7741";
@@ -43,9 +43,10 @@ fn refused(reply: Reply, codes: &[&str]) -> Reply {
     reply.lacks(SECRET)
 }
 
-/// The person closes every prompt without answering.
-fn dismiss_prompts(browser: &Browser) {
-    while browser.is_prompting() {
-        browser.tab("/consent.html").close();
-    }
+/// Ends an agent, whose prompts must go with it.
+#[track_caller]
+fn send_away(browser: &Browser, agent: Agent) {
+    browser.prompt();
+    drop(agent);
+    until("the prompts of a departed agent to close", || !browser.is_prompting());
 }

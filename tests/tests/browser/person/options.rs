@@ -6,7 +6,7 @@ use std::path::Path;
 use tabhand_tests::{Agent, Browser, Level, Shared, Site, Value, json, until_some};
 
 use super::pages::Page;
-use super::{COUNTER, SECRET, dismiss_prompts, impatient, refused};
+use super::{COUNTER, SECRET, impatient, refused, send_away};
 
 fn downloaded(browser: &Browser, name: &str) -> Value {
     until_some(name, || serde_json::from_slice(&fs::read(browser.downloads().join(name)).ok()?).ok())
@@ -49,8 +49,9 @@ fn remembered_sites_are_added_edited_exported_forgotten_and_imported() {
     options.push("Forget");
     options.push("Remove");
     options.drops("#sites, #never ul", ".test");
-    agent("Second").call("navigate", json!({ "url": url })).fails("consent-pending");
-    dismiss_prompts(&browser);
+    let second = agent("Second");
+    second.call("navigate", json!({ "url": url })).fails("consent-pending");
+    send_away(&browser, second);
 
     import(&options, &first.write("broken.json", b"\xff{ not settings"));
     options.until("document.querySelector('#transfer [role=alert]').textContent");

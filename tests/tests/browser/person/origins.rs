@@ -2,7 +2,7 @@
 
 use tabhand_tests::{Browser, EXTENSION_ID, Level, Route, Shared, Site, json};
 
-use super::{SECRET, dismiss_prompts, grant, impatient, refused};
+use super::{SECRET, grant, impatient, refused};
 
 const LEFT: &[&str] = &["origin-changed", "consent-pending"];
 
@@ -50,7 +50,7 @@ fn a_grant_pauses_however_the_tab_leaves_and_resumes_on_return_or_approval() {
     }
 
     let other = browser.agent();
-    dismiss_prompts(&browser);
+    browser.prompt().page.close();
     browser.share(&other, "shop.test", Level::Look);
     tab.go(&bank);
     let asking = other.begin("snapshot", json!({}));

@@ -69,6 +69,8 @@ fn a_page_a_content_script_and_another_extension_cannot_answer_a_prompt() {
         ));
     }
     options.browser_has("(await chrome.runtime.getContexts({})).every(context => context.frameId <= 0)");
+    // Even a refused extension frame keeps the debugger out of its tab.
+    tab.go(&site.url("/"));
 
     // Tabhand's own world in a web page has its id, but lives in that page's process.
     let in_page = |func: &str, args| {
