@@ -125,6 +125,8 @@ fn shortcuts_and_the_menu_share_and_stop_and_so_does_cancel_on_the_debugging_bar
 
     let agent = impatient().start(&browser.home);
     agent.click("#add");
+    // A Space that misses the bar must not press the page's button.
+    tab.eval("document.activeElement.blur()");
     popup.until(&lists("#agents"));
     let call = agent.begin("wait_for", json!({ "text": "Never shown", "time": 40 }));
     until("Cancel on the debugging bar to end the grant", || {

@@ -86,10 +86,12 @@ fn a_wait_that_is_not_cleared_says_what_was_seen() {
     ends(call.ok(), "widget-gone");
 
     // On a site that is not granted, even whether the text is there must stay unknown.
-    let call = waiting(&shared, &popup, json!({ "expect": "Balance", "time": 3 }));
+    let call = waiting(&shared, &popup, json!({ "expect": "Balance" }));
     site.page(&format!("/{SECRET}"), &format!("<title>{SECRET}</title>Balance"));
     tab.go(&site.url_on("bank.test", &format!("/{SECRET}")));
-    ends(call.reply(), "blind").lacks(SECRET);
+    ends(call.ok(), "navigated").lacks(SECRET);
+    let again = json!({ "reason": "Please help", "expect": "Balance", "time": 0.5 });
+    ends(shared.ok("wait_for_human", again), "blind").lacks(SECRET);
 
     shared.show(LOGIN);
     let call = waiting(&shared, &popup, json!({}));

@@ -116,7 +116,12 @@ fn denying_dismissing_and_granting_too_little_are_told_apart() {
     limited.snapshot().has("Add one");
     tab.holds("clicks", 0);
 
-    let asking = limited.begin("evaluate", json!({ "function": "() => clicks = 7" }));
+    // Granting too little denies the rest, whereas an agent that got what it asked for may ask for more.
+    let script = json!({ "function": "() => clicks = 7" });
+    limited.call("evaluate", script.clone()).fails("consent-denied");
+    let trusted = agent("Trusted");
+    browser.share(&trusted, "Counter", Level::Act);
+    let asking = trusted.begin("evaluate", script);
     browser.prompt().preselects(Level::Full).allow();
     asking.ok();
     tab.holds("clicks", 7);
