@@ -50,7 +50,7 @@ macro_rules! commands {
 commands! {
     /// Runs the extension's own code: the probe, or a file of `extension/page`.
     Look Evaluate = "Runtime.evaluate" {
-        expression: String, unique_context_id: String, await_promise: bool, include_command_line_a_p_i: bool,
+        expression: String, unique_context_id: String, await_promise: bool,
     } -> Evaluated;
     /// Calls the extension's own code on an object.
     Look CallOn = "Runtime.callFunctionOn" {
@@ -61,6 +61,7 @@ commands! {
     Look GetFrameTree = "Page.getFrameTree" {} -> FrameTreeReply;
     Look DescribeNode = "DOM.describeNode" { object_id: String } -> DescribedNode;
     Look ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64 } -> ResolvedNode;
+    Look GetListeners = "DOMDebugger.getEventListeners" { object_id: String, depth: i32, pierce: bool } -> Listeners;
     Look GetLayoutMetrics = "Page.getLayoutMetrics" {} -> LayoutMetrics;
     Look Capture = "Page.captureScreenshot" {
         format: ImageType, quality: Option<u8>, clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool,
@@ -108,6 +109,8 @@ incoming! {
     DescribedNode { node: NodeInfo }
     NodeInfo { backend_node_id: i64, frame_id: Option<FrameId> }
     ResolvedNode { object: RemoteObject }
+    Listeners { listeners: Vec<Listener> }
+    Listener { r#type: String, backend_node_id: i64 }
     LayoutMetrics { css_visual_viewport: VisualViewport }
     VisualViewport { zoom: Option<f64> }
     Captured { data: String }

@@ -187,7 +187,13 @@ impl Element {
                     Verdict::Repurposed(now) => return Err(Failure::Repurposed { was: known.label, now }),
                 }
             }
-            None => tab.memory(|memory| memory.label(&node.line())),
+            // What the call itself has done to an element is judged in the look that follows, not here.
+            None => {
+                let acted_on = tab.call().acted_on.borrow().contains(&self.key());
+                tab.memory(|memory| {
+                    memory.known_label(self.key()).filter(|_| acted_on).unwrap_or_else(|| memory.label(&node.line()))
+                })
+            }
         };
         Ok(Inspection { dom, id: self.id, label })
     }

@@ -34,6 +34,7 @@ pub struct Frame {
     pub url: String,
     /// The frame around it, and the element there that holds it.
     pub parent: Option<(Rc<Frame>, NodeId)>,
+    pub listeners: crate::listeners::Known,
     children: RefCell<HashMap<NodeId, FrameId>>,
 }
 
@@ -112,7 +113,8 @@ impl GrantedTab {
         };
         let doc =
             returned(self.send(&session, load).await?, "the probe")?.result.value.as_f64().unwrap_or_default() as DocId;
-        let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, children: RefCell::default() });
+        let (listeners, children) = Default::default();
+        let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, listeners, children });
         // The frame may have moved on since it was located, so the never list is held against where the probe is.
         self.may_enter(&self.ask(&frame, probe::Parsed { ms: FRAME_MS }).await?)?;
         if self.state().numbered_world(&frame.session, &id, frame.world.id).is_some() {
@@ -210,7 +212,7 @@ impl GrantedTab {
         let command = Evaluate {
             expression: format!("{}({arguments})", source.trim_end().trim_end_matches(';')),
             unique_context_id: world.unique,
-            include_command_line_a_p_i: arguments.contains("getEventListeners"),
+
             ..Evaluate::default()
         };
         let result = returned(self.send(&frame.session, command).await?, "a script in the page")?.result;
@@ -239,7 +241,7 @@ impl Drop for Handle {
     }
 }
 
-fn in_probe(frame: &Frame, expression: String) -> Evaluate {
+pub fn in_probe(frame: &Frame, expression: String) -> Evaluate {
     Evaluate { expression, unique_context_id: frame.world.unique.clone(), ..Evaluate::default() }
 }
 

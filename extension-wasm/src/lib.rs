@@ -16,6 +16,7 @@ mod frames;
 mod handovers;
 mod keys;
 mod link;
+mod listeners;
 mod marks;
 mod mouse;
 mod pages;

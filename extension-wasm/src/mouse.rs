@@ -122,7 +122,12 @@ impl GrantedTab<Act> {
                         return Ok(label);
                     }
                     Err(failure) => return Err(failure.clone()),
-                    Ok(("slipped", _)) => return Err(Failure::Missed { element: label, instead: None }),
+                    Ok(("slipped", Some(other))) => {
+                        return Err(Failure::Missed {
+                            element: label,
+                            instead: self.element(frame, other).label().await.ok(),
+                        });
+                    }
                     Ok((_, Some(other))) => blocker = Some(self.element(frame, other)),
                     // Events on a frame's element go to the document inside it.
                     Ok(_) if index == 0 && inspection.node().is_frame() => return Ok(label),

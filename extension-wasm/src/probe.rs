@@ -23,7 +23,8 @@ macro_rules! files {
 }
 
 /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
-pub const SOURCE: &str = files!("dom", "facts", "watch", "gather", "reach", "fields", "files", "scroll", "pick", "api");
+pub const SOURCE: &str =
+    files!("dom", "facts", "watch", "folding", "gather", "reach", "fields", "files", "scroll", "pick", "api");
 
 pub trait Method: Serialize {
     const NAME: &str;
@@ -56,7 +57,7 @@ methods! {
         from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, mark: Option<String>,
     } -> Facts;
     Look Unwatch = "unwatch" { agent: String } -> IgnoredAny;
-    Look ExpectListeners = "expectListeners" {} -> IgnoredAny;
+
     Look Parsed = "parsed" { ms: u32 } -> String;
     Look NextFrame = "nextFrame" {} -> IgnoredAny;
     Look Query = "query" { selector: String } -> Option<Matches>;

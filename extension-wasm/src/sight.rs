@@ -10,7 +10,7 @@ use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId,
 
 use crate::consent::{GrantedTab, is_reaction};
 use crate::frames::Frame;
-use crate::probe::{self, Gather};
+use crate::probe::Gather;
 use crate::{Result, clock};
 
 /// About the most nodes in a look at the viewport, and in a whole document.
@@ -31,8 +31,6 @@ const FEW_LINES: usize = 150;
 
 /// Changes of this size, with a new path in the URL, mean that an app has gone to another page.
 const NEW_PAGE_CHARS: usize = 1500;
-
-const LISTENERS: &str = include_str!("../../extension/page/listeners.js");
 
 /// What one agent knows of the document in one tab.
 pub struct Sight {
@@ -134,18 +132,11 @@ impl GrantedTab {
     pub fn gather<'a>(&'a self, frame: &'a Rc<Frame>, scope: &'a Scope) -> LocalBoxFuture<'a, Result<Dom>> {
         Box::pin(async move {
             let request = Gather { from: scope.starts.get(&frame.doc).copied(), ..scope.gather.clone() };
-            let marking = async {
-                if scope.listeners {
-                    let arguments = format!("'tabhand-{}', getEventListeners", frame.doc);
-                    // A page that breaks this loses only the refs of its unmarked click targets.
-                    drop(futures::join!(
-                        self.ask(frame, probe::ExpectListeners {}),
-                        self.in_page(frame, LISTENERS, &arguments)
-                    ));
-                }
-            };
-            // Commands to one session run in the order in which they are sent.
-            let mut dom = Dom::new(futures::join!(marking, self.ask(frame, request)).1?);
+            if scope.listeners {
+                // A failure here costs only the refs of click targets that nothing else gives away.
+                let _ = self.mark_listeners(frame).await;
+            }
+            let mut dom = Dom::new(self.ask(frame, request).await?);
             if frame.parent.is_none() {
                 self.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
             }
@@ -216,7 +207,8 @@ impl GrantedTab {
         let listeners = self.baseline_len() < Some(FEW_LINES);
         let (dom, lines) = self.look(Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
         let reveal = reveal && dom.documents().iter().any(|dom| dom.scrolled);
-        let attention = Attention { acted_on: self.call().acted_on.borrow().last().copied(), reveal };
+        let acted_on = self.call().acted_on.borrow().clone();
+        let attention = Attention { acted_on: &acted_on, reveal };
         let room = self.room_left();
         let changes = self.memory(|memory| memory.changes(lines, attention, room));
         if !changes.is_empty() {

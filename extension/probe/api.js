@@ -43,9 +43,6 @@ function showing({ selectors }) {
   return selectors.map((selector) => shown.some((element) => safe(element).matches(selector)));
 }
 
-/** The type of the event by which `page/listeners.js` points out an element. The page cannot guess it. */
-const listenerSignal = `tabhand-${docId}`;
-
 /** @param {Node | null} node */
 const idIfAny = (node) => node && idOf(node);
 
@@ -85,10 +82,6 @@ const methods = {
   widgetAround,
   elementAt: (/** @type {Point} */ { x, y }) => idIfAny(elementAt(x, y)),
   focused: () => idIfAny(focusedElement()),
-  expectListeners() {
-    const note = (/** @type {Event} */ event) => void listening.add(event.composedPath()[0] ?? event);
-    addEventListener(listenerSignal, note, { capture: true, signal: AbortSignal.timeout(5000) });
-  },
 };
 
 Reflect.set(globalThis, "tabhandProbe", {
@@ -99,6 +92,8 @@ Reflect.set(globalThis, "tabhandProbe", {
    */
   call: async (method, request) => JSON.stringify((await methods[method](request)) ?? null),
   element: elementOf,
+  /** @param {Node[]} nodes */
+  markListening: (nodes) => nodes.forEach((node) => listening.add(node)),
   /** @param {Node} node */
   adopt: (node) => idOf((adopted = node)),
 });

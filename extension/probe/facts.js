@@ -49,7 +49,7 @@ const RECORD_KEY = /^data-(.*-)?(id|key)$/;
 const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;
 const INVITING_CURSORS = new Set(["pointer", "grab", "move"]);
 
-/** Elements that have a listener for the mouse, which only the page's own world can find out. */
+/** Elements that have a listener for the mouse, which only the debugger can find out. */
 const listening = new WeakSet();
 
 /** Fields that have been password fields, and what those last held: "show password" changes or replaces the field. */

@@ -1,5 +1,4 @@
-// Walks the rendered tree and lists its facts. On a large page it passes over what is far from the viewport, so that
-// the cost follows what is returned. It does not recurse: a script can nest elements deeper than any stack.
+// Walks the rendered tree and lists its facts. It does not recurse: a script can nest elements deeper than any stack.
 
 /**
  * @typedef {object} Scope
@@ -31,17 +30,8 @@
  * @property {Fact | null} gap The gap that its last child went into.
  */
 
-/** A page with up to this many elements is gathered whole. */
-const SMALL_PAGE = 2500;
-
-/** A limit above this asks for everything. */
-const WHOLE = 100_000;
-
-/** How many options of a select are listed unless it is the scope itself. */
-const OPTIONS_SHOWN = 25;
-
-/** Long runs of siblings are measured at the ends of blocks of this many. */
-const BLOCK = 32;
+/** The most nodes in the copy of one label. */
+const LABEL_NODES = 300;
 
 const UNRENDERED = new Set("script style template noscript head link meta title desc defs symbol datalist source track".split(" "));
 const CHILDLESS = new Set("input textarea iframe frame video audio progress meter img br".split(" "));
@@ -69,58 +59,42 @@ class Gathering {
   /** @type {Fact[]} */
   facts = [];
   folded = false;
-  /** Elements to open wherever they are, and the ancestors that lead to them. */
-  #pinned = new Set();
-  #onPath = new Set();
-  #dirty = new Set();
   /** The ancestors of where the gathering starts, each with the child that leads there. */
   #lead = /** @type {Map<Node, Node>} */ (new Map());
   /** Elements that name others, which are copied after the tree. */
   #labels = /** @type {Set<Element>} */ (new Set());
   #labelIndex = new LabelIndex();
   #shadowRoots = /** @type {Node[]} */ ([]);
-  #copying = false;
+  /** Above zero while labels are being copied: the number of facts at which the present copy ends. */
+  #copying = 0;
   #focused = focusedElement();
   #modal = topModal();
   #now = performance.now();
-  #width = innerWidth;
-  #height = innerHeight;
 
   /** @param {Scope} scope */
   constructor(scope) {
     this.scope = scope;
+    const target = scope.root === null ? null : nodeOf(scope.root);
+    this.targetPath = new Set(flatPath(target));
+    const around = scope.around === null ? undefined : nodesById.get(scope.around)?.deref();
+    this.root = around && this.targetPath.has(around) ? around : target;
+    this.outside = new Set(flatPath(this.root).slice(1));
+    const path = flatPath(scope.from === null ? this.root : nodeOf(scope.from));
+    if (this.root && !path.includes(this.root)) throw gone();
+    path.forEach((node, index) => index > 0 && this.#lead.set(node, /** @type {Node} */ (path[index - 1])));
+    this.top = path.at(-1) ?? doc.documentElement;
+
     const earlier = scope.extent === "changes" ? watchers.get(scope.agent) : undefined;
     this.comparing = earlier !== undefined;
     this.watcher = earlier ?? (scope.extent === "stream" ? null : new Watcher(scope.agent));
-    this.scrolled = Boolean(earlier?.takeScrolled()) || scope.scrolled;
-    this.large = this.watcher !== null && doc.getElementsByTagName("*").length > SMALL_PAGE;
-    this.target = scope.root === null ? null : nodeOf(scope.root);
-    const around = scope.around === null ? undefined : nodesById.get(scope.around)?.deref();
-    this.root = around && flatPath(this.target).includes(around) ? around : this.target;
-    this.limit = scope.limit;
+    this.folding = new Folding(scope, earlier, [...path, ...this.targetPath]);
   }
 
   run() {
     const { scope, watcher } = this;
-    const path = flatPath(scope.from === null ? this.root : nodeOf(scope.from));
-    if (this.root && !path.includes(this.root)) throw gone();
-    path.forEach((node, index) => index > 0 && this.#lead.set(node, /** @type {Node} */ (path[index - 1])));
-    this.outside = new Set(flatPath(this.root).slice(1));
-    this.targetPath = new Set(flatPath(this.target));
-
-    if (watcher && this.comparing) this.#dirty = watcher.takeDirty();
-    if (this.large) for (const element of overlays()) this.#pin(element, false);
-    if (this.large && !this.comparing) {
-      for (const element of outlineHeadings()) this.#pin(element, true);
-      for (const element of outlineRegions()) this.#pin(element, false);
-    }
-    for (const element of this.#dirty) this.#pin(element, true);
-
-    const top = path.at(-1) ?? doc.documentElement;
-    if (top instanceof Element) this.#walk(top);
-    this.#copying = true;
+    if (this.top instanceof Element) this.#walk(this.top);
     for (const label of this.#labels) {
-      this.limit = this.facts.length + 300;
+      this.#copying = this.facts.length + LABEL_NODES;
       this.#walk(label);
     }
 
@@ -130,23 +104,14 @@ class Gathering {
     }
     watcher?.renew();
     if (this.folded) for (const root of [document, ...this.#shadowRoots]) watcher?.observe(root);
-    return { doc: docId, url: location.href, title: doc.title, nodes: this.facts, scroll: scrollPosition(pageScroller()), scrolled: this.scrolled };
-  }
-
-  /**
-   * @param {Node} node
-   * @param {boolean} whole
-   */
-  #pin(node, whole) {
-    if (whole) this.#pinned.add(node);
-    for (const above of flatPath(node)) this.#onPath.add(above);
+    return { doc: docId, url: location.href, title: doc.title, nodes: this.facts, scroll: scrollPosition(pageScroller()), scrolled: this.folding.scrolled };
   }
 
   /** @param {Element} top */
   #walk(top) {
     const passed = this.#copying && !isRendered(top) ? FLAG.hidden : 0;
     /** @type {Level[]} */
-    const levels = [{ index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying, gap: null }];
+    const levels = [{ index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying > 0, gap: null }];
     for (let level; (level = levels.at(-1)); ) {
       const node = level.children[level.next++];
       if (!node) {
@@ -155,9 +120,9 @@ class Gathering {
         if (!level.gap && node.data) this.facts.push({ p: level.index, x: level.passed & FLAG.pre ? node.data.slice(0, 200) : " ", f: 0 });
       } else if (node instanceof Text || (node instanceof Element && !UNRENDERED.has(safe(node).localName))) {
         const before = this.#copying ? undefined : this.watcher?.known.get(node);
-        const state = this.#decide(node, level, before);
+        const state = this.#copying ? (this.facts.length > this.#copying ? FOLDED : OPEN) : this.folding.decide(node, level, before, this.facts.length);
         const unseen = before === FOLDED || (before === undefined && level.passed & FLAG.unseen) ? FLAG.unseen : 0;
-        const news = this.#dirty.has(node) ? FLAG.dirty : (level.passed & FLAG.dirty) | (level.passed & FLAG.dirty ? 0 : unseen);
+        const news = this.folding.dirty.has(node) ? FLAG.dirty : (level.passed & FLAG.dirty) | (level.passed & FLAG.dirty ? 0 : unseen);
         if (state === FOLDED) {
           this.#fold(node, level, this.comparing && before === undefined && !unseen);
         } else if (node instanceof Text) {
@@ -176,69 +141,6 @@ class Gathering {
   /**
    * @param {Node} node
    * @param {Level} level
-   * @param {number | undefined} before How the last look treated it.
-   */
-  #decide(node, level, before) {
-    const count = this.facts.length;
-    if (this.#pinned.has(node) || this.#lead.has(node) || (!this.#copying && this.targetPath?.has(node))) return OPEN;
-    const otherwise = this.#onPath.has(node) || before === PATH ? PATH : FOLDED;
-    if (before === OPEN) return OPEN;
-    if (count > (this.#copying ? 1 : 2) * this.limit) return otherwise;
-    if (node instanceof HTMLOptionElement && level.next > OPTIONS_SHOWN && this.#shortensOptions(node)) return FOLDED;
-    if (!level.folds || this.#copying) return OPEN;
-    const full = count > this.limit;
-    if (!this.watcher) return full ? FOLDED : OPEN;
-    if (before !== undefined && !this.scrolled) return otherwise;
-    const isNew = this.comparing && before === undefined && level.state === OPEN && !(level.passed & (FLAG.unseen | FLAG.dirty));
-    if (!full && level.state === OPEN && (isNew || !this.large)) return OPEN;
-    return this.#isFar(node, level, full ? 0 : 1) ? otherwise : OPEN;
-  }
-
-  /** @param {HTMLOptionElement} option */
-  #shortensOptions(option) {
-    const select = option.closest("select");
-    const options = select?.options.length ?? 0;
-    const wanted = this.scope.limit > WHOLE || (select && (select === this.root || this.#lead.has(select)));
-    return !wanted && options > OPTIONS_SHOWN && option.index >= OPTIONS_SHOWN;
-  }
-
-  /** The end of the run of siblings that is known to be far, and the list that it belongs to. */
-  #farUntil = { children: /** @type {Node[]} */ ([]), end: 0 };
-
-  /**
-   * @param {Node} node
-   * @param {Level} level
-   * @param {number} margin In screens.
-   */
-  #isFar(node, level, margin) {
-    if (this.#farUntil.children === level.children && level.next < this.#farUntil.end) return true;
-    const side = this.#side(node, margin);
-    const last = level.children.length > 8 * BLOCK && side !== 0 ? level.children.slice(level.next + BLOCK, level.next + BLOCK + 2) : [];
-    if (last.some((other) => other instanceof Element && this.#side(other, margin) === side)) {
-      this.#farUntil = { children: level.children, end: level.next + BLOCK };
-    }
-    return side !== 0;
-  }
-
-  /**
-   * On which side of the viewport and its margin a node lies: 0 for inside it, or for having no box at all.
-   * @param {Node} node
-   * @param {number} margin
-   */
-  #side(node, margin) {
-    const box = boxOf(node);
-    if (!(box.width || box.height || box.x || box.y)) return 0;
-    if (box.top > this.#height * (1 + margin)) return 1;
-    if (box.left > this.#width * (1 + margin)) return 2;
-    if (box.right < -this.#width * margin) return 3;
-    if (box.bottom >= -this.#height * margin) return 0;
-    // Content may overflow a box of fixed height, as it does in `#app { height: 100% }`.
-    return node instanceof Element && box.top + safe(node).scrollHeight >= -this.#height * margin ? 0 : 4;
-  }
-
-  /**
-   * @param {Node} node
-   * @param {Level} level
    * @param {boolean} isNew
    */
   #fold(node, level, isNew) {
@@ -250,7 +152,7 @@ class Gathering {
       this.folded ||= !(node instanceof HTMLOptionElement);
     }
     // A comparison shows no counts, and a long list is counted by its items.
-    const inside = element && !this.comparing && level.children.length <= 8 * BLOCK ? element.getElementsByTagName("*").length : 0;
+    const inside = element && !this.comparing && level.children.length <= LONG_LIST ? element.getElementsByTagName("*").length : 0;
     level.gap.n = (level.gap.n ?? 0) + 1;
     level.gap.g = (level.gap.g ?? 0) + 1 + inside;
   }
@@ -261,20 +163,13 @@ class Gathering {
    * @param {number} news
    */
   #text(node, level, news) {
-    const place = level.folds && this.watcher ? this.#place(boxOf(node)) : level.passed & (FLAG.onScreen | FLAG.near);
+    const place = level.folds && this.watcher ? this.folding.place(boxOf(node)) : level.passed & (FLAG.onScreen | FLAG.near);
     /** @type {Fact} */
     const fact = { p: level.index, i: idOf(node), f: place | news };
     const long = node.data.length > this.scope.longest && !(level.passed & FLAG.pre);
     setText(fact, long ? node.data.replace(/\s+/g, " ") : node.data, this.scope.longest);
     this.facts.push(fact);
     level.gap = null;
-  }
-
-  /** @param {DOMRect} box */
-  #place(box) {
-    const within = (/** @type {number} */ margin) =>
-      box.bottom > -this.#height * margin && box.top < this.#height * (1 + margin) && box.right > -this.#width * margin && box.left < this.#width * (1 + margin);
-    return within(0) ? FLAG.onScreen | FLAG.near : within(1) ? FLAG.near : 0;
   }
 
   /**
@@ -292,7 +187,7 @@ class Gathering {
     const display = style.display;
     const inSelect = tag === "option" || tag === "optgroup";
     const unrendered = display === "none" || display === "" || (!this.#copying && (plain.hasAttribute("inert") || (!inSelect && isCollapsed(element, style))));
-    const wanted = this.#copying || this.targetPath?.has(element) || this.#lead.has(element);
+    const wanted = this.#copying || this.targetPath.has(element) || this.#lead.has(element);
     if (unrendered && !wanted && !this.#isUsedUnseen(element) && !(tag === "area" && plain.hasAttribute("href"))) return null;
     const cursor = style.cursor;
     if (SHAPES.has(tag) && !wanted && cursor === level.cursor && !plain.matches("[role], [aria-label], [tabindex], [onclick], :has(> title)") && !listening.has(element)) return null;
@@ -321,7 +216,7 @@ class Gathering {
     this.#relate(element, fact);
 
     level.gap = null;
-    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && this.#isLarge(element, display));
+    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && this.folding.folds(element, display));
     const passed = fact.f & (FLAG.hidden | FLAG.pre | FLAG.onScreen | FLAG.near);
     const children = this.#childrenOf(element, tag, style);
     return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null };
@@ -348,23 +243,12 @@ class Gathering {
     }
     if (this.watcher || this.scope.boxes) {
       const box = boxOf(fact.t === "option" ? (element.closest("select") ?? element) : fact.f & FLAG.hidden ? (flatParent(element) ?? element) : element);
-      flags |= this.#place(box);
+      flags |= this.folding.place(box);
       restingSince(element, box, this.#now);
       if (this.scope.boxes) fact.r = [box.x, box.y, box.width, box.height].map((length) => Math.max(-1e9, Math.min(1e9, Math.round(length))));
       if (this.scope.boxes && fact.t === "iframe") addMore(fact, "inset", [element.clientLeft, element.clientTop]);
     }
     return flags;
-  }
-
-  /**
-   * @param {Element} element
-   * @param {string} display
-   */
-  #isLarge(element, display) {
-    if (this.scope.limit > WHOLE) return false;
-    const { scrollHeight, scrollWidth } = safe(element);
-    if (scrollHeight > 0) return scrollHeight > this.#height || scrollWidth > 2 * this.#width;
-    return display !== "inline" || boxOf(element).height > this.#height;
   }
 
   /**
@@ -405,7 +289,7 @@ class Gathering {
    */
   #childrenOf(element, tag, style) {
     const leading = this.#copying ? undefined : this.#lead.get(element);
-    if (leading && this.outside?.has(element)) return [leading];
+    if (leading && this.outside.has(element)) return [leading];
     if (CHILDLESS.has(tag) || (!leading && style.contentVisibility === "hidden")) return [];
     const children = flatChildren(element);
     const root = children[0] && safe(children[0]).parentNode;

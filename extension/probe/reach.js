@@ -74,13 +74,14 @@ async function isStill(node) {
     effect.target !== null &&
     effect.pseudoElement === null &&
     around.has(effect.target) &&
-    effect.getComputedTiming().endTime !== Infinity &&
     effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
-  if (doc.getAnimations().some(moves)) return false;
+  const animations = doc.getAnimations().filter(moves);
+  if (animations.some(({ effect }) => effect?.getComputedTiming().endTime !== Infinity)) return false;
   const now = performance.now();
   // Two frames' time without a move: no need to wait for a third.
-  if (now - restingSince(node, boxOf(node), now) > 34) return true;
-  await nextFrame();
+  if (now - restingSince(node, boxOf(node), now) > 34 && animations.length === 0) return true;
+  // An endless animation may only pulse or spin, which leaves the middle in place. Its clock can run a frame ahead.
+  for (let frames = animations.length > 0 ? 3 : 1; frames > 0; frames--) await nextFrame();
   return restingSince(node, boxOf(node), performance.now()) <= now;
 }
 
@@ -175,9 +176,18 @@ async function reachThrough(request) {
 /**
  * @typedef {object} Verdict
  * @property {"arrived" | "blocked" | "slipped" | "nothing"} state `blocked`: it would have hit something else, and
- *   was stopped. `slipped`: the element got the press, but had moved away by the release.
+ *   was stopped. `slipped`: the element got the press, but had moved away or been covered by the release.
  * @property {number} [other]
  */
+
+/**
+ * Menus and selects open on the press, often under a backdrop that then takes the release.
+ * @param {Node} node
+ */
+function opensOnPress(node) {
+  const opener = "select, [role=combobox], [aria-haspopup], [aria-expanded=true]";
+  return elementsAround(node).slice(0, 3).some((above) => safe(above).matches(opener));
+}
 
 /** @type {{ stop: AbortController, verdict: Verdict } | null} */
 let sentry = null;
@@ -200,12 +210,12 @@ function guard({ id, kind }) {
       const arrived = node !== null && (hitQuality(node, hit, point) > 0 || event.composedPath().includes(node));
       if (arrived || own.verdict.state === "nothing") own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
     } else if (kind === "click" && event.type === "pointerup" && node && own.verdict.state === "arrived") {
-      // A menu may open over an element, or replace it, on the press. One that has merely moved loses its click.
+      // An element that went away on the press has had its effect. One that moved or was covered loses its click.
       const boxes = safe(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];
-      const holds = (/** @type {DOMRect} */ box) => point.x >= box.left - 1 && point.x <= box.right + 1 && point.y >= box.top - 1 && point.y <= box.bottom + 1;
       const hit = elementAt(point.x, point.y);
-      if (boxes.length > 0 && !boxes.some(holds) && hitQuality(node, hit, point) === 0 && !event.composedPath().includes(node)) own.verdict = { state: "slipped" };
-      else own.stop.abort();
+      const gotIt = hitQuality(node, hit, point) > 0 || event.composedPath().includes(node);
+      if (gotIt || boxes.length === 0 || opensOnPress(node)) own.stop.abort();
+      else own.verdict = { state: "slipped", other: idOf(hit ?? doc.documentElement) };
     }
     if (kind !== "move" && own.verdict.state !== "arrived") {
       event.preventDefault();

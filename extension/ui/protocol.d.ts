@@ -53,8 +53,9 @@ export interface Prompt {
   /**
    * `pick`: the person chooses among `tabs`. `tab`: more access to the one tab in `tabs`.
    * `navigate`: take the one tab in `tabs` to `site`. `new`: open a new tab on `site`.
+   * `frame`: run scripts in a frame from `site`, inside the one tab in `tabs`.
    */
-  kind: "pick" | "tab" | "navigate" | "new";
+  kind: "pick" | "tab" | "navigate" | "new" | "frame";
   /** The tabs that can be shared, last used first. May be empty. */
   tabs: Tab[];
   /** The tab to preselect. */

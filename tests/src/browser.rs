@@ -20,6 +20,8 @@ const FLAGS: &[&str] = &[
     "--disable-breakpad",
     "--disable-component-update",
     "--disable-dev-shm-usage",
+    // Pages of the browser's own that it would otherwise load at each start.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,OptimizationHints,Translate",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",

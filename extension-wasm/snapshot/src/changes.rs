@@ -18,9 +18,9 @@ const CONTEXT_CHARS: usize = 80;
 
 /// What the agent did, which decides what it needs to be told.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Attention {
-    /// The element that it acted on. That this now has the focus goes without saying.
-    pub acted_on: Option<Key>,
+pub struct Attention<'a> {
+    /// The elements that it acted on. That one of these now has the focus goes without saying.
+    pub acted_on: &'a [Key],
     /// Whether to tell what merely came into view.
     pub reveal: bool,
 }
@@ -38,7 +38,7 @@ impl Memory {
         // Gaps come and go with scrolling. Only one that stands for new content is a change.
         lines.retain(|line| !line.is_gap() || line.flags.has(Flags::DIRTY));
         let old = self.baseline.take().unwrap_or_default();
-        self.refs.excuse_record(attention.acted_on, &lines);
+        self.refs.excuse_records(attention.acted_on, &lines);
         let entries = self.entries(&old, &lines, attention);
         let (text, complete) = self.write_changes(&entries, &old, &lines, budget);
         if complete {
@@ -80,7 +80,7 @@ impl Memory {
                         was.digest() != line.digest() && !line.flags.has(Flags::UNSEEN) && !self.was_shown(line);
                     let took_focus = line.flags.has(Flags::FOCUSED) && !was.flags.has(Flags::FOCUSED);
                     let worth_telling = reworded
-                        || (took_focus && attention.acted_on != Some(line.key))
+                        || (took_focus && !attention.acted_on.contains(&line.key))
                         || self.refs.needs_new_ref(line);
                     (worth_telling.then_some('~'), index)
                 }

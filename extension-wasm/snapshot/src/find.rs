@@ -45,7 +45,7 @@ impl Pattern {
         match self {
             _ if text.is_empty() => None,
             Self::Text(wanted) => {
-                let lower = text.to_lowercase();
+                let lower = text.to_lowercase().replace('\u{a0}', " ");
                 lower.find(wanted).map(|at| lower[..at].chars().count())
             }
             Self::Regex(regex) => regex.find(text).map(|found| text[..found.start()].chars().count()),

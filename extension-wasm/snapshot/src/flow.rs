@@ -39,6 +39,7 @@ pub struct Flow {
 impl Flow {
     pub fn text(&mut self, node: Node, parent: Node, flags: Flags) {
         let text = &node.fact().text;
+        self.end_if_long(text);
         let before = self.sentence.len();
         if parent.has(Flags::PRE) {
             self.sentence += text;
@@ -61,7 +62,6 @@ impl Flow {
             lead.flags = lead.flags | Flags(flags.0 & (Flags::ON_SCREEN | Flags::NEAR).0);
         }
         self.sentence += &with_cut("", node.fact().count);
-        self.end_if_long();
     }
 
     pub fn space(&mut self) {
@@ -70,10 +70,10 @@ impl Flow {
 
     /// A link inside a sentence. Its text stays in the sentence, and its own line goes below.
     pub fn link(&mut self, link: Item, text: &str) {
+        self.end_if_long(text);
         push_collapsed(&mut self.sentence, text);
         self.start.get_or_insert_with(|| link.line.clone());
         self.links.push(link);
-        self.end_if_long();
     }
 
     pub fn item(&mut self, item: Item) {
@@ -87,8 +87,11 @@ impl Flow {
         }
     }
 
-    fn end_if_long(&mut self) {
-        if self.sentence.len() >= SENTENCE_BYTES || self.links.len() >= SENTENCE_LINKS {
+    /// Called before `next` is added. A word is split only in a sentence that has no space to end at.
+    fn end_if_long(&mut self, next: &str) {
+        let between_words = self.sentence.ends_with(char::is_whitespace) || next.starts_with(char::is_whitespace);
+        let slack = if between_words { 1 } else { 2 };
+        if self.sentence.len() >= slack * SENTENCE_BYTES || self.links.len() >= slack * SENTENCE_LINKS {
             self.end_sentence();
         }
     }

@@ -7,6 +7,7 @@ use regex_lite::Regex;
 use crate::dom::Node;
 use crate::facts::{Flags, NodeId};
 use crate::line::digest;
+use crate::role;
 use crate::text::collapse;
 
 /// The most nodes in a record. Anything larger is a part of the page, not an item in it.
@@ -16,6 +17,8 @@ pub const RECORD_NODES: usize = 300;
 pub struct Meaning {
     /// A digest of role and name. `None` where too little was gathered to tell.
     pub own: Option<u64>,
+    /// The same for a control, without the numbers in its name. "Basket (1)" is still "Basket".
+    pub purpose: Option<u64>,
     pub record: Option<Record>,
 }
 
@@ -29,8 +32,13 @@ pub struct Record {
     pub words: u64,
 }
 
-pub fn own(node: Node, role: &str, name: &str) -> Option<u64> {
-    (!node.is_partial()).then(|| digest((role, without_times(name))))
+pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning {
+    // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
+    let comparable = !node.is_partial() && !(role::is_wrapper(role) && name.is_empty());
+    let name = comparable.then(|| without_times(name));
+    let letters = |name: &String| digest((role, name.chars().filter(|c| c.is_alphabetic()).collect::<String>()));
+    let purpose = name.as_ref().filter(|_| role::is_control(role) || role::is_wrapper(role)).map(letters);
+    Meaning { own: name.map(|name| digest((role, name))), purpose, record }
 }
 
 /// The element that is the record around `node`.
@@ -50,6 +58,7 @@ pub fn record(holder: Node) -> Record {
     // Controls say what can be done, or hold what is being typed. Times tick.
     let tells = |node: Node| {
         !node.has(Flags::HIDDEN | Flags::EDITABLE)
+            && node.attr("aria-live").is_none()
             && !matches!(node.tag(), "time" | "button" | "select" | "textarea")
             && !matches!(node.attr("role"), Some("timer" | "button" | "menu" | "tooltip" | "listbox"))
     };

@@ -121,6 +121,11 @@ impl Memory {
         label(line, self.refs.show_any(line))
     }
 
+    /// How the agent knows an element that it has a ref for.
+    pub fn known_label(&self, key: Key) -> Option<Label> {
+        Some(self.known(self.refs.of(key)?)?.label.clone())
+    }
+
     /// What stands where the element of `reference` stood, if a look has shown that.
     pub fn successor(&mut self, reference: Ref) -> Option<Label> {
         let key = self.known(reference)?.successor?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::dom::Node;
 use crate::facts::{Flags, NodeId};
 use crate::role;
-use crate::text::{collapse, css_content};
+use crate::text::{css_content, flatten_name};
 
 #[derive(Debug, Default)]
 pub struct Name {
@@ -35,7 +35,7 @@ impl<'a> Node<'a> {
     pub(crate) fn name_as(self, by_content: bool) -> Name {
         let mut computation = Computation { root: self.fact().id, visited: HashSet::new() };
         let named = |text: String, from_content| {
-            Some(Name { text: collapse(&text), from_content }).filter(|n| !n.text.is_empty())
+            Some(Name { text: flatten_name(&text), from_content }).filter(|n| !n.text.is_empty())
         };
         (computation.authored(self, Path::default()).and_then(|text| named(text, false)))
             .or_else(|| {
@@ -55,7 +55,9 @@ impl Computation {
             return if only_invisible { self.content(node, path) } else { String::new() };
         }
         if self.visited.contains(&node.fact().id) {
-            return String::new();
+            let labelled =
+                self.referred(node.related(|more| &more.labelledby).filter(|_| !path.through_labelledby), true);
+            return labelled.map_or(String::new(), |text| format!(" {text} "));
         }
         if let Some(text) = self.authored(node, path) {
             return if node.has(Flags::BLOCK | Flags::BOXED) || node.tag() != "span" {

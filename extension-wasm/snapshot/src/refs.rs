@@ -53,13 +53,13 @@ pub struct Refs {
     next: Rc<Cell<u64>>,
     known: BTreeMap<Ref, Known>,
     current: HashMap<Key, Ref>,
-    /// The record whose change is the agent's own doing.
-    excused: Option<Key>,
+    /// The elements and records whose change is the agent's own doing.
+    excused: Vec<Key>,
 }
 
 impl Refs {
     pub fn new(next: Rc<Cell<u64>>) -> Self {
-        Self { next, known: BTreeMap::new(), current: HashMap::new(), excused: None }
+        Self { next, known: BTreeMap::new(), current: HashMap::new(), excused: Vec::new() }
     }
 
     pub fn get(&self, reference: Ref) -> Option<&Known> {
@@ -102,11 +102,17 @@ impl Refs {
         reference
     }
 
-    /// Whether the line's element has a ref that was given out for another record.
+    /// Whether the line's element has a ref that was given out for another purpose or another record.
     pub fn needs_new_ref(&self, line: &Line) -> bool {
+        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.purpose);
+        let repurposed = seen.zip(line.meaning.purpose).is_some_and(|(seen, now)| seen != now);
+        (repurposed && !self.excused.contains(&line.key)) || self.is_recycled(line)
+    }
+
+    fn is_recycled(&self, line: &Line) -> bool {
         let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.record);
         seen.zip(line.meaning.record).is_some_and(|(seen, now)| {
-            let excused = self.excused == Some(Key { node: now.node, ..line.key });
+            let excused = self.excused.contains(&Key { node: now.node, ..line.key });
             seen.node == now.node && seen.identity != now.identity && !excused
         })
     }
@@ -116,24 +122,27 @@ impl Refs {
         let Some(reference) = self.of(line.key).filter(|_| !line.is_gap() && !self.needs_new_ref(line)) else { return };
         if let Some(known) = self.known.get_mut(&reference).filter(|known| known.meaning != line.meaning) {
             known.label = label(line, reference);
-            known.meaning = Meaning { own: line.meaning.own, record: line.meaning.record.or(known.meaning.record) };
+            known.meaning = Meaning { record: line.meaning.record.or(known.meaning.record), ..line.meaning };
         }
     }
 
     /// A record that changes on its own when the agent acts in it, like a quantity in a basket, is still the same
     /// record. One that changes together with others has been recycled, as when a list moves up after a deletion.
-    pub fn excuse_record(&mut self, acted_on: Option<Key>, lines: &[Line]) {
-        self.excused = None;
+    pub fn excuse_records(&mut self, acted_on: &[Key], lines: &[Line]) {
+        self.excused.clear();
         let record_of = |line: &Line| Some(Key { node: line.meaning.record?.node, ..line.key });
-        let own = lines.iter().find(|line| Some(line.key) == acted_on).and_then(record_of);
-        let mut changed = lines.iter().filter(|line| self.needs_new_ref(line));
-        if changed.all(|line| record_of(line) == own) {
+        let own: Vec<_> = lines.iter().filter(|line| acted_on.contains(&line.key)).filter_map(record_of).collect();
+        let mut changed = lines.iter().filter(|line| self.is_recycled(line));
+        if changed.all(|line| record_of(line).is_some_and(|record| own.contains(&record))) {
             self.excused = own;
         }
+        // A toggle that the agent has pressed may well have another name now.
+        let is_record = |key: &Key| lines.iter().any(|line| record_of(line) == Some(*key));
+        self.excused.extend(acted_on.iter().filter(|key| !is_record(key)));
     }
 
     pub fn end_excuse(&mut self) {
-        self.excused = None;
+        self.excused.clear();
     }
 
     pub fn set_successor(&mut self, key: Key, successor: Option<Key>) {

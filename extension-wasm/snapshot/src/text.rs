@@ -19,6 +19,12 @@ pub fn collapse(text: &str) -> String {
     collapsed
 }
 
+/// The same for an accessible name, in which a no-break space stays what it is.
+pub fn flatten_name(text: &str) -> String {
+    let text = text.replace(is_noise, "");
+    if text.trim().is_empty() { String::new() } else { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") }
+}
+
 /// Icon fonts' private glyphs, soft hyphens and zero-width spaces, which tell a reader nothing.
 fn is_noise(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'.. | '\u{ad}' | '\u{200b}' | '\u{feff}')

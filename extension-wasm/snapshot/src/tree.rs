@@ -211,8 +211,7 @@ impl<'a> Builder<'a> {
     fn meaning(&mut self, node: Node, role: &str, name: &str) -> Meaning {
         let holder = meaning::record_holder(node);
         let record = holder.map(|holder| *self.records.entry(holder.key()).or_insert_with(|| meaning::record(holder)));
-        // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
-        Meaning { own: meaning::own(node, role, name).filter(|_| !role::is_wrapper(role) || !name.is_empty()), record }
+        meaning::of(node, role, name, record)
     }
 
     fn gap(&self, node: Node) -> Line {

@@ -92,7 +92,10 @@ impl Requests {
         habit.last = now;
         *(if self.acting { &mut habit.in_this_action } else { &mut habit.unprompted }) += 1;
 
-        let named_so = path.to_ascii_lowercase().split(['/', '.', '-', '_']).any(|part| CHATTER.contains(&part));
+        // Voting in a poll is no polling.
+        let is_vote = method != "GET" && path.contains("/poll");
+        let named_so =
+            !is_vote && path.to_ascii_lowercase().split(['/', '.', '-', '_']).any(|part| CHATTER.contains(&part));
         let is_chatter =
             named_so || twin_hangs || habit.is_long_poll || habit.unprompted >= 2 || habit.in_this_action > 3;
         let description = format!("{} {}", clip(method, 10), Quoted(clip(path, 120)));

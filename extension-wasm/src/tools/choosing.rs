@@ -56,7 +56,8 @@ pub async fn choose(tab: &GrantedTab<Act>, target: &str, values: &[String]) -> R
     if values.is_empty() {
         return Err(Failure::argument("values", "must name an option"));
     }
-    let mut chosen = Vec::new();
+    // Its own choices change what the control shows, so its ref has been checked for the last time.
+    let (control, mut chosen) = (control.unchecked(), Vec::new());
     for value in values {
         let (label, confirmed) = aria(tab, &control, &element, value).await?;
         if !confirmed {
@@ -163,6 +164,7 @@ async fn aria(tab: &GrantedTab<Act>, control: &Element, element: &Label, wanted:
     }
     let find = |options: &[AriaOption]| position(wanted, options.iter().map(|option| [&*option.label; 2]));
     let unfiltered = await_options(tab, control, if takes_text { Deadline::after(0) } else { deadline }).await?;
+    tab.acted_on(control.key());
     let mut filtered = Vec::new();
     if find(&unfiltered).is_none() && takes_text {
         tab.settled(frame, async {

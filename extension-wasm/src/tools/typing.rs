@@ -191,7 +191,7 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, by_keys: bool
         tab.acted_on(field.key());
         return match tab.perform(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
             true => Ok(before),
-            false => Err(Failure::WrongElement { element, problem: format!("takes {form}, and keeps its value") }),
+            false => Err(Failure::WrongForm { element, form: (*form).into() }),
         };
     }
 

@@ -120,6 +120,8 @@ failures! {
     WrongElement { element: Label, problem: String },
     "value-rejected" #[error("{element} did not take the value{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
     Rejected { element: Label, holds: Option<Quoted> },
+    "value-rejected" #[error("{element} takes {form}, and keeps its value.")]
+    WrongForm { element: Label, form: String },
     "no-such-option" #[error("{element} has no option {wanted}. {}", offered(options, *more))]
     NoSuchOption { element: Label, wanted: Quoted, options: Vec<Quoted>, more: usize },
     "drop-refused" #[error("{element} did not accept the drop, so nothing was dropped.")]

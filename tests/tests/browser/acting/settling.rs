@@ -72,8 +72,9 @@ fn what_never_ends_does_not_hold_a_reply() {
     shared.click("#go").has_in("Changes", "Saved").lacks("Still pending");
     shared.tab.until("setTimeout === original");
 
-    shared.show("<button onclick='fetch(`/poll?report`)'>Export</button>");
-    shared.click("button").has_in("Events", "Still pending").has_in("Events", "/poll");
+    shared.site.route("/report", Route::endless());
+    shared.show("<button onclick='fetch(`/report`)'>Export</button>");
+    shared.click("button").has_in("Events", "Still pending").has_in("Events", "/report");
 }
 
 #[test]

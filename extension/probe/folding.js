@@ -1,0 +1,133 @@
+// Decides which nodes a gathering takes in. On a large page it passes over what is far from the viewport, so that the
+// cost of a look follows what is returned.
+
+/** A page with up to this many elements is gathered whole. */
+const SMALL_PAGE = 2500;
+
+/** A limit above this asks for everything. */
+const WHOLE = 100_000;
+
+/** How many options of a select are listed unless it is the scope itself. */
+const OPTIONS_SHOWN = 25;
+
+/** A list of siblings that is longer than this is measured only at the ends of blocks, and counted by its items. */
+const LONG_LIST = 256;
+const BLOCK = 32;
+
+class Folding {
+  /** Elements to open wherever they are, and the ancestors that lead to them. */
+  #pinned = new Set();
+  #onPath = new Set();
+  /** The end of a run of siblings that is known to be far, and the list that it belongs to. */
+  #farUntil = { children: /** @type {Node[]} */ ([]), end: 0 };
+  #width = innerWidth;
+  #height = innerHeight;
+
+  /**
+   * @param {Scope} scope
+   * @param {Watcher | undefined} earlier The watcher of the look that this one is compared with.
+   * @param {Node[]} needed What must be opened whatever happens.
+   */
+  constructor(scope, earlier, needed) {
+    this.limit = scope.limit;
+    this.needed = new Set(needed);
+    this.streaming = scope.extent === "stream";
+    this.comparing = earlier !== undefined;
+    this.scrolled = Boolean(earlier?.takeScrolled()) || scope.scrolled;
+    this.large = !this.streaming && doc.getElementsByTagName("*").length > SMALL_PAGE;
+    this.dirty = earlier?.takeDirty() ?? new Set();
+
+    if (this.large) for (const element of overlays()) this.#pin(element, false);
+    if (this.large && !this.comparing) {
+      for (const element of outlineHeadings()) this.#pin(element, true);
+      for (const element of outlineRegions()) this.#pin(element, false);
+    }
+    for (const element of this.dirty) this.#pin(element, true);
+  }
+
+  /**
+   * @param {Node} node
+   * @param {boolean} whole
+   */
+  #pin(node, whole) {
+    if (whole) this.#pinned.add(node);
+    for (const above of flatPath(node)) this.#onPath.add(above);
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Level} level Its parent's.
+   * @param {number | undefined} before How the last look treated it.
+   * @param {number} count How many nodes have been listed.
+   */
+  decide(node, level, before, count) {
+    if (before === OPEN || this.#pinned.has(node) || this.needed.has(node)) return OPEN;
+    const otherwise = this.#onPath.has(node) || before === PATH ? PATH : FOLDED;
+    if (count > 2 * this.limit) return otherwise;
+    if (node instanceof HTMLOptionElement && level.next > OPTIONS_SHOWN && this.#shortens(node)) return FOLDED;
+    if (!level.folds) return OPEN;
+    const full = count > this.limit;
+    if (this.streaming) return full ? FOLDED : OPEN;
+    if (before !== undefined && !this.scrolled) return otherwise;
+    const isNew = this.comparing && before === undefined && !(level.passed & (FLAG.unseen | FLAG.dirty));
+    if (!full && level.state === OPEN && (isNew || !this.large)) return OPEN;
+    return this.#isFar(node, level, full ? 0 : 1) ? otherwise : OPEN;
+  }
+
+  /** @param {HTMLOptionElement} option */
+  #shortens(option) {
+    return this.limit <= WHOLE && !this.needed.has(option.closest("select") ?? option);
+  }
+
+  /**
+   * Whether an element is large enough for some of its children to be passed over. A small one is taken whole, so
+   * that a row or a sentence is never cut.
+   * @param {Element} element
+   * @param {string} display
+   */
+  folds(element, display) {
+    if (this.limit > WHOLE) return false;
+    const { scrollHeight, scrollWidth } = safe(element);
+    if (scrollHeight > 0) return scrollHeight > this.#height || scrollWidth > 2 * this.#width;
+    return display !== "inline" || boxOf(element).height > this.#height;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Level} level
+   * @param {number} margin In screens.
+   */
+  #isFar(node, { children, next }, margin) {
+    if (this.#farUntil.children === children && next < this.#farUntil.end) return true;
+    const side = this.#side(node, margin);
+    const ahead = children.length > LONG_LIST && side !== 0 ? children.slice(next + BLOCK, next + BLOCK + 2) : [];
+    if (ahead.some((other) => other instanceof Element && this.#side(other, margin) === side)) this.#farUntil = { children, end: next + BLOCK };
+    return side !== 0;
+  }
+
+  /**
+   * On which side of the viewport and its margin a node lies: 0 for inside it, or for having no box at all.
+   * @param {Node} node
+   * @param {number} margin
+   */
+  #side(node, margin) {
+    const box = boxOf(node);
+    if (!(box.width || box.height || box.x || box.y)) return 0;
+    if (box.top > this.#height * (1 + margin)) return 1;
+    if (box.left > this.#width * (1 + margin)) return 2;
+    if (box.right < -this.#width * margin) return 3;
+    if (box.bottom >= -this.#height * margin) return 0;
+    // Content may overflow a box of fixed height, as it does in `#app { height: 100% }`.
+    return node instanceof Element && box.top + safe(node).scrollHeight >= -this.#height * margin ? 0 : 4;
+  }
+
+  /**
+   * The flags for where a box lies.
+   * @param {DOMRect} box
+   */
+  place({ top, right, bottom, left }) {
+    const within = (/** @type {number} */ margin) =>
+      bottom > -this.#height * margin && top < this.#height * (1 + margin) && right > -this.#width * margin && left < this.#width * (1 + margin);
+    return within(0) ? FLAG.onScreen | FLAG.near : within(1) ? FLAG.near : 0;
+  }
+}
