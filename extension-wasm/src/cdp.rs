@@ -61,7 +61,7 @@ commands! {
     Look GetFrameTree = "Page.getFrameTree" {} -> FrameTreeReply;
     Look DescribeNode = "DOM.describeNode" { object_id: String } -> DescribedNode;
     Look ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64 } -> ResolvedNode;
-    Look GetListeners = "DOMDebugger.getEventListeners" { object_id: String, depth: i32, pierce: bool } -> Listeners;
+    Look GetListeners = "DOMDebugger.getEventListeners" { object_id: String, depth: i32 } -> Listeners;
     Look GetLayoutMetrics = "Page.getLayoutMetrics" {} -> LayoutMetrics;
     Look Capture = "Page.captureScreenshot" {
         format: ImageType, quality: Option<u8>, clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool,

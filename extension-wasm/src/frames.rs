@@ -241,7 +241,7 @@ impl Drop for Handle {
     }
 }
 
-pub fn in_probe(frame: &Frame, expression: String) -> Evaluate {
+fn in_probe(frame: &Frame, expression: String) -> Evaluate {
     Evaluate { expression, unique_context_id: frame.world.unique.clone(), ..Evaluate::default() }
 }
 

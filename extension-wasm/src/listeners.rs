@@ -2,44 +2,59 @@
 //!
 //! React delegates its listeners, but sets `onclick` on each element that has one, so those show too.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 
 use futures::future::join_all;
 use serde_json::json;
+use tabhand_protocol::Failure;
 
 use crate::Result;
-use crate::cdp::{CallOn, GetListeners, ResolveNode};
+use crate::cdp::{CallOn, Evaluate, GetListeners, ResolveNode};
 use crate::consent::GrantedTab;
-use crate::frames::{Frame, in_probe};
+use crate::frames::Frame;
 
 const EVENTS: [&str; 8] =
     ["click", "dblclick", "mousedown", "pointerdown", "contextmenu", "mouseenter", "mouseover", "drop"];
 
-/// The most elements that one look marks. Each costs a command; the next look goes on with the rest.
-const PER_LOOK: usize = 60;
+/// Each element costs a command to mark. A document with more than this is not asked again.
+const MOST_ELEMENTS: usize = 300;
 
 /// What has been found out about one document.
 #[derive(Debug, Default)]
 pub struct Known {
     document: OnceCell<String>,
     marked: RefCell<HashSet<i64>>,
+    has_too_many: Cell<bool>,
 }
 
 impl GrantedTab {
     pub async fn mark_listeners(&self, frame: &Frame) -> Result<()> {
         let (session, known) = (&frame.session, &frame.listeners);
+        if known.has_too_many.get() {
+            return Ok(());
+        }
         if known.document.get().is_none() {
-            let document = self.send(session, in_probe(frame, "document".into())).await?.result.object_id;
+            // Only the listeners of the object's own world are reported. `pierce` would lift that, and reach into shadow
+            // trees, but it can crash the renderer.
+            let (world, _) = self.state().main_world(frame).ok_or(Failure::PageChanged)?;
+            let command =
+                Evaluate { expression: "document".into(), unique_context_id: world.unique, ..Evaluate::default() };
+            let document = self.send(session, command).await?.result.object_id;
             known.document.get_or_init(|| document);
         }
         let document = known.document.get().cloned().unwrap_or_default();
-        let all = self.send(session, GetListeners { object_id: document.clone(), depth: -1, pierce: true }).await?;
+        let all = self.send(session, GetListeners { object_id: document, depth: -1 }).await?;
         let nodes = all.listeners.into_iter().filter(|listener| EVENTS.contains(&&*listener.r#type));
-        let new = nodes.map(|listener| listener.backend_node_id).filter(|&node| known.marked.borrow_mut().insert(node));
+        let nodes: HashSet<_> = nodes.map(|listener| listener.backend_node_id).collect();
+        if nodes.len() > MOST_ELEMENTS {
+            known.has_too_many.set(true);
+            return Ok(());
+        }
+        let earlier = known.marked.replace(nodes.clone());
         let resolve =
             |backend_node_id| self.send(session, ResolveNode { backend_node_id, execution_context_id: frame.world.id });
-        let resolved = join_all(new.take(PER_LOOK).map(resolve)).await;
+        let resolved = join_all(nodes.difference(&earlier).copied().map(resolve)).await;
         let handles: Vec<_> =
             resolved.into_iter().flatten().map(|node| self.keep(session, node.object.object_id)).collect();
         let arguments: Vec<_> = handles
@@ -47,10 +62,13 @@ impl GrantedTab {
             .filter(|handle| !handle.object.is_empty())
             .map(|handle| json!({ "objectId": handle.object }))
             .collect();
-        if !arguments.is_empty() {
+        if let Some(first) = handles.iter().find(|handle| !handle.object.is_empty()) {
             let function_declaration = "function (...nodes) { tabhandProbe.markListening(nodes) }";
-            self.send(session, CallOn { function_declaration, object_id: document, arguments, ..CallOn::default() })
-                .await?;
+            self.send(
+                session,
+                CallOn { function_declaration, object_id: first.object.clone(), arguments, ..CallOn::default() },
+            )
+            .await?;
         }
         Ok(())
     }

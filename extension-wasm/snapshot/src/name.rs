@@ -39,7 +39,9 @@ impl<'a> Node<'a> {
         };
         (computation.authored(self, Path::default()).and_then(|text| named(text, false)))
             .or_else(|| {
-                by_content.then(|| computation.content(self, Path::default())).and_then(|text| named(text, true))
+                by_content
+                    .then(|| computation.content(self, Path::default()))
+                    .and_then(|text| named(text.trim().into(), true))
             })
             .or_else(|| named(last_resort(self)?.to_owned(), false))
             .unwrap_or_default()

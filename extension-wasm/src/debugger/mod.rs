@@ -68,8 +68,9 @@ pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
             Failure::Browser { message, .. } => Failure::DebuggerRefused { reason: message },
             other => other,
         })?;
+        let crashed = clock::until(|| attachment.state.borrow().ended.clone().map(Err));
         // A dialog that opened before attaching is invisible to the debugger, and makes every command hang.
-        clock::within(patience, attachment.prepare_tab()).await.ok_or(Failure::Unresponsive)?
+        clock::within(patience, clock::race(crashed, attachment.prepare_tab())).await.ok_or(Failure::Unresponsive)?
     };
     if let Err(failure) = prepared.await {
         let_go(tab).await;
@@ -123,6 +124,7 @@ impl Attachment {
     async fn prepare(&self, session: &Session, extra: &[(&str, Value)]) {
         let frames = json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false, "filter": [{ "type": "iframe" }] });
         let common = [
+            ("Inspector.enable", json!({})),
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 })),

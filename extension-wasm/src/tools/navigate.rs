@@ -87,8 +87,16 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
             Travel::Reload => tab.steer(cdp::Reload {}, COMMAND_MS).await?,
             _ => tab.steer(cdp::GoToEntry { entry_id: entry.id }, COMMAND_MS).await?,
         };
-        let begun = || (tab.state().moves != moves || tab.state().loads.contains_key(&tab.state().top)).then_some(());
-        clock::within(START_MS, clock::until(begun)).await;
+        // A page from the back-forward cache is announced only after its load has been called over.
+        let deadline = clock::Deadline::after(call.limits.navigation);
+        let moved = || {
+            clock::within(START_MS.min(deadline.left()), clock::until(|| (tab.state().moves != moves).then_some(())))
+        };
+        while moved().await.is_none() && tab.state().loads.contains_key(&tab.state().top) {
+            if deadline.has_passed() {
+                return Err(Failure::timeout("the page", call.limits.navigation));
+            }
+        }
         Ok(Ok(true))
     })
     .await
