@@ -94,6 +94,5 @@ Reflect.set(globalThis, "tabhandProbe", {
   element: elementOf,
   /** @param {Node[]} nodes */
   markListening: (nodes) => nodes.forEach((node) => listening.add(node)),
-  /** @param {Node} node */
-  adopt: (node) => idOf((adopted = node)),
+  adopt,
 });

@@ -46,6 +46,12 @@ function idOf(node) {
 /** A file input that a script made and never put in the page. Nothing else may keep it alive. */
 let adopted = /** @type {Node | null} */ (null);
 
+/** @param {Node} node */
+function adopt(node) {
+  adopted = node;
+  return idOf(node);
+}
+
 /** Thrown for an id whose node has left the page. The worker knows it by its message. */
 const gone = () => new Error("tabhand:gone");
 

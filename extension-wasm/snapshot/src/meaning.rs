@@ -34,8 +34,8 @@ pub struct Record {
 
 pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning {
     // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
-    let comparable = !node.is_partial() && !(role::is_wrapper(role) && name.is_empty());
-    let name = comparable.then(|| without_times(name));
+    let is_unknown = node.is_partial() || (role::is_wrapper(role) && name.is_empty());
+    let name = (!is_unknown).then(|| without_times(name));
     let letters = |name: &String| digest((role, name.chars().filter(|c| c.is_alphabetic()).collect::<String>()));
     let purpose = name.as_ref().filter(|_| role::is_control(role) || role::is_wrapper(role)).map(letters);
     Meaning { own: name.map(|name| digest((role, name))), purpose, record }
