@@ -7,7 +7,7 @@ use std::rc::Rc;
 use tabhand_protocol::chunk::LinkId;
 use tabhand_protocol::{Event, FromWorker, Hello, Ref, TabId, clip};
 
-use crate::consent::{self, prompts};
+use crate::consent::{self, Site, prompts};
 use crate::sight::Sight;
 use crate::{clock, downloads, link};
 
@@ -116,6 +116,11 @@ impl Agent {
     pub fn tab_of(&self, reference: Ref) -> Option<TabId> {
         let sights = self.sights.borrow();
         sights.iter().find(|(_, sight)| sight.borrow().memory.known(reference).is_some()).map(|(tab, _)| *tab)
+    }
+
+    /// Whether it was this agent's own action that took the tab to a site that is not granted.
+    pub fn took_it_to(&self, tab: TabId, site: &Site) -> bool {
+        self.strayed.borrow().get(&tab) == Some(&site.to_string())
     }
 
     pub fn forget_tab(&self, tab: TabId) {

@@ -137,19 +137,16 @@ impl Call {
                 }
                 agent.strayed.borrow_mut().remove(&tab);
             }
-            Some((tab, Place::Elsewhere { site }))
-                if used.is_some() && ran().any(|ran| ran.tool().effect == Effect::Acts) =>
-            {
-                report = Report::default();
-                agent.strayed.borrow_mut().insert(tab, site.clone());
-            }
             _ => report = Report::default(),
         }
         if let Some(failure) = self.withdrawal() {
-            // Steps that read may have read what the person has just withdrawn.
-            let first_reader = ran().position(|ran| ran.tool().effect != Effect::Acts);
-            results.truncate(first_reader.unwrap_or(results.len().saturating_sub(1)));
-            results.push(Err(failure));
+            // Steps that read may have read what the person has just withdrawn. Those that acted still say so.
+            let last = results.len().saturating_sub(1);
+            for (index, (step, result)) in self.steps.iter().zip(&mut results).enumerate() {
+                if step.operation.tool().effect != Effect::Acts && result.is_ok() {
+                    *result = if index == last { Err(failure.clone()) } else { Ok(Outcome::Withheld) };
+                }
+            }
         }
         let events = agent.take_events().into_iter().chain(report.events).collect();
         let changes = Some(report.changes.join("\n")).filter(|changes| !changes.is_empty());

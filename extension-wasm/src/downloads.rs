@@ -2,16 +2,19 @@
 
 use std::cell::RefCell;
 
-use serde_json::json;
-use tabhand_protocol::{DownloadState, Event, Quoted, TabId};
+use serde_json::{Value, json};
+use tabhand_protocol::{DownloadState, Event, Failure, Quoted, TabId};
 
 use crate::agents::Agent;
-use crate::chrome;
 use crate::clock::{self, Deadline};
 use crate::consent::{self, Site};
+use crate::{chrome, turns};
 
 /// How long the first reply after a download began waits for its end.
 const FIRST_WAIT_MS: f64 = 2000.0;
+
+/// How long a download is given to show in the browser's list.
+const LISTING_MS: f64 = 300.0;
 
 /// The most unfinished downloads that are followed for one agent.
 const FOLLOWED: usize = 20;
@@ -19,6 +22,7 @@ const FOLLOWED: usize = 20;
 #[derive(Clone)]
 struct Download {
     agent: String,
+    tab: TabId,
     url: String,
     name: String,
     began: f64,
@@ -38,11 +42,14 @@ thread_local! {
 
 pub fn began(tab: TabId, site: &Site, url: String, name: String) {
     let now = clock::now();
+    if consent::bars(&url) {
+        return;
+    }
+    // A file from another site that no action asked for is the person's own, as when they open a bookmark.
+    let source = Site::of(&url).ok().filter(|_| !turns::was_just_acted_in(tab));
     let agents: Vec<_> = consent::read(|ledger| {
-        let covered = ledger
-            .grants
-            .iter()
-            .filter(|grant| grant.tab == tab && !grant.paused && ledger.level_of(grant, site, now).is_some());
+        let covers = |grant| [site].into_iter().chain(&source).all(|site| ledger.level_of(grant, site, now).is_some());
+        let covered = ledger.grants.iter().filter(|grant| grant.tab == tab && !grant.paused && covers(grant));
         covered.map(|grant| grant.agent.clone()).collect()
     });
     DOWNLOADS.with_borrow_mut(|downloads| {
@@ -50,6 +57,7 @@ pub fn began(tab: TabId, site: &Site, url: String, name: String) {
             if downloads.iter().filter(|download| download.agent == agent).count() < FOLLOWED {
                 downloads.push(Download {
                     agent,
+                    tab,
                     url: url.clone(),
                     name: name.clone(),
                     began: now,
@@ -59,6 +67,27 @@ pub fn began(tab: TabId, site: &Site, url: String, name: String) {
             }
         }
     });
+}
+
+/// Follows the download of `url`, if the browser has just begun one.
+pub async fn began_if_listed(tab: TabId, site: &Site, url: String) {
+    let deadline = Deadline::after(LISTING_MS);
+    while search(json!({ "url": url, "startedAfter": just_before(clock::now()) })).await.is_empty() {
+        if !deadline.allows_retry().await {
+            return;
+        }
+    }
+    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or_default().to_owned();
+    began(tab, site, url, name);
+}
+
+async fn search(query: Value) -> Vec<Item> {
+    chrome::call("downloads.search", json!([query])).await.unwrap_or_default()
+}
+
+/// The browser stamps a download when its response arrives, a moment before anything tells of it.
+fn just_before(time: f64) -> Option<String> {
+    js_sys::Date::new(&(time - 2000.0).into()).to_iso_string().as_string()
 }
 
 pub fn forget(agent: &str) {
@@ -71,7 +100,10 @@ pub async fn report(agent: &Agent) {
     let own: Vec<_> =
         DOWNLOADS.with_borrow_mut(|all| all.extract_if(.., |download| download.agent == agent.id).collect());
     let deadline = Deadline::after(FIRST_WAIT_MS);
-    for mut download in own {
+    let is_withdrawn = |tab| {
+        consent::read(|ledger| matches!(ledger.standing(&agent.id, tab), Err(Failure::Revoked | Failure::Paused)))
+    };
+    for mut download in own.into_iter().filter(|download| !is_withdrawn(download.tab)) {
         let mut state = download.state().await;
         while download.told.is_none() && !is_over(&state) && deadline.allows_retry().await {
             state = download.state().await;
@@ -91,11 +123,10 @@ fn is_over(state: &DownloadState) -> bool {
 
 impl Download {
     async fn state(&mut self) -> DownloadState {
-        // The browser stamps a download when its response arrives, just before it tells the debugger.
-        let since = js_sys::Date::new(&(self.began - 2000.0).into()).to_iso_string().as_string();
+        let since = just_before(self.began);
         let query =
             self.id.map_or(json!({ "startedAfter": since, "orderBy": ["startTime"] }), |id| json!({ "id": id }));
-        let items: Vec<Item> = chrome::call("downloads.search", json!([query])).await.unwrap_or_default();
+        let items = search(query).await;
         let claim = |item: &Item| (self.agent.clone(), item.id);
         let is_ours = |item: &Item| {
             (item.final_url == self.url || item.url == self.url)

@@ -59,7 +59,7 @@ pub fn find(kind: Kind, agent: &Agent, tab: TabId) -> Option<Rc<Handover>> {
 pub fn hold(kind: Kind, agent: &Rc<Agent>, reason: &str, tab: TabId, site: Site) -> Hold {
     let reason = clip(reason, 300);
     let is_earlier = |open: &Handover| open.kind == kind && open.agent.id == agent.id && open.tab == tab;
-    close(|open| is_earlier(open) && !open.answered.get() && (open.reason != reason || open.site != site));
+    close(|open| is_earlier(open) && (open.reason != reason || (open.site != site && !open.answered.get())));
     let request = find(kind, agent, tab).unwrap_or_else(|| {
         let id = (js_sys::Math::random() * 1e9) as u32;
         let host = site.host().unwrap_or_else(|| site.to_string());

@@ -8,7 +8,7 @@ use tabhand_protocol::{Event, TabId};
 
 use crate::clock::{self, Deadline};
 use crate::consent::{self, Site};
-use crate::{agents, chrome, debugger, turns};
+use crate::{agents, chrome, downloads, turns};
 
 /// How long a reply waits for a new tab to exist and to load.
 const LOAD_MS: f64 = 2000.0;
@@ -19,14 +19,15 @@ thread_local! {
 }
 
 chrome::incoming! {
-    Opened { source_tab_id: TabId, tab_id: TabId }
+    Opened { source_tab_id: TabId, source_frame_id: i64, tab_id: TabId, url: String }
 }
 
-pub fn opened(Opened { source_tab_id: opener, tab_id: tab }: Opened) {
+pub fn opened(event: Opened) {
+    let opener = event.source_tab_id;
     // With no agent at work there, it was the person who opened it, and they have not shared it.
-    if debugger::is_attached(opener) {
+    if turns::was_just_acted_in(opener) {
         wasm_bindgen_futures::spawn_local(async move {
-            adopt(opener, tab, turns::is_taken(opener)).await;
+            adopt(event, turns::is_taken(opener)).await;
             ANNOUNCED.with_borrow_mut(|announced| {
                 announced.retain(|_, at| clock::now() - *at < 60_000.0);
                 announced.insert(opener, clock::now());
@@ -36,7 +37,12 @@ pub fn opened(Opened { source_tab_id: opener, tab_id: tab }: Opened) {
     }
 }
 
-async fn adopt(opener: TabId, tab: TabId, by_an_action: bool) -> Option<()> {
+async fn adopt(event: Opened, by_an_action: bool) -> Option<()> {
+    let Opened { source_tab_id: opener, source_frame_id, tab_id: tab, url } = event;
+    // A blank popup has the origin of the frame that opened it.
+    if chrome::frames(opener).await.iter().any(|frame| frame.frame_id == source_frame_id && consent::bars(&frame.url)) {
+        return None;
+    }
     let source = chrome::tab(opener).await.ok()?;
     let site = Site::of(&source.url).ok()?;
     let heirs = consent::change(|ledger| ledger.inherit(opener, tab, &site, clock::now()));
@@ -45,9 +51,19 @@ async fn adopt(opener: TabId, tab: TabId, by_an_action: bool) -> Option<()> {
     }
     let deadline = Deadline::after(LOAD_MS - 200.0);
     let popup = loop {
-        // A popup can close itself before its grant is recorded, and then no event would end that grant.
-        let popup = chrome::tab(tab).await.inspect_err(|_| consent::tab_removed(tab)).ok()?;
-        if (popup.status == "complete" && popup.pending_url.is_empty()) || !deadline.allows_retry().await {
+        let Ok(popup) = chrome::tab(tab).await else {
+            // It may have closed before its grant was recorded, and then no event would end that grant.
+            consent::tab_removed(tab);
+            for agent in heirs.iter().filter_map(|heir| agents::find(heir)) {
+                agent.untell(|event| matches!(event, Event::TabClosed { tab: closed, .. } if *closed == tab));
+            }
+            // A link that opens a file in a new tab leaves only a download, of which no attached tab tells.
+            downloads::began_if_listed(opener, &site, url).await;
+            return None;
+        };
+        if (popup.status == "complete" && !popup.url.is_empty() && popup.pending_url.is_empty())
+            || !deadline.allows_retry().await
+        {
             break popup;
         }
     };

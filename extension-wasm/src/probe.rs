@@ -81,7 +81,7 @@ methods! {
     Look Pick = "pick" { ms: u32 } -> Option<NodeId>;
     Look CancelPick = "cancelPick" {} -> IgnoredAny;
     Look SelectorOf = "selectorOf" { id: NodeId } -> String;
-    Look MaskTyping = "maskTyping" { ms: u32 } -> IgnoredAny;
+    Look MaskTyping = "maskTyping" { ms: u32, late: bool } -> IgnoredAny;
 
     Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
     Act FocusField = "focusField" { id: NodeId, caret: &'static str } -> Option<NodeId>;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use futures::future::join_all;
 use serde_json::json;
-use tabhand_protocol::Event;
+use tabhand_protocol::{Event, Failure};
 
 use crate::cdp::{CallOn, InterceptChoosers, Session};
 use crate::clock::{self, Deadline};
@@ -71,6 +71,11 @@ impl GrantedTab {
             futures::join!(choosers, join_all(frames.iter().map(|frame| watch.hook(frame, cause))), action);
         if result.is_ok() {
             watch.wait().await;
+        }
+        if let Err(Failure::LeftGrant { site } | Failure::SiteBlocked { site }) = self.covered()
+            && self.state().commits != watch.commits
+        {
+            self.call().agent.strayed.borrow_mut().insert(self.id(), site);
         }
         result
     }

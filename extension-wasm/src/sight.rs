@@ -10,7 +10,8 @@ use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId,
 
 use crate::consent::{GrantedTab, is_reaction};
 use crate::frames::Frame;
-use crate::probe::Gather;
+use crate::handovers::{self, Kind};
+use crate::probe::{Gather, MaskTyping};
 use crate::{Result, clock};
 
 /// About the most nodes in a look at the viewport, and in a whole document.
@@ -132,6 +133,9 @@ impl GrantedTab {
     pub fn gather<'a>(&'a self, frame: &'a Rc<Frame>, scope: &'a Scope) -> LocalBoxFuture<'a, Result<Dom>> {
         Box::pin(async move {
             let request = Gather { from: scope.starts.get(&frame.doc).copied(), ..scope.gather.clone() };
+            if handovers::find(Kind::Wait, &self.call().agent, self.id()).is_some() {
+                self.mask_typing(frame).await;
+            }
             if scope.listeners {
                 // A failure here costs only the refs of click targets that nothing else gives away.
                 let _ = self.mark_listeners(frame).await;
@@ -153,6 +157,12 @@ impl GrantedTab {
             self.usable()?;
             Ok(dom)
         })
+    }
+
+    /// Has the probe mask the fields that the person types in while they are asked to take over.
+    pub async fn mask_typing(&self, frame: &Frame) {
+        let late = handovers::find(Kind::Wait, &self.call().agent, self.id()).is_some();
+        let _ = self.ask(frame, MaskTyping { ms: handovers::LINGER_MS as u32, late }).await;
     }
 
     /// The most characters of one text in a reply.

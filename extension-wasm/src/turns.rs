@@ -14,6 +14,9 @@ const QUEUE_MS: f64 = 45_000.0;
 /// How long after an agent's last action the tab is still its own.
 const ACTING_MS: f64 = 30_000.0;
 
+/// How long after an action began a new tab or a download counts as its effect.
+const AFTERMATH_MS: f64 = 10_000.0;
+
 thread_local! {
     static QUEUE: RefCell<Vec<Rc<TabId>>> = RefCell::default();
     static ACTORS: RefCell<HashMap<TabId, (String, f64)>> = RefCell::default();
@@ -58,6 +61,11 @@ pub fn act(tab: TabId, agent: &str) -> Result<()> {
         actors.insert(tab, (agent.to_owned(), clock::now()));
         Ok(())
     })
+}
+
+/// Whether what the tab does now may come of an agent's action. Otherwise it is taken for the person's doing.
+pub fn was_just_acted_in(tab: TabId) -> bool {
+    ACTORS.with_borrow(|actors| actors.get(&tab).is_some_and(|(_, at)| clock::now() - at < AFTERMATH_MS))
 }
 
 pub fn stop_acting(tab: TabId, agent: &str) {

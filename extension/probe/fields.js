@@ -1,14 +1,17 @@
 // Focuses fields, and sets those that take no typing.
 
-let masking = new AbortController();
+/** @type {AbortController | null} */
+let masking = null;
 
 /**
  * For a time, treats each field that the person types in as a password field.
- * @param {{ ms: number }} request
+ * @param {{ ms: number, late: boolean }} request `late` says that they may have typed in this document already.
  */
-function maskTyping({ ms }) {
+function maskTyping({ ms, late }) {
+  const fields = late && !masking ? allRoots().flatMap((root) => [...root.querySelectorAll("input, textarea")]) : [];
+  for (const field of fields) if (Reflect.get(field, "value") !== Reflect.get(field, "defaultValue")) passwordFields.add(field);
   const mask = () => void passwordFields.add(focusedElement() ?? doc);
-  masking.abort();
+  masking?.abort();
   masking = new AbortController();
   if (ms > 0) addEventListener("input", mask, { capture: true, signal: AbortSignal.any([masking.signal, AbortSignal.timeout(ms)]) });
 }

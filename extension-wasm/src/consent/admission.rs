@@ -8,7 +8,7 @@ use tabhand_protocol::{Failure, Level, TabId};
 
 use super::granted::{Act, GrantedTab, Permit, Rank, granted};
 use super::prompts::{self, Ask, Subject};
-use super::{Site, change, read, shareable_tabs};
+use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
 use crate::{Result, chrome, clock, debugger, turns};
 
@@ -69,15 +69,22 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
     let wanted = request.and_then(|request| request.r#match.as_deref()).map(str::trim).filter(|text| !text.is_empty());
     let mut tabs = shareable_tabs().await;
     tabs.retain(|(tab, _)| wanted.is_none_or(|wanted| prompts::fits(tab, wanted)));
-    let ids = || tabs.iter().map(|(tab, _)| tab.id);
+    // A tab counts only on a site that the agent may see. Otherwise `match` could spell out any page's title and URL.
+    let first = |fits: &dyn Fn(&Ledger, TabId, &Site) -> bool| {
+        read(|ledger| tabs.iter().find(|(tab, site)| fits(ledger, tab.id, site)).map(|(tab, _)| tab.id))
+    };
 
     // An Allow that came after the last call had stopped waiting answers this one.
     let late = agent.allowed_late.take().filter(|&tab| call.standing(tab).is_ok());
     let offered = || {
-        let tab = ids().find(|&id| read(|ledger| ledger.offers.iter().any(|offer| offer.tab == id)));
+        let tab = first(&|ledger, tab, site| ledger.offers.iter().any(|offer| offer.tab == tab && offer.site == *site));
         tab.inspect(|&tab| change(|ledger| ledger.claim(&agent.id, tab)))
     };
-    let held = || ids().find(|&id| wanted.is_some() && call.standing(id).is_ok());
+    let held = || {
+        first(&|ledger, tab, site| {
+            wanted.is_some() && matches!(ledger.level(&agent.id, tab, site, clock::now()), Ok(Some(_)))
+        })
+    };
     let remembered = || {
         // Without a `match`, only the tab that the person last used may be taken unasked.
         let mut candidates = tabs.iter().take(if wanted.is_some() { usize::MAX } else { 1 });
@@ -109,7 +116,7 @@ pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Si
     let site = Site::of(&chrome::tab(tab).await?.url)?;
     call.set_site(destination.unwrap_or(&site));
     let level = |site| read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()));
-    let strayed = call.agent.strayed.borrow().get(&tab) == Some(&site.to_string());
+    let strayed = call.agent.took_it_to(tab, &site);
     let may_leave =
         if strayed { level(&site).ok().flatten() != Some(Level::Look) } else { level(&site)? >= Some(Level::Act) };
     match destination {

@@ -92,7 +92,9 @@ impl Ledger {
 
     /// What a grant covers on `site` when it is not paused.
     pub fn level_of(&self, grant: &Grant, site: &Site, now: f64) -> Option<Level> {
-        let level = grant.sites.get(site).copied().max(grant.any_site).max(self.settings.remembered(site, now));
+        // Otherwise another of its tabs could be taken to the site that the person has just taken back.
+        let remembered = self.settings.remembered(site, now).filter(|_| !self.lost_a_tab(&grant.agent));
+        let level = grant.sites.get(site).copied().max(grant.any_site).max(remembered);
         level.filter(|_| !self.settings.bars(site))
     }
 
@@ -103,7 +105,11 @@ impl Ledger {
 
     /// A new tab is no way around Pause, Take back or Stop all.
     fn must_ask(&self, agent: &str) -> bool {
-        self.halted || self.taken.iter().any(|taken| taken.0 == agent) || self.held_by(agent).any(|grant| grant.paused)
+        self.halted || self.lost_a_tab(agent) || self.held_by(agent).any(|grant| grant.paused)
+    }
+
+    fn lost_a_tab(&self, agent: &str) -> bool {
+        self.taken.iter().any(|taken| taken.0 == agent)
     }
 
     pub fn allow(&mut self, agent: &str, tab: Option<TabId>, approval: Approval) {

@@ -91,6 +91,11 @@ pub fn tab_removed(tab: TabId) {
     }
 }
 
+/// Whether an address is on the never list.
+pub fn bars(address: &str) -> bool {
+    read(|ledger| !ledger.settings.never.is_empty() && Site::of(address).is_ok_and(|site| ledger.settings.bars(&site)))
+}
+
 /// As much of a tab as the agent may be told. `None` if it holds no such tab.
 pub fn describe(agent: &str, tab: &chrome::Tab) -> Option<Page> {
     let site = Site::of(if tab.url.is_empty() { &tab.pending_url } else { &tab.url });

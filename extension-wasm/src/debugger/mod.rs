@@ -48,11 +48,6 @@ fn attached(tab: TabId) -> Option<Rc<Attachment>> {
     ATTACHED.with_borrow(|all| all.get(&tab).cloned())
 }
 
-/// Whether an agent has worked in this tab lately.
-pub fn is_attached(tab: TabId) -> bool {
-    attached(tab).is_some()
-}
-
 /// The caller holds the tab's turn, so two of these never overlap.
 pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
     let tab = permit.tab();

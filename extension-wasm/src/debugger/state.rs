@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 
 use super::requests::Requests;
 use crate::cdp::{FrameId, FrameInfo, Session};
-use crate::consent::Site;
+use crate::consent::{self, Site};
 use crate::frames::Frame;
 use crate::mouse::Pointer;
 use crate::{chrome, clock, downloads};
@@ -72,6 +72,8 @@ pub struct State {
     /// The frames that the probe is loaded in.
     pub frames: HashMap<FrameId, Rc<Frame>>,
     pub dialog: Option<Dialog>,
+    /// The address of the frame that opened it.
+    pub dialog_url: String,
     pub dialogs_closed: u64,
     /// What an open prompt offers as its answer.
     pub default_answer: String,
@@ -97,11 +99,11 @@ chrome::incoming! {
     ChildTarget { session_id: String, target_info: TargetInfo }
     TargetInfo { target_id: FrameId }
     FrameEvent { frame_id: FrameId, disposition: Option<String>, frame: FrameInfo, r#type: String }
-    DialogEvent { r#type: String, message: String, default_prompt: String }
+    DialogEvent { r#type: String, url: String, message: String, default_prompt: String }
     ChooserEvent { frame_id: FrameId, mode: String, backend_node_id: i64 }
     DownloadEvent { url: String, suggested_filename: String }
     DragEvent { data: Value }
-    NetworkEvent { request_id: String, frame_id: FrameId, r#type: String, request: RequestInfo, response: ResponseInfo, error_text: String }
+    NetworkEvent { request_id: String, document_u_r_l: String, frame_id: FrameId, r#type: String, request: RequestInfo, response: ResponseInfo, error_text: String }
     RequestInfo { url: String, method: String }
     ResponseInfo { status: u16, mime_type: String }
 }
@@ -187,7 +189,8 @@ impl State {
             "Inspector.targetCrashed" if session.is_none() => self.ended = Some(Failure::Crashed),
             "Page.javascriptDialogOpening" => {
                 let dialog: DialogEvent = chrome::from_js(params).ok()?;
-                self.dialog = Some(Dialog { kind: dialog.r#type, message: Quoted::new(dialog.message) });
+                let message = if consent::bars(&dialog.url) { Quoted::default() } else { Quoted::new(dialog.message) };
+                (self.dialog, self.dialog_url) = (Some(Dialog { kind: dialog.r#type, message }), dialog.url);
                 self.default_answer = dialog.default_prompt;
             }
             "Page.javascriptDialogClosed" => (self.dialog, self.dialogs_closed) = (None, self.dialogs_closed + 1),
@@ -258,6 +261,7 @@ impl State {
             "Network.requestWillBeSent" if event.r#type == "Document" && event.frame_id == self.top => {
                 (self.document_request, self.status) = (event.request_id, None);
             }
+            "Network.requestWillBeSent" if consent::bars(&event.document_u_r_l) => {}
             "Network.requestWillBeSent" => {
                 self.requests.began(
                     event.request_id,

@@ -26,7 +26,8 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     };
     let no_scripts = || Failure::Unsupported { why: "That frame runs no scripts.".into() };
     let (world, origin) = tab.state().main_world(&frame).ok_or_else(no_scripts)?;
-    if frame.parent.is_some() {
+    // A blank page has the origin of whichever frame opened it.
+    if frame.parent.is_some() || (frame.url.starts_with("about:") && origin.starts_with("http")) {
         consent::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
             .await?;
     }

@@ -23,6 +23,9 @@ const WAIT_S: f64 = 50.0;
 const LOOK_MS: f64 = 200.0;
 const PROGRESS_MS: f64 = 5000.0;
 
+/// Stands for the path of a page that is not granted. Only a wildcard matches it.
+const UNKNOWN_PATH: &str = "/\0";
+
 const SUMMARY_CHARS: usize = 2000;
 
 /// The tab at one moment. What the agent may not see is `None`.
@@ -81,7 +84,7 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
         hold.linger();
     } else if let Some(tab) = call.used() {
         for frame in tab.all_frames().await.unwrap_or_default() {
-            tab.recall(&frame, probe::MaskTyping { ms: 0 });
+            tab.recall(&frame, probe::MaskTyping::default());
         }
     }
     Ok(Outcome::Human(end))
@@ -108,13 +111,13 @@ async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Obs
     // On a site that is not granted, a pattern is held against the origin alone. Otherwise it could spell out the path.
     let url = match consent::describe(&call.agent.id, &info).map(|page| page.place) {
         Some(Place::Granted { url, .. }) => url,
-        Some(Place::Elsewhere { site }) => site + "/",
+        Some(Place::Elsewhere { site }) => site + UNKNOWN_PATH,
         _ => String::new(),
     };
     seen.expected = expect.filter(is_url).map(|pattern| url_matches(pattern, &url));
     if let Ok(tab) = consent::peek(call, id).await {
         for frame in tab.all_frames().await.unwrap_or_default() {
-            let _ = tab.ask(&frame, probe::MaskTyping { ms: handovers::LINGER_MS as u32 }).await;
+            tab.mask_typing(&frame).await;
         }
         seen.challenge =
             tab.signs().await.ok().map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));

@@ -11,7 +11,7 @@ use crate::call::Call;
 use crate::consent::{self, Act, GrantedTab, Site};
 use crate::settle::Cause;
 use crate::sight::Follow;
-use crate::{Result, cdp, chrome, clock, probe};
+use crate::{Result, cdp, chrome, clock, probe, turns};
 
 /// The most titles of unshared tabs that a list gives.
 const TITLES: usize = 50;
@@ -98,16 +98,19 @@ async fn list(call: &Call) -> Result<Outcome> {
 
 pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
     let id = call.chosen_tab()?.ok_or(Failure::NoSuchTab)?;
-    let opened = consent::read(|ledger| ledger.grant(&call.agent.id, id).is_some_and(|grant| grant.opened));
+    call.take_turn(id).await?;
     // If the person has taken the agent's tab somewhere else, it has become theirs.
-    let place = consent::describe(&call.agent.id, &chrome::tab(id).await?).map(|page| page.place);
-    let still_the_agents =
-        matches!(place, Some(tabhand_protocol::Place::Granted { .. })) || call.agent.strayed.borrow().contains_key(&id);
-    if opened && still_the_agents {
-        call.take_turn(id).await?;
+    let is_the_agents = Site::of(&chrome::tab(id).await?.url).is_ok_and(|site| {
+        consent::read(|ledger| {
+            let may_act = |grant| ledger.level_of(grant, &site, clock::now()) >= Some(Level::Act);
+            let grant = ledger.standing(&call.agent.id, id).ok().filter(|grant| grant.opened);
+            grant.is_some_and(|grant| may_act(grant) || call.agent.took_it_to(id, &site))
+        })
+    });
+    if is_the_agents {
+        turns::act(id, &call.agent.id)?;
         return remove(call, id, consent::peek(call, id).await.ok().as_ref()).await;
     }
-    call.take_turn(id).await?;
     leave(call, id);
     Ok(Outcome::HandedBack { tab: id })
 }
@@ -171,6 +174,7 @@ pub async fn resize(tab: &GrantedTab<Act>, &Resize { width, height }: &Resize) -
 pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Result<Outcome> {
     tab.covered()?;
     let dialog = tab.state().dialog.clone().ok_or(Failure::NoDialog)?;
+    tab.may_enter(&tab.state().dialog_url)?;
     let closed = tab.state().dialogs_closed;
     let prompt_text = request.prompt_text.clone().unwrap_or_else(|| tab.state().default_answer.clone());
     // A blocked page cannot be hooked, so its requests and navigations are waited for, but not its timers.

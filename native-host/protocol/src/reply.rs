@@ -157,6 +157,8 @@ pub enum Outcome {
         within: Option<Label>,
         summary: String,
     },
+    /// The step ran, but the person withdrew the tab before the reply left.
+    Withheld,
     /// Input was sent, and a dialog opened before its effect could be read.
     Interrupted,
 }

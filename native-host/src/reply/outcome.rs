@@ -71,6 +71,7 @@ impl Wording<'_> {
                 let within = within.map_or(String::new(), |frame| format!(", inside {frame}"));
                 format!("The person picked {element}\nSelector: {selector}{within}\n{summary}")
             }
+            Outcome::Withheld => "It ran, but the person has since withdrawn the tab.".into(),
             Outcome::Interrupted => "The input was sent, and a dialog opened before it was done.".into(),
         })
     }

@@ -156,7 +156,9 @@ fn a_remembered_site_is_no_way_around_taking_a_tab_back() {
     let mut ledger = Ledger::default();
     ledger.settings.remember(SiteRule { site: site(0), level: Level::Act, expires: None }).unwrap();
     assert!(ledger.take_up("a", 1, &site(0), Level::Act, 0.0));
-    ledger.take_back(|_| true);
+    ledger.allow("a", Some(2), Approval { site: site(1), level: Level::Act, any_site: false });
+    ledger.take_back(|grant| grant.tab == 1);
+    assert_eq!(ledger.level("a", 2, &site(0), 0.0), Ok(None));
     assert_eq!(ledger.level("a", 1, &site(0), 0.0), Err(Failure::Revoked));
     assert!(!ledger.take_up("a", 1, &site(0), Level::Look, 0.0) && !ledger.may_open("a", &site(0), 0.0));
 }

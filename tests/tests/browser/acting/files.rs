@@ -94,16 +94,17 @@ fn downloads_are_reported_with_their_path_and_only_from_the_agents_tabs() {
     let attachment = |name: &str| {
         Route::text(&format!("This is {name}")).header("content-disposition", &format!("attachment; filename={name}"))
     };
-    for name in ["link.txt", "moved.txt", "private.txt"] {
+    for name in ["link.txt", "tab.txt", "moved.txt", "private.txt"] {
         shared.site.route(&format!("/{name}"), attachment(name));
     }
     shared.site.route("/latest", Route::redirect("/moved.txt"));
     shared.show(
-        r#"<a id=link href=/link.txt>Link</a> <a id=moved href=/latest>Latest</a> <button id=blob>Export</button>
+        r#"<a id=link href=/link.txt>Link</a> <a id=tab href=/tab.txt target=_blank>Tab</a>
+        <a id=moved href=/latest>Latest</a> <button id=blob>Export</button>
         <script>blob.onclick = () => Object.assign(document.createElement('a'),
           { href: URL.createObjectURL(new Blob(['This is blob.txt'])), download: 'blob.txt' }).click()</script>"#,
     );
-    for id in ["link", "moved", "blob"] {
+    for id in ["link", "tab", "moved", "blob"] {
         let path = shared.browser.downloads().join(format!("{id}.txt"));
         completion(&shared, shared.click(&format!("#{id}"))).has_in("Events", path.to_str().unwrap());
         assert_eq!(fs::read_to_string(path).unwrap(), format!("This is {id}.txt"));
