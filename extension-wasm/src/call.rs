@@ -149,7 +149,7 @@ impl Call {
             }
         }
         let events = agent.take_events().into_iter().chain(report.events).collect();
-        let changes = Some(report.changes.join("\n")).filter(|changes| !changes.is_empty());
+        let changes = Some(tabhand_snapshot::join_changes(&report.changes)).filter(|changes| !changes.is_empty());
         Reply { results, page, changes, snapshot: report.snapshot, events, next_ref: agent.next_ref.get() }
     }
 
@@ -208,6 +208,7 @@ impl Call {
             self.report.take();
         }
         self.agent.current.set(Some(tab));
+        self.agent.allowed_late.set(None);
     }
 
     pub fn clear_tab(&self) {

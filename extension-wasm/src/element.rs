@@ -65,6 +65,10 @@ impl GrantedTab {
         let top = self.page().await?;
         let Some(reference) = Ref::parse(target) else { return self.select(&top, target).await };
         let key = self.memory(|memory| Some(memory.known(reference)?.key)).ok_or(Failure::UnknownRef { reference })?;
+        if self.call().batch && self.call().acted_on.borrow().contains(&key) {
+            // Only a look at the whole list tells a "+" that changed its own row from a "Delete" that moved them all up.
+            self.catch_up().await?;
+        }
         match self.element_of(key).await {
             Ok(element) => Ok(Element { reference: Some(reference), ..element }),
             Err(Failure::PageChanged) => Err(self.gone(reference).await),
@@ -181,7 +185,8 @@ impl Element {
         let label = match self.reference.zip(known) {
             Some((reference, known)) => {
                 let acted_on = tab.call().acted_on.borrow();
-                let allowed = Allowance { name: acted_on.contains(&self.key()), words: !acted_on.is_empty() };
+                let content = dom.nodes().any(|node| node.tag() != "button" && acted_on.contains(&node.key()));
+                let allowed = Allowance { name: acted_on.contains(&self.key()), words: !acted_on.is_empty(), content };
                 match tab.memory(|memory| memory.check(reference, node, allowed)) {
                     Verdict::Same => known.label,
                     Verdict::Repurposed(now) => return Err(Failure::Repurposed { was: known.label, now }),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, width};
-use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId, Style};
+use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId, Reveal, Style};
 
 use crate::consent::{GrantedTab, is_reaction};
 use crate::frames::Frame;
@@ -101,6 +101,11 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Everything, with what is too faint to see marked as such.
+    pub fn visible_text() -> Self {
+        Self { gather: Gather { reading: true, ..Self::whole().gather }, ..Self::default() }
+    }
+
     pub fn whole() -> Self {
         let gather = Gather { extent: "stream", limit: WHOLE_NODES, longest: WHOLE_TEXT, ..Gather::default() };
         Self { gather, ..Self::default() }
@@ -216,7 +221,11 @@ impl GrantedTab {
     async fn note_changes(&self, scrolled: bool, reveal: bool) -> Result<()> {
         let listeners = self.baseline_len() < Some(FEW_LINES);
         let (dom, lines) = self.look(Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
-        let reveal = reveal && dom.documents().iter().any(|dom| dom.scrolled);
+        let reveal = match (reveal, dom.documents().iter().any(|dom| dom.scrolled)) {
+            (false, _) => Reveal::Nothing,
+            (true, false) => Reveal::Unfolded,
+            (true, true) => Reveal::Everything,
+        };
         let acted_on = self.call().acted_on.borrow().clone();
         let attention = Attention { acted_on: &acted_on, reveal };
         let room = self.room_left();
@@ -248,7 +257,7 @@ impl GrantedTab {
 
     /// Looks for what has become of a ref's element, so that its successor is known.
     pub async fn catch_up(&self) -> Result<()> {
-        if self.baseline_len().is_some() { self.note_changes(false, false).await } else { Ok(()) }
+        if self.baseline_len().is_some() { self.note_changes(false, true).await } else { Ok(()) }
     }
 
     pub fn acted_on(&self, key: Key) {

@@ -43,7 +43,7 @@ const FLAG = {
 
 const ATTRIBUTES = new Set(
   `role title alt placeholder id name tabindex draggable for list multiple size scope open label readonly required
-   autocomplete rel colspan rowspan start data-testid data-icon data-sitekey`.split(/\s+/),
+   autocomplete maxlength rel colspan rowspan start data-testid data-icon data-sitekey`.split(/\s+/),
 );
 const RECORD_KEY = /^data-(.*-)?(id|key)$/;
 const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;
@@ -181,7 +181,8 @@ function isRepeated(element) {
  */
 function isFaint(element, style) {
   // Content that fades in on scrolling is transparent until then.
-  if (style.opacity === "0") return style.transitionDuration === "0s" && style.animationName === "none";
+  const fades = style.opacity === "0" && (style.transitionDuration !== "0s" || style.animationName !== "none");
+  if (style.opacity === "0") return !fades || boxOf(element).top < innerHeight;
   if (style.fontSize === "0px" || style.color === "rgba(0, 0, 0, 0)") return !safe(element).firstElementChild && style.backgroundClip !== "text";
   if (style.position !== "absolute" && style.position !== "fixed") return parseFloat(style.textIndent) < -900;
   const box = boxOf(element);

@@ -68,7 +68,8 @@ class Folding {
     if (!level.folds) return OPEN;
     const full = count > this.limit;
     if (this.streaming) return full ? FOLDED : OPEN;
-    if (before !== undefined && !this.scrolled) return otherwise;
+    // Without scrolling, what was passed over can still reach the screen, when what lay before it goes.
+    if (before !== undefined && !this.scrolled) return this.#isFar(node, level, 0) ? otherwise : OPEN;
     const isNew = this.comparing && before === undefined && !(level.passed & (FLAG.unseen | FLAG.dirty));
     if (!full && level.state === OPEN && (isNew || !this.large)) return OPEN;
     return this.#isFar(node, level, full ? 0 : 1) ? otherwise : OPEN;
@@ -112,7 +113,8 @@ class Folding {
    */
   #side(node, margin) {
     const box = boxOf(node);
-    if (!(box.width || box.height || box.x || box.y)) return 0;
+    // A wrapper without height says nothing of where its content floats.
+    if (!(box.width || box.height || box.x || box.y) || (box.height === 0 && safe(node).firstChild)) return 0;
     if (box.top > this.#height * (1 + margin)) return 1;
     if (box.left > this.#width * (1 + margin)) return 2;
     if (box.right < -this.#width * margin) return 3;

@@ -133,7 +133,7 @@ class Gathering {
           inner.passed = (inner.passed & ~FLAG.unseen) | news;
           levels.push(inner);
         }
-        if (before !== state && level.folds && !this.#copying) this.watcher?.known.set(node, state);
+        if (before !== state && (level.folds || state === FOLDED) && !this.#copying) this.watcher?.known.set(node, state);
       }
     }
   }

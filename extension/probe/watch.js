@@ -62,7 +62,7 @@ class Watcher {
   #note(records) {
     for (const { type, target, addedNodes, attributeName, oldValue } of records) {
       // Most changes of style are motion. Those that matter show something that was hidden.
-      if (attributeName === "style" && !/none|hidden/.test(oldValue ?? "")) continue;
+      if (attributeName === "style" && !/none|hidden|-\d{4}/.test(oldValue ?? "")) continue;
       const added = type === "childList" ? [...addedNodes].filter((node) => node instanceof Element) : [];
       for (const node of added.length > 0 ? added : [target]) if (this.#changed.size < 2000) this.#changed.add(node);
     }

@@ -21,8 +21,28 @@ const CONTEXT_CHARS: usize = 80;
 pub struct Attention<'a> {
     /// The elements that it acted on. That one of these now has the focus goes without saying.
     pub acted_on: &'a [Key],
-    /// Whether to tell what merely came into view.
-    pub reveal: bool,
+    pub reveal: Reveal,
+}
+
+/// How much to tell of what merely came into view.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Reveal {
+    #[default]
+    Nothing,
+    /// What was passed over before, and has moved onto the screen, as the rows that a filter leaves do.
+    Unfolded,
+    /// After scrolling: all that is on screen and has not been shown.
+    Everything,
+}
+
+/// Joins the changes of several looks into one list, in which a line that changed twice stands once, as it is now.
+pub fn join_changes(looks: &[String]) -> String {
+    let changed = |line: &str| Some(line.strip_prefix('~')?.split_once("[ref=")?.1.split_once(']')?.0.to_owned());
+    let mut later = HashSet::new();
+    let newest_first = looks.iter().flat_map(|look| look.lines()).rev();
+    let kept: Vec<_> =
+        newest_first.filter(|line| changed(line).is_none_or(|reference| later.insert(reference))).collect();
+    kept.into_iter().rev().collect::<Vec<_>>().join("\n")
 }
 
 enum Entry {
@@ -93,8 +113,11 @@ impl Memory {
                 }
             };
             let line = &new[index];
-            let appeared =
-                attention.reveal && line.flags.has(Flags::ON_SCREEN) && !line.behind && !self.was_shown(line);
+            let reveal = match attention.reveal {
+                Reveal::Unfolded => line.flags.has(Flags::UNSEEN),
+                other => other == Reveal::Everything,
+            };
+            let appeared = reveal && line.flags.has(Flags::ON_SCREEN) && !line.behind && !self.was_shown(line);
             entries.extend(sign.or(appeared.then_some('+')).map(|sign| Entry::Present(sign, index)));
         }
         entries
@@ -116,7 +139,7 @@ impl Memory {
             let mut depth = family.clone().find_map(|above| written[above]).map_or(0, |depth| depth + 1);
             let unwritten = family.take_while(|&above| written[above].is_none());
             let context: Vec<_> = unwritten.filter(|&above| places(&new[above])).take(CONTEXT_LINES).collect();
-            let context: Vec<_> = context.into_iter().rev().map(|above| (above, brief(&new[above]))).collect();
+            let context: Vec<_> = context.into_iter().rev().map(|above| (above, brief(new, above))).collect();
 
             let cost = line.cost() + 20 + context.iter().map(|(_, line)| line.cost() + 2).sum::<usize>();
             if spent + cost + 120 > budget {
@@ -138,9 +161,9 @@ impl Memory {
                     self.write(line, &mut text);
                     written[index] = Some(depth);
                 }
-                Entry::Gone { inside, .. } => {
+                Entry::Gone { old: index, inside, .. } => {
                     let _ = write!(text, "- {}", indent(depth));
-                    brief(line).write(self.refs.of(line.key).filter(|_| line.has_ref()), &mut text);
+                    brief(old, index).write(self.refs.of(line.key).filter(|_| line.has_ref()), &mut text);
                     if inside > 0 {
                         let _ = write!(text, " (with {} inside)", counted(inside, "line"));
                     }
@@ -156,10 +179,16 @@ impl Memory {
 
 /// Whether an ancestor helps to place a change.
 pub fn places(line: &Line) -> bool {
-    !line.name.is_empty() || !line.value.is_empty() || !matches!(line.role, "main" | "listitem" | "generic" | "cell")
+    !line.name.is_empty() || !line.value.is_empty() || !matches!(line.role, "main" | "generic" | "cell")
 }
 
-pub fn brief(line: &Line) -> Line {
-    let (name, value) = (clip(&line.name, CONTEXT_CHARS), clip(&line.value, CONTEXT_CHARS));
+/// A short form of the line at `index`. An item that has no text of its own borrows the first inside it.
+pub fn brief(lines: &[Line], index: usize) -> Line {
+    let line = &lines[index];
+    let says = |line: &Line| [&line.name, &line.value].into_iter().find(|text| !text.is_empty()).cloned();
+    let is_bare_item = says(line).is_none() && matches!(line.role, "listitem" | "article" | "row");
+    let borrowed = is_bare_item.then(|| lines[index..subtree_end(lines, index)].iter().find_map(says)).flatten();
+    let (name, value) =
+        (clip(&line.name, CONTEXT_CHARS), clip(borrowed.as_ref().unwrap_or(&line.value), CONTEXT_CHARS));
     Line { name, value, flags: Flags(0), ..line.clone() }
 }

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::facts::{Flags, Key};
-use crate::line::Line;
+use crate::line::{Line, ancestors, parents};
 
 /// One step from the old lines to the new ones, with indices into them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,16 +30,20 @@ pub enum Edit {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Identity {
     Element(Key),
-    Text { digest: u64, depth: usize },
+    Text { digest: u64, depth: usize, within: Option<Key> },
 }
 
 pub fn diff(old: &[Line], new: &[Line]) -> Vec<Edit> {
     let identities = |lines: &[Line]| -> Vec<_> {
-        let identity = |line: &Line| match line.has_ref() {
-            true => Identity::Element(line.key),
-            false => Identity::Text { digest: line.digest(), depth: line.depth },
+        let parents = parents(lines);
+        let within = |index| {
+            ancestors(&parents, index).map(|above| &lines[above]).find(|line| line.has_ref()).map(|line| line.key)
         };
-        lines.iter().map(identity).collect()
+        let identity = |(index, line): (usize, &Line)| match line.has_ref() {
+            true => Identity::Element(line.key),
+            false => Identity::Text { digest: line.digest(), depth: line.depth, within: within(index) },
+        };
+        lines.iter().enumerate().map(identity).collect()
     };
     let mut edits = Vec::new();
     for op in capture_diff_slices(Algorithm::Patience, &identities(old), &identities(new)) {

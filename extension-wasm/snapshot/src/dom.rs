@@ -283,18 +283,29 @@ impl<'a> Node<'a> {
         text
     }
 
+    /// Whether this is a raised number after another, as in 10² or $19⁹⁹. Run together, they would read as one.
+    pub(crate) fn is_exponent(self, before: &str) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        self.tag() == "sup" && before.ends_with(is_digit) && self.text().starts_with(is_digit)
+    }
+
     fn write_text(self, text: &mut String) {
         let end_line = |text: &mut String| {
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push('\n');
             }
         };
-        for child in self.children().filter(|child| self.has(Flags::HIDDEN) || !child.has(Flags::HIDDEN)) {
+        for child in self.children().filter(|child| self.has(Flags::HIDDEN) || !child.has(Flags::HIDDEN | Flags::FAINT))
+        {
             match child.tag() {
                 "" if self.has(Flags::INVISIBLE) => {}
                 "" if self.has(Flags::PRE) => text.push_str(&child.fact().text),
                 "" => crate::text::push_collapsed(text, &child.fact().text),
                 "br" => text.push('\n'),
+                "sup" if child.is_exponent(text) => {
+                    text.push('^');
+                    child.write_text(text);
+                }
                 _ if child.has(Flags::BLOCK) => {
                     end_line(text);
                     child.write_text(text);

@@ -89,7 +89,7 @@ impl Memory {
             context.retain(|index| !chosen.contains_key(index));
 
             let group: Vec<_> =
-                context.into_iter().map(|index| (index, brief(&lines[index]))).chain([(hit, line)]).collect();
+                context.into_iter().map(|index| (index, brief(lines, index))).chain([(hit, line)]).collect();
             spent += group.iter().map(|(_, line)| line.cost()).sum::<usize>();
             if spent > budget {
                 break;

@@ -64,6 +64,13 @@ impl Flow {
         self.sentence += &with_cut("", node.fact().count);
     }
 
+    /// Marks the start of an element that is an exponent.
+    pub fn raise(&mut self, node: Node) {
+        if node.is_exponent(&self.sentence) {
+            self.sentence.push('^');
+        }
+    }
+
     pub fn space(&mut self) {
         push_collapsed(&mut self.sentence, " ");
     }

@@ -63,7 +63,11 @@ pub fn render(dom: &Dom, mode: ReadMode) -> String {
 }
 
 fn is_visible(node: Node) -> bool {
-    node.has(Flags::LEAD) || !(node.has(Flags::HIDDEN | Flags::FAINT) || node.is_true("aria-hidden"))
+    // Pages give screen readers an unseen copy of a price or the like, and hide the one that is seen from them.
+    let is_the_seen_copy =
+        || node.parent().is_some_and(|parent| parent.children().take(8).any(|other| other.has(Flags::FAINT)));
+    node.has(Flags::LEAD)
+        || !(node.has(Flags::HIDDEN | Flags::FAINT) || (node.is_true("aria-hidden") && !is_the_seen_copy()))
 }
 
 /// The visible children, or a frame's document.
@@ -98,11 +102,13 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
         _ if !in_cell && is_data_table(node) => return table(node, html),
         "br" | "hr" if in_cell => return html.push(' '),
         tag @ ("br" | "hr") => return html.push_str(&format!("<{tag}>")),
-        "img" => {
+        _ if role == "img" => {
             // The address of an image is of little use in text, and can be megabytes of data.
-            return html
-                .push_str(&node.filled("alt").map_or(String::new(), |alt| format!(" (image: {}) ", escape(alt))));
+            let name = Some(node.name()).filter(|name| !name.is_empty());
+            return html.push_str(&name.map_or(String::new(), |name| format!(" (image: {}) ", escape(&name))));
         }
+        _ if role == "deletion" => return html.push_str(&format!("(struck out: {})", escape(&collapse(&node.text())))),
+        "sup" if node.is_exponent(html) => return html.push_str(&format!("^{}", escape(&node.text()))),
         "input" | "textarea" | "select" => return html.push_str(&format!(" {} ", escape(&field(node)))),
         "a" if node.attr("href").is_some_and(|href| !href.starts_with("javascript:")) => {
             attributes = format!(" href=\"{}\"", escape(node.attr("href").unwrap_or_default()));
@@ -122,7 +128,11 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
     if let Some(Err(why)) = node.frame() {
         let _ = write!(html, "(A frame cannot be read: {}.)", escape(why));
     }
-    inside(node).for_each(|child| element(child, in_cell, html));
+    if tag == "a" && node.text().trim().is_empty() {
+        *html += &escape(&node.name());
+    } else {
+        inside(node).for_each(|child| element(child, in_cell, html));
+    }
     let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "</{tag}>") };
 }
 

@@ -71,6 +71,8 @@ pub fn select<'a>(dom: &'a Dom, wanted: Option<&Shape>) -> Vec<Node<'a>> {
 pub fn describe(item: Node, page_url: &str) -> Option<String> {
     let text = item.text();
     let mut pieces: Vec<_> = text.lines().map(collapse).filter(|piece| !piece.is_empty()).collect();
+    let fields = item.and_descendants().filter(|node| matches!(node.tag(), "input" | "select" | "textarea"));
+    pieces.extend(fields.map(Node::value).filter(|value| !value.is_empty()));
     if pieces.is_empty() {
         pieces.extend(item.and_descendants().map(Node::name).find(|name| !name.is_empty()));
     }
@@ -88,6 +90,12 @@ pub fn next_control<'a>(dom: &'a Dom, items: &[Node]) -> Option<Node<'a>> {
     const FILLER: &[&str] =
         &["go", "to", "page", "results", "items", "posts", "entries", "products", "the", "comments"];
     let in_an_item = |node: Node| node.and_ancestors().any(|above| items.iter().any(|item| item.key() == above.key()));
+    // A pager of bare numbers goes on with the one after the current page's.
+    let current = outermost(dom.root(), &|node| node.attr("aria-current") == Some("page"));
+    let following = current
+        .iter()
+        .find_map(|page| page.text().trim().parse::<u32>().ok())
+        .map(|page| (u64::from(page) + 1).to_string());
     let rank = |node: Node| {
         let name = node.name_as(true).text;
         let words = words(&name);
@@ -98,6 +106,7 @@ pub fn next_control<'a>(dom: &'a Dom, items: &[Node]) -> Option<Node<'a>> {
             [verb, "more"] if MORE.contains(&verb) => Some(2),
             ["more"] => Some(1),
             [] if matches!(name.as_str(), "›" | ">" | "→" | "»") => Some(i32::from(name != "»")),
+            [] if following.as_deref() == Some(node.text().trim()) => Some(1),
             _ => None,
         }
     };

@@ -29,7 +29,7 @@ mod tree;
 mod urls;
 
 pub use budget::Filter;
-pub use changes::Attention;
+pub use changes::{Attention, Reveal, join_changes};
 pub use dom::{Dom, Node};
 pub use facts::{DocId, Facts, Flags, Key, NodeId};
 pub use find::{Found, Pattern};

@@ -1,12 +1,13 @@
 //! What an element means to an agent that was shown it, so that a ref cannot come to mean something else unnoticed.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use crate::dom::Node;
 use crate::facts::{Flags, NodeId};
-use crate::line::digest;
+use crate::line::{Line, digest};
 use crate::role;
 use crate::text::collapse;
 
@@ -30,6 +31,29 @@ pub struct Record {
     pub identity: u64,
     /// A digest of all its text but the numbers, which may be live.
     pub words: u64,
+    /// A digest of all its text and field values, with fixed times such as 09:00.
+    pub content: u64,
+    /// Another record on the page has the same identity, so only their content tells them apart.
+    pub has_twin: bool,
+}
+
+impl Record {
+    /// Whether the same element now shows another record.
+    pub fn is_replaced_by(self, now: Self) -> bool {
+        self.identity != now.identity || (self.has_twin && self.content != now.content)
+    }
+}
+
+/// Marks the records whose identity is not theirs alone.
+pub fn mark_twins(lines: &mut [Line]) {
+    let mut first: HashMap<u64, (NodeId, bool)> = HashMap::new();
+    for record in lines.iter().filter_map(|line| line.meaning.record) {
+        let (node, shared) = first.entry(record.identity).or_insert((record.node, false));
+        *shared |= *node != record.node;
+    }
+    for record in lines.iter_mut().filter_map(|line| line.meaning.record.as_mut()) {
+        record.has_twin = first.get(&record.identity).is_some_and(|(_, shared)| *shared);
+    }
 }
 
 pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning {
@@ -74,7 +98,23 @@ pub fn record(holder: Node) -> Record {
     let first_words = pieces.iter().find(|piece| piece.contains(char::is_alphabetic));
     let first_number = pieces.iter().find(|piece| piece.contains(|c: char| c.is_ascii_digit()) && !is_amount(piece));
     let words: String = pieces.concat().chars().filter(|c| c.is_alphabetic()).collect();
-    Record { node: holder.fact().id, identity: digest((keys, first_words, first_number)), words: digest(words) }
+    // A clock with seconds, or an age, ticks. One without is more likely an appointment.
+    let is_fixed = |text: &String| text.matches(':').count() == 1 || without_times(text) == *text;
+    let times = holder.walk(|node| !node.has(Flags::HIDDEN)).filter(|node| node.tag() == "time").map(own_text);
+    let fixed: Vec<_> = texts.iter().cloned().chain(times).filter(is_fixed).collect();
+    let values: Vec<_> = holder
+        .and_descendants()
+        .filter(|node| !node.is_text())
+        .map(|node| &node.fact().text)
+        .filter(|value| !value.is_empty())
+        .collect();
+    Record {
+        node: holder.fact().id,
+        identity: digest((keys, first_words, first_number)),
+        words: digest(words),
+        content: digest((&pieces, fixed, values)),
+        has_twin: false,
+    }
 }
 
 fn is_key_attribute(name: &str) -> bool {
@@ -83,8 +123,9 @@ fn is_key_attribute(name: &str) -> bool {
 
 /// A price, a percentage or a measurement, which can change while the record stays the same.
 fn is_amount(piece: &str) -> bool {
-    let has_decimals = piece.matches('.').count() == 1 && !piece.ends_with('.');
-    !piece.contains(char::is_alphabetic) && (has_decimals || piece.contains(['$', '€', '£', '¥', '%']))
+    let number = piece.trim_matches(['$', '€', '£', '¥', '%', '+', '-', ' ']);
+    let is_one_number = number.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
+    is_one_number && (number.matches('.').count() == 1 || piece.contains(['$', '€', '£', '¥', '%']))
 }
 
 /// `text` without clock times, timestamps, ages and countdowns.

@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tabhand_protocol::{Label, Ref, counted};
+use tabhand_protocol::{Label, Ref, counted, quote};
 
 use crate::budget::{self, Filter};
+use crate::changes::brief;
 use crate::dom::Node;
 use crate::facts::Key;
-use crate::line::{Line, indent};
+use crate::line::{Line, indent, parents};
 use crate::refs::{Allowance, Known, Refs, Verdict, label};
 
 /// The most lines whose wording is remembered. Beyond it they are forgotten, and may be told again.
@@ -129,8 +130,13 @@ impl Memory {
     /// What stands where the element of `reference` stood, if a look has shown that.
     pub fn successor(&mut self, reference: Ref) -> Option<Label> {
         let key = self.known(reference)?.successor?;
-        let line = self.baseline.as_ref()?.iter().find(|line| line.key == key)?.clone();
-        Some(self.label(&line))
+        let lines = self.baseline.as_ref()?;
+        let index = lines.iter().position(|line| line.key == key)?;
+        let item =
+            parents(lines)[index].map(|parent| brief(lines, parent)).filter(|item| item.meaning.record.is_some());
+        let (line, within) =
+            (lines[index].clone(), item.map_or(String::new(), |item| format!(", in {}", quote(&item.value))));
+        Some(Label(self.label(&line).0 + &within))
     }
 
     pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {

@@ -9,7 +9,7 @@ use tabhand_protocol::{Label, Ref, bare_or_quoted, clip};
 use crate::dom::Node;
 use crate::facts::{Key, NodeId};
 use crate::line::Line;
-use crate::meaning::{self, Meaning};
+use crate::meaning::{self, Meaning, Record};
 
 /// The most refs kept for one tab. The oldest go first, and then read as stale.
 const CAPACITY: usize = 200_000;
@@ -45,6 +45,8 @@ pub struct Allowance {
     pub name: bool,
     /// Something was acted on, so its record may have gained a message.
     pub words: bool,
+    /// Something in its record was acted on.
+    pub content: bool,
 }
 
 #[derive(Debug)]
@@ -113,7 +115,7 @@ impl Refs {
         let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.record);
         seen.zip(line.meaning.record).is_some_and(|(seen, now)| {
             let excused = self.excused.contains(&Key { node: now.node, ..line.key });
-            seen.node == now.node && seen.identity != now.identity && !excused
+            seen.node == now.node && seen.is_replaced_by(now) && !excused
         })
     }
 
@@ -122,7 +124,10 @@ impl Refs {
         let Some(reference) = self.of(line.key).filter(|_| !line.is_gap() && !self.needs_new_ref(line)) else { return };
         if let Some(known) = self.known.get_mut(&reference).filter(|known| known.meaning != line.meaning) {
             known.label = label(line, reference);
-            known.meaning = Meaning { record: line.meaning.record.or(known.meaning.record), ..line.meaning };
+            // A gathering of one element does not see its twins.
+            let had_twin = known.meaning.record.is_some_and(|record| record.has_twin);
+            let record = line.meaning.record.map(|record| Record { has_twin: record.has_twin || had_twin, ..record });
+            known.meaning = Meaning { record: record.or(known.meaning.record), ..line.meaning };
         }
     }
 
@@ -160,10 +165,11 @@ impl Refs {
         line.meaning.record = holder.map(meaning::record).or(line.meaning.record);
 
         let differs = |a: Option<u64>, b: Option<u64>| !allowed.name && a.zip(b).is_some_and(|(a, b)| a != b);
-        let record_differs = holder
-            .and(seen.record)
-            .zip(line.meaning.record)
-            .is_some_and(|(seen, now)| seen.identity != now.identity || (seen.words != now.words && !allowed.words));
+        let record_differs = holder.and(seen.record).zip(line.meaning.record).is_some_and(|(seen, now)| {
+            // Filling one of a record's fields changes its content.
+            let seen = Record { has_twin: seen.has_twin && !allowed.content, ..seen };
+            seen.is_replaced_by(now) || (seen.words != now.words && !allowed.words)
+        });
         let replaced = self.of(line.key) != Some(reference);
         // What is hidden has no text to compare. It cannot be used either, and is checked again once it shows.
         if !replaced && (node.is_hidden() || !(differs(seen.own, line.meaning.own) || record_differs)) {

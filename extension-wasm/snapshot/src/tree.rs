@@ -35,6 +35,7 @@ impl Dom {
         let mut lines = Vec::new();
         flatten(flow.finish(""), 0, &mut lines);
         mark_behind_modals(&mut lines);
+        meaning::mark_twins(&mut lines);
         lines
     }
 }
@@ -99,6 +100,7 @@ impl<'a> Builder<'a> {
             _ => {}
         };
         separate(flow);
+        flow.raise(node);
         self.content(node, flow);
         separate(flow);
     }

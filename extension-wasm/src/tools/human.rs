@@ -123,7 +123,7 @@ async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Obs
             tab.signs().await.ok().map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));
         if let Some(text) = expect.filter(|expect| !is_url(expect)) {
             seen.expected =
-                gather_within(&tab, None, Scope::whole()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
+                gather_within(&tab, None, Scope::visible_text()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
         }
     }
     Ok(seen)

@@ -121,9 +121,7 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
 
 pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     let target = tab.resolve_checked(request.target.as_deref()).await?;
-    let mut scope = Scope::whole();
-    scope.gather.reading = true;
-    let dom = gather_within(tab, target.as_ref(), scope).await?;
+    let dom = gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
     tab.call().report.borrow_mut().spent += result_room(tab);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
 }
@@ -183,7 +181,7 @@ pub async fn wait_for(tab: &GrantedTab, request: &WaitFor) -> Result<Outcome> {
     let deadline = Deadline::after(limit);
     loop {
         let began = clock::now();
-        let unmet = match gather_within(tab, None, Scope::whole()).await {
+        let unmet = match gather_within(tab, None, Scope::visible_text()).await {
             Ok(dom) => wanted.iter().find(|(text, present)| dom.shows(&Pattern::text(text)) != *present),
             Err(Failure::PageChanged) => wanted.first(),
             Err(failure) => return Err(failure),

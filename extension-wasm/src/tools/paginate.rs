@@ -1,6 +1,6 @@
 //! Collects a list's items across next links, "load more" buttons, and lists that grow or recycle as they scroll.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use tabhand_protocol::args::{Direction, Paginate, ScrollTo};
 use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Stop, counted};
@@ -30,7 +30,8 @@ struct Collector<'a> {
     /// The role and name of the control that `next` gave as a ref, which finds it again on the next page.
     next_like: Option<(&'static str, String)>,
     items: Vec<String>,
-    seen: HashSet<String>,
+    /// Each item, with how many like it came before it on its page. Equal rows on one page are not repeats.
+    seen: HashSet<(String, usize)>,
     pages: u32,
 }
 
@@ -112,8 +113,8 @@ impl Collector<'_> {
     }
 
     async fn read(&mut self) -> Result<Reading> {
-        let mut scope = Scope::whole();
-        (scope.gather.reading, scope.gather.mark) = (true, self.request.items.clone());
+        let mut scope = Scope::visible_text();
+        scope.gather.mark = self.request.items.clone();
         let dom = gather_within(self.tab, None, scope).await?;
         if self.request.items.is_none() && self.shape.is_none() {
             self.shape = items::detect(&dom);
@@ -121,7 +122,11 @@ impl Collector<'_> {
         let found = items::select(&dom, self.shape.as_ref());
         let before = self.items.len();
         let described = found.iter().filter_map(|&item| items::describe(item, &dom.url));
-        self.items.extend(described.filter(|item| self.seen.insert(item.clone())));
+        let mut alike: HashMap<String, usize> = HashMap::new();
+        self.items.extend(described.filter(|item| {
+            let count = alike.entry(item.clone()).and_modify(|count| *count += 1).or_default();
+            self.seen.insert((item.clone(), *count))
+        }));
         let next = match &self.next_like {
             Some((role, name)) => {
                 let nodes = dom.documents().into_iter().flat_map(Dom::nodes);

@@ -107,14 +107,12 @@ pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome>
 /// Replaces a field's text, or with `slowly` adds to it key by key. Then reads it back.
 pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slowly: bool) -> Result<Entry> {
     let text = &text.replace("\r\n", "\n");
-    let fits_keys = text.chars().count() <= KEYSTROKES;
-    if slowly && !fits_keys {
+    if slowly && text.chars().count() > KEYSTROKES {
         return Err(Failure::argument("slowly", format!("takes at most {KEYSTROKES} characters")));
     }
-    let before = tab.settled(&field.frame, write(tab, field, text, slowly, slowly)).await?;
+    let before = tab.settled(&field.frame, write(tab, field, text, slowly)).await?;
     let (element, had) = (before.label.clone(), before.node().unmasked_value());
-    let is_picker = PICKERS.iter().any(|(kind, _)| *kind == before.node().input_type());
-    let mut after = read_back(field).await?;
+    let after = read_back(field).await?;
     let is_right = |node: Node| {
         let now = node.unmasked_value();
         if slowly {
@@ -125,15 +123,6 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slow
     };
     let ignored =
         |node: Node| !is_right(node) && (node.unmasked_value() == had || node.unmasked_value().trim().is_empty());
-    // Some masks and editors take only real keys. The field shows no trace of the text, so typing it is no repeat.
-    if !slowly
-        && !is_picker
-        && fits_keys
-        && after.as_ref().is_some_and(|after| after.node().unmasked_value() == had && ignored(after.node()))
-    {
-        tab.settled(&field.frame, write(tab, &field.unchecked(), text, true, false)).await?;
-        after = read_back(field).await?;
-    }
     let Some(after) = after else { return Ok(Entry { element, holds: Holds::Unread }) };
     let node = after.node();
     let shown =
@@ -141,13 +130,22 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slow
     // A mask that formats the text may arrive at what the field held already.
     let letters =
         |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let focus_moved = !node.has(Flags::FOCUSED) && !node.unmasked_value().is_empty();
     match () {
         () if is_right(node) => Ok(Entry { element, holds: Holds::AsTyped }),
+        () if is_one_box(before.node()) && text.starts_with(&node.unmasked_value()) && focus_moved => {
+            Ok(Entry { element, holds: Holds::Spread })
+        }
         () if ignored(node) && (letters(&node.unmasked_value()) != letters(text) || letters(text).is_empty()) => {
-            Err(Failure::Rejected { element, holds: shown })
+            Err(Failure::TextRejected { element, holds: shown })
         }
         () => Ok(Entry { element, holds: Holds::Other(shown) }),
     }
+}
+
+/// One of the boxes of a code, which passes the focus on with each character.
+fn is_one_box(field: Node) -> bool {
+    field.attr("maxlength") == Some("1")
 }
 
 /// Editors keep lines as blocks and spaces as they please, so only their lines' words are compared.
@@ -169,7 +167,7 @@ pub async fn read_back(field: &Element) -> Result<Option<Inspection>> {
 }
 
 /// Puts the text in, and gives the field as it was before.
-async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, by_keys: bool, append: bool) -> Result<Inspection> {
+async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool) -> Result<Inspection> {
     let (_, before) = field.reach(Need::Focus).await?;
     let (node, element) = (before.node(), before.label.clone());
     let is_editor = node.has(Flags::EDITABLE)
@@ -206,7 +204,8 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, by_keys: bool
     }
     // Suggestions often listen for keys, not for input. So a plain field gets its last character as a real key.
     let last = text.len() - usize::from(!is_editor && text.ends_with(|c: char| c.is_ascii_graphic()));
-    let (inserted, typed) = text.split_at(if by_keys { 0 } else { last });
+    let (inserted, typed) =
+        text.split_at(if append || (is_one_box(node) && text.len() <= KEYSTROKES) { 0 } else { last });
     if !inserted.is_empty() {
         tab.insert(inserted).await?;
     }

@@ -118,6 +118,8 @@ failures! {
     Missed { element: Label, instead: Option<Label> },
     "wrong-element" #[error("{element} {problem}.")]
     WrongElement { element: Label, problem: String },
+    "value-rejected" #[error("{element} does not hold the value{}. The page refused it, or used it and cleared the field: check before you try again. `slowly` types key by key.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    TextRejected { element: Label, holds: Option<Quoted> },
     "value-rejected" #[error("{element} did not take the value{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
     Rejected { element: Label, holds: Option<Quoted> },
     "value-rejected" #[error("{element} takes {form}, and keeps its value.")]

@@ -194,6 +194,8 @@ pub enum Holds {
     AsTyped,
     /// Something else, which is not told for a secret field.
     Other(Option<Quoted>),
+    /// It took the first character, and passed the focus on for the rest.
+    Spread,
     /// The field went away before it could be read back.
     Unread,
     Checked(bool),

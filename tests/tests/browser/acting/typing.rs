@@ -123,3 +123,17 @@ fn fill_form_reports_each_field() {
     shared.call("fill_form", json!({ "fields": fields })).fails("disabled").has("1 of 2").has("\"locked\" failed");
     shared.tab.holds("[form.user.value, form.locked.value]", ["grace", ""]);
 }
+
+#[test]
+fn a_code_is_entered_once_and_in_order() {
+    let shared = Shared::blank();
+    shared.show(
+        "<input oninput='if (value.length == 6) { tries.push(value); value = `` }'><script>var tries = []</script>",
+    );
+    shared.call("type", json!({ "target": "input", "text": "123456" })).has("used it and cleared the field");
+    shared.tab.holds("tries", ["123456"]);
+
+    shared.show(&"<input maxlength=1 oninput='this.nextElementSibling?.focus()'>".repeat(4));
+    shared.type_into("input:first-child", "1234").has("passed the focus on");
+    shared.tab.holds("[...document.querySelectorAll('input')].map(box => box.value)", ["1", "2", "3", "4"]);
+}

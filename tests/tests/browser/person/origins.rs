@@ -158,3 +158,19 @@ fn a_navigation_that_races_a_snapshot_or_screenshot_leaks_nothing() {
         }
     }
 }
+
+#[test]
+fn a_page_that_the_person_went_to_can_be_neither_guessed_nor_closed() {
+    let (site, browser) = (Site::start(), Browser::start());
+    let (bank, agent) = (bank(&site), impatient().start(&browser.home));
+    browser.open(&site.page("/", "<h1>Shop</h1>"));
+    grant(&browser, &agent, "shop.test", Level::Act);
+    agent.ok("tabs", json!({ "action": "new", "url": site.page("/own", "<h1>Own</h1>") }));
+    let tab = browser.tab("/own");
+    tab.go(&bank);
+
+    let guess = |text: &str| agent.call("request_tab", json!({ "reason": "Guess", "match": text })).text;
+    assert_eq!(guess(SECRET), guess("something else"));
+    agent.ok("close", json!({})).has("Handed");
+    assert!(tab.is_open());
+}

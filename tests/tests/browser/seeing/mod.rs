@@ -4,6 +4,7 @@ mod awkward;
 mod budget;
 mod changes;
 mod frames;
+mod lists;
 mod names;
 mod paginate;
 mod reading;
