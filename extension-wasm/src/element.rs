@@ -217,9 +217,12 @@ impl Element {
         let mut alignments = ALIGNMENTS.into_iter();
         let (mut scroll, mut has_scrolled) = (None, false);
         loop {
-            // Scrolling can recycle a row, so the meaning is checked last, on every attempt.
-            let (frame, reached) = self.or_stale(self.try_reach(scroll).await).await?;
-            let inspection = self.inspect().await?;
+            // Scrolling can recycle a row, so the meaning is checked on every attempt, and after any scrolling.
+            let (attempt, inspection) = match has_scrolled {
+                true => (self.try_reach(scroll).await, self.inspect().await),
+                false => futures::join!(self.try_reach(scroll), self.inspect()),
+            };
+            let (inspection, (frame, reached)) = (inspection?, self.or_stale(attempt).await?);
             let (node, element) = (inspection.node(), inspection.label.clone());
             let hidden = |why: &str| Failure::Hidden { element: inspection.label.clone(), why: why.to_owned() };
             let usable = reached.state == "reached" || (need == Need::Focus && reached.kin);

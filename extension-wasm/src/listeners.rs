@@ -29,10 +29,11 @@ pub struct Known {
 }
 
 impl GrantedTab {
-    pub async fn mark_listeners(&self, frame: &Frame) -> Result<()> {
+    /// True if it has marked anything new.
+    pub async fn mark_listeners(&self, frame: &Frame) -> Result<bool> {
         let (session, known) = (&frame.session, &frame.listeners);
         if known.has_too_many.get() {
-            return Ok(());
+            return Ok(false);
         }
         if known.document.get().is_none() {
             // Only the listeners of the object's own world are reported. `pierce` would lift that, and reach into shadow
@@ -49,7 +50,7 @@ impl GrantedTab {
         let nodes: HashSet<_> = nodes.map(|listener| listener.backend_node_id).collect();
         if nodes.len() > MOST_ELEMENTS {
             known.has_too_many.set(true);
-            return Ok(());
+            return Ok(false);
         }
         let earlier = known.marked.replace(nodes.clone());
         let resolve =
@@ -70,6 +71,6 @@ impl GrantedTab {
             )
             .await?;
         }
-        Ok(())
+        Ok(!handles.is_empty())
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, width};
-use tabhand_snapshot::{Attention, DocId, Dom, Filter, Key, Line, Memory, NodeId, Reveal, Style};
+use tabhand_snapshot::{Attention, DocId, Dom, Facts, Filter, Key, Line, Memory, NodeId, Reveal, Style};
 
 use crate::consent::{GrantedTab, is_reaction};
 use crate::frames::Frame;
@@ -141,11 +141,7 @@ impl GrantedTab {
             if handovers::find(Kind::Wait, &self.call().agent, self.id()).is_some() {
                 self.mask_typing(frame).await;
             }
-            if scope.listeners {
-                // A failure here costs only the refs of click targets that nothing else gives away.
-                let _ = self.mark_listeners(frame).await;
-            }
-            let mut dom = Dom::new(self.ask(frame, request).await?);
+            let mut dom = Dom::new(self.facts(frame, request, scope.listeners).await?);
             if frame.parent.is_none() {
                 self.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
             }
@@ -162,6 +158,20 @@ impl GrantedTab {
             self.usable()?;
             Ok(dom)
         })
+    }
+
+    /// A failure to find listeners costs only the refs of click targets that nothing else gives away.
+    async fn facts(&self, frame: &Frame, request: Gather, listeners: bool) -> Result<Facts> {
+        let marking = async { listeners && self.mark_listeners(frame).await == Ok(true) };
+        if request.extent != "changes" {
+            marking.await;
+            return self.ask(frame, request).await;
+        }
+        // After an action there is seldom a new listener, so it is quicker to gather at once, and again if there is.
+        match futures::join!(self.ask(frame, request.clone()), marking) {
+            (Ok(facts), true) => self.ask(frame, Gather { scrolled: facts.scrolled, ..request }).await,
+            (facts, _) => facts,
+        }
     }
 
     /// Has the probe mask the fields that the person types in while they are asked to take over.
@@ -219,7 +229,7 @@ impl GrantedTab {
 
     /// Adds what has changed to the reply. `reveal` also tells what scrolling has brought into view.
     async fn note_changes(&self, scrolled: bool, reveal: bool) -> Result<()> {
-        let listeners = self.baseline_len() < Some(FEW_LINES);
+        let listeners = self.baseline_len() < Some(FEW_LINES) && !self.sight().borrow().folded;
         let (dom, lines) = self.look(Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
         let reveal = match (reveal, dom.documents().iter().any(|dom| dom.scrolled)) {
             (false, _) => Reveal::Nothing,
