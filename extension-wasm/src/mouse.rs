@@ -2,15 +2,16 @@
 
 use futures::future::{join_all, try_join_all};
 use serde_json::Value;
-use tabhand_protocol::args::Button;
+use tabhand_protocol::args::{Button, Modifier};
 use tabhand_protocol::{Failure, Label};
+use tabhand_snapshot::Node;
 
-use crate::Result;
 use crate::cdp::{DragEvent, InterceptDrags, MouseEvent};
 use crate::clock::Deadline;
 use crate::consent::{Act, GrantedTab, is_reaction};
 use crate::element::{Element, Need};
 use crate::probe::{self, Point};
+use crate::{Result, chrome, keys};
 
 /// Where the mouse is in a tab, and which of its buttons are down.
 #[derive(Debug, Clone, Copy, Default)]
@@ -108,6 +109,7 @@ impl GrantedTab<Act> {
             let armed =
                 try_join_all(guarded.iter().map(|&(frame, id)| self.perform(frame, probe::Guard { id, kind }))).await;
             element.or_stale(armed).await?;
+            let gesture = self.without_raising(gesture, inspection.node()).await;
             self.acted_on(element.key());
             self.mouse(|pointer| pointer.gesture(point, gesture)).await?;
 
@@ -145,6 +147,21 @@ impl GrantedTab<Act> {
                     None => Failure::Missed { element: label, instead: None },
                 });
             }
+        }
+    }
+
+    /// A link's new tab would come to the front, over whatever the person is doing. With this modifier it stays behind.
+    async fn without_raising(&self, gesture: Gesture, node: Node<'_>) -> Gesture {
+        let opens_a_tab =
+            node.and_ancestors().any(|above| above.tag() == "a" && above.attr("target") == Some("_blank"));
+        match gesture {
+            Gesture::Click { button: Button::Left, count: 1, modifiers: 0 }
+                if opens_a_tab && chrome::tab(self.id()).await.is_ok_and(|tab| !tab.active) =>
+            {
+                let modifiers = keys::modifier_bits(&[Modifier::ControlOrMeta], chrome::is_mac());
+                Gesture::Click { button: Button::Left, count: 1, modifiers }
+            }
+            other => other,
         }
     }
 

@@ -181,12 +181,13 @@ async function reachThrough(request) {
  */
 
 /**
- * Menus and selects open on the press, often under a backdrop that then takes the release.
+ * Menus, selects and a field's picker open on the press, and they or their backdrop may then take the release.
  * @param {Node} node
  */
 function opensOnPress(node) {
   const opener = "select, [role=combobox], [aria-haspopup], [aria-expanded=true]";
-  return elementsAround(node).slice(0, 3).some((above) => safe(above).matches(opener));
+  const field = "textarea, :read-write, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file])";
+  return elementsAround(node).slice(0, 3).some((above, depth) => safe(above).matches(depth === 0 ? `${opener}, ${field}` : opener));
 }
 
 /** @type {{ stop: AbortController, verdict: Verdict } | null} */

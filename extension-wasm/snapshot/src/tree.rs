@@ -96,6 +96,8 @@ impl<'a> Builder<'a> {
         let separate = |flow: &mut Flow| match node.tag() {
             "br" | "label" => flow.end_sentence(),
             _ if node.has(Flags::BLOCK) => flow.end_sentence(),
+            // These are parts of a sentence, or even of a word, however they are styled.
+            "b" | "code" | "em" | "i" | "kbd" | "mark" | "strong" | "sub" | "sup" | "var" => {}
             _ if node.has(Flags::BOXED) => flow.space(),
             _ => {}
         };

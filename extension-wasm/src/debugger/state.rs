@@ -14,6 +14,9 @@ use crate::frames::Frame;
 use crate::mouse::Pointer;
 use crate::{chrome, clock, downloads};
 
+/// How long an unanswered file chooser keeps an idle tab attached.
+const CHOOSER_MS: f64 = 300_000.0;
+
 /// A JavaScript world. Its number is reused by other processes; its unique id is not.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Context {
@@ -118,9 +121,10 @@ impl State {
         self.site.is_some() && self.ended.is_none()
     }
 
-    /// A dialog cannot be seen after attaching again, and an override would be lost.
+    /// A dialog cannot be seen after attaching again, and an override or a waiting file chooser would be lost.
     pub(super) fn must_stay(&self) -> bool {
-        self.dialog.is_some() || self.resized_by.is_some()
+        let chooser_waits = self.chooser.as_ref().is_some_and(|chooser| clock::now() - chooser.opened < CHOOSER_MS);
+        self.dialog.is_some() || self.resized_by.is_some() || chooser_waits
     }
 
     pub(super) fn session_is_ready(&mut self, ready: &str) {
@@ -227,6 +231,10 @@ impl State {
             {
                 let stage = if method == "Page.frameRequestedNavigation" { Stage::Scheduled } else { Stage::Requested };
                 self.loads.insert(event.frame_id, Load { stage, began: clock::now(), since: clock::now() });
+            }
+            // A link that is clicked with a modifier opens its tab without `Page.windowOpen`.
+            "Page.frameRequestedNavigation" if matches!(event.disposition.as_deref(), Some("newTab" | "newWindow")) => {
+                self.windows += 1;
             }
             "Page.frameStoppedLoading" | "Page.frameDetached" => drop(self.loads.remove(&event.frame_id)),
             "Page.frameNavigated" if session.is_none() && event.frame.parent_id.is_none() => {

@@ -129,7 +129,7 @@ fn entered(Entry { element, holds }: &Entry) -> String {
         Holds::Other(Some(value)) => format!("Typed into {element}, but it holds {value} instead"),
         Holds::Other(None) => format!("Typed into {element}, but it holds something else, which is masked"),
         Holds::Spread => format!("Typed key by key from {element}, which kept one character and passed the focus on"),
-        Holds::Unread => format!("Typed into {element}, which went away before it could be read back"),
+        Holds::Unread => format!("Filled {element}, which went away before it could be read back"),
         Holds::Checked(checked) => format!("{element} is {}", if *checked { "checked" } else { "unchecked" }),
         Holds::Options(options) if options.is_empty() => format!("Nothing is selected in {element}"),
         Holds::Options(options) => format!("Selected {} in {element}", listed(options)),

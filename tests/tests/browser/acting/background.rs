@@ -61,7 +61,13 @@ fn tabs_are_opened_and_selected_behind_and_shown_only_on_request() {
     shared.click("#paint").has_in("Changes", "Painted");
     shared.ok("close", json!({}));
     shared.ok("tabs", json!({ "action": "select", "index": 0 }));
+    shared.site.page("/manual", "<title>Manual</title>");
+    shared.show("<a href=/manual target=_blank>Manual</a> <button onclick='window.open(`/manual`)'>Open</button>");
+    shared.click("a").has_in("Events", "A new tab opened").has_in("Events", "Manual");
     check_undisturbed(&front);
+    // Nothing keeps the browser from raising a tab that a script opens.
+    shared.click("button").has_in("Events", "A new tab opened");
+    front.until("!document.hidden");
 
     shared.ok("tabs", json!({ "action": "select", "index": 0, "show": true })).has("showed it");
     front.until("document.hidden");
