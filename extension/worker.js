@@ -14,6 +14,7 @@ const events = {
   notificationButton: chrome.notifications.onButtonClicked,
   pageConnected: chrome.runtime.onConnect,
   startup: chrome.runtime.onStartup,
+  tabActivated: chrome.tabs.onActivated,
   tabOpenedByPage: chrome.webNavigation.onCreatedNavigationTarget,
   tabRemoved: chrome.tabs.onRemoved,
   tabUpdated: chrome.tabs.onUpdated,

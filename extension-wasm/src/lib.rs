@@ -39,7 +39,7 @@ type Result<T, E = Failure> = std::result::Result<T, E>;
 #[wasm_bindgen]
 pub async fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
-    futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers());
+    futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers(), popups::note_front_tabs());
     link::start().await;
 }
 
@@ -65,6 +65,7 @@ fn route(event: &str, args: &Array) -> Option<()> {
         "notificationButton" => person::notification(&arg::<String>(args, 0)?, true),
         "notificationClicked" => person::notification(&arg::<String>(args, 0)?, false),
         "pageConnected" => pages::connected(args.get(0).unchecked_into()),
+        "tabActivated" => popups::activated(arg(args, 0)?),
         "tabOpenedByPage" => popups::opened(arg(args, 0)?),
         "tabRemoved" => consent::tab_removed(arg(args, 0)?),
         "tabUpdated" => {

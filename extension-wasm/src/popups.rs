@@ -16,9 +16,12 @@ const LOAD_MS: f64 = 2000.0;
 thread_local! {
     /// When each tab's last popup was announced to its agents.
     static ANNOUNCED: RefCell<HashMap<TabId, f64>> = RefCell::default();
+    /// Each window's front tab, and the one before it. A tab's own `lastAccessed` is also set when it is created.
+    static IN_FRONT: RefCell<HashMap<i32, [Option<TabId>; 2]>> = RefCell::default();
 }
 
 chrome::incoming! {
+    Activated { tab_id: TabId, window_id: i32 }
     Opened { source_tab_id: TabId, source_frame_id: i64, tab_id: TabId, url: String }
 }
 
@@ -75,12 +78,25 @@ async fn adopt(event: Opened, by_an_action: bool) -> Option<()> {
 
 /// Chrome raises a new tab. If its opener was in the background, the person was using another, and gets it back.
 async fn put_back_in_front(opener: &chrome::Tab, popup: TabId) {
-    let mut tabs = chrome::tabs(json!({ "windowId": opener.window_id })).await;
-    let took_the_front = tabs.iter().any(|tab| tab.id == popup && tab.active);
-    tabs.retain(|tab| tab.id != popup);
-    let last_used = tabs.iter().max_by(|a, b| a.last_accessed.total_cmp(&b.last_accessed));
-    if let Some(tab) = last_used.filter(|tab| took_the_front && tab.id != opener.id) {
-        chrome::fire("tabs.update", json!([tab.id, { "active": true }]));
+    let took_the_front =
+        chrome::tab(popup).await.is_ok_and(|popup| popup.active && popup.window_id == opener.window_id);
+    let lately_in_front = IN_FRONT.with_borrow(|windows| windows.get(&opener.window_id).copied().unwrap_or_default());
+    let displaced = lately_in_front.into_iter().flatten().find(|tab| *tab != popup);
+    if let Some(tab) = displaced.filter(|tab| took_the_front && *tab != opener.id) {
+        chrome::fire("tabs.update", json!([tab, { "active": true }]));
+    }
+}
+
+pub fn activated(Activated { tab_id, window_id }: Activated) {
+    IN_FRONT.with_borrow_mut(|windows| {
+        let tabs = windows.entry(window_id).or_default();
+        *tabs = [Some(tab_id), tabs[0]];
+    });
+}
+
+pub async fn note_front_tabs() {
+    for tab in chrome::tabs(json!({ "active": true })).await {
+        activated(Activated { tab_id: tab.id, window_id: tab.window_id });
     }
 }
 
