@@ -4,6 +4,8 @@ use std::fs::{self, DirBuilder};
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::Error;
+
 /// Who may use a file, where the system has modes. The umask still applies.
 #[derive(Debug, Clone, Copy)]
 pub enum Mode {
@@ -24,6 +26,14 @@ pub fn write(path: &Path, mut content: impl Read, mode: Mode) -> io::Result<()> 
     io::copy(&mut content, file.as_file_mut())?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Writes a file unless it has this content already. True if it did.
+pub(crate) fn update(path: &Path, content: &[u8]) -> Result<bool, Error> {
+    if fs::read(path).is_ok_and(|present| present == content) {
+        return Ok(false);
+    }
+    write(path, content, Mode::Data).map(|()| true).map_err(|source| Error::Write { path: path.into(), source })
 }
 
 /// Makes a folder, and those above it, that only this user may enter.

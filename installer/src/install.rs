@@ -4,11 +4,9 @@ use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use tabhand_protocol::HOST_NAME;
-
 use crate::disk::{self, Mode};
-use crate::extension::{host_manifest, unpack, update};
-use crate::{BROWSERS, Browser, Error, Home};
+use crate::host::{self, Registration};
+use crate::{BROWSERS, Browser, Error, Home, Machine, Place, unpack};
 
 /// Which browsers to register with.
 pub enum Choice {
@@ -21,37 +19,43 @@ pub enum Choice {
 
 pub struct Plan {
     home: Home,
-    /// The manifests that browsers read.
-    registrations: Vec<PathBuf>,
+    machine: Machine,
+    registrations: Vec<Registration>,
 }
 
 impl Plan {
     pub fn new(home: Home, choice: Choice) -> Result<Self, Error> {
-        let folders: Vec<_> = match choice {
-            Choice::UserDataDir(folder) => vec![folder],
-            _ if !cfg!(target_os = "linux") => return Err(Error::UnsupportedSystem),
-            Choice::Named(browsers) => browsers.into_iter().filter_map(Browser::registry).collect(),
-            Choice::Present => BROWSERS.iter().filter(|b| b.is_present()).filter_map(Browser::registry).collect(),
+        let machine = Machine::current()?;
+        let places: Vec<_> = match choice {
+            Choice::UserDataDir(folder) => vec![Place::of_user_data(&machine, folder)],
+            Choice::Named(browsers) => browsers.into_iter().filter_map(|b| b.usual_place(&machine)).collect(),
+            Choice::Present => BROWSERS.iter().flat_map(|browser| browser.present_places(&machine)).collect(),
         };
-        let manifest_in = |folder: PathBuf| folder.join("NativeMessagingHosts").join(format!("{HOST_NAME}.json"));
-        let mut registrations: Vec<_> = folders.into_iter().map(manifest_in).collect();
-        registrations.sort();
+        let mut registrations: Vec<_> = places.into_iter().flat_map(|place| place.hosts).collect();
+        registrations.sort_by_key(Registration::to_string);
         registrations.dedup();
-        if registrations.is_empty() { Err(Error::NoBrowser) } else { Ok(Self { home, registrations }) }
+        if registrations.is_empty() { Err(Error::NoBrowser) } else { Ok(Self { home, machine, registrations }) }
     }
 
     /// Everything that [`Self::apply`] writes.
     pub fn paths(&self) -> Vec<PathBuf> {
         let own = [self.home.extension(), self.home.program(), self.home.host_manifest()];
-        own.into_iter().chain(self.registrations.iter().cloned()).collect()
+        own.into_iter().chain(self.registrations.iter().map(|host| host.to_string().into())).collect()
     }
 
     pub fn apply(&self) -> Result<(), Error> {
-        let manifest = host_manifest(&self.home.program())?;
+        let manifest = host::manifest(&self.home.program(), &[])?;
         unpack(&self.home)?;
         copy_this_program(&self.home.program())?;
-        for path in self.registrations.iter().chain([&self.home.host_manifest()]) {
-            update(path, manifest.as_bytes())?;
+        disk::update(&self.home.host_manifest(), manifest.as_bytes())?;
+        for host in &self.registrations {
+            match host {
+                Registration::File(path) => drop(disk::update(path, manifest.as_bytes())?),
+                Registration::Key(key) => {
+                    let written = self.machine.registry.set_default(key, &self.home.host_manifest().to_string_lossy());
+                    written.map_err(|source| Error::Write { path: host.to_string().into(), source })?;
+                }
+            }
         }
         Ok(())
     }

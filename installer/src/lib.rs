@@ -5,15 +5,20 @@ mod browsers;
 pub mod disk;
 mod extension;
 mod home;
+mod host;
 mod install;
+mod machine;
+mod registry;
 
 use std::io;
 use std::path::PathBuf;
 
-pub use browsers::{BROWSERS, Browser};
-pub use extension::{EXTENSION_ID, unpack};
+pub use browsers::{BROWSERS, Browser, Place, Sandbox};
+pub use extension::{EXTENSION_ID, unpack, unpack_into};
 pub use home::Home;
+pub use host::{Registration, register_host_in};
 pub use install::{Choice, Plan};
+pub use machine::{Machine, System};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -27,6 +32,4 @@ pub enum Error {
     NotUnicode(PathBuf),
     #[error("no browser has been run by this user yet; start yours once, or pass --browser or --user-data-dir")]
     NoBrowser,
-    #[error("browsers are found by name only on Linux; pass --user-data-dir")]
-    UnsupportedSystem,
 }

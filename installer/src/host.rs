@@ -1,0 +1,94 @@
+//! The native host's manifest, and the places that point a browser at it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tabhand_protocol::HOST_NAME;
+
+use crate::extension::fill;
+use crate::registry::Hive;
+use crate::{Choice, EXTENSION_ID, Error, Home, Machine, Place, Plan, System, disk};
+
+pub(crate) const HOSTS_FOLDER: &str = "NativeMessagingHosts";
+
+/// Where a browser looks for the host.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Registration {
+    /// The manifest itself.
+    File(PathBuf),
+    /// A key under `HKCU`, whose default value is the manifest's path.
+    Key(String),
+}
+
+impl Registration {
+    pub(crate) fn file_in(user_data: &Path) -> Self {
+        Self::File(user_data.join(HOSTS_FOLDER).join(format!("{HOST_NAME}.json")))
+    }
+
+    pub(crate) fn key_of(vendor: &str) -> Self {
+        Self::Key(format!(r"Software\{vendor}\{HOSTS_FOLDER}\{HOST_NAME}"))
+    }
+
+    /// The file that a browser would read, which need not exist.
+    pub(crate) fn manifest_path(&self, machine: &Machine) -> Option<PathBuf> {
+        match self {
+            Self::File(path) => Some(path.clone()),
+            Self::Key(key) => Some(machine.registry.values(Hive::User, key)?.get("")?.as_str()?.into()),
+        }
+    }
+}
+
+impl fmt::Display for Registration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Key(key) => write!(f, r"{}\{key}", Hive::User.name()),
+        }
+    }
+}
+
+pub(crate) fn origin(extension_id: &str) -> String {
+    format!("chrome-extension://{extension_id}/")
+}
+
+/// The manifest that lets our own extension, and those with the `other_ids`, start `program`.
+pub(crate) fn manifest(program: &Path, other_ids: &[String]) -> Result<String, Error> {
+    let path = program.to_str().ok_or_else(|| Error::NotUnicode(program.into()))?;
+    let origins: Value = [EXTENSION_ID].into_iter().chain(other_ids.iter().map(String::as_str)).map(origin).collect();
+    let values = [("host", HOST_NAME.into()), ("origins", origins), ("path", path.into())];
+    Ok(fill(include_str!("../../manifest/native-host.json"), &values))
+}
+
+/// Makes a browser that is started with this `--user-data-dir` run `program` as its native host.
+///
+/// On Windows browsers read only the registry. There a registration that is in place is kept, and otherwise Tabhand is
+/// installed into `home`, so that `uninstall` knows of the key. Start the browser with `TABHAND_HOME` set.
+pub fn register_host_in(home: &Home, user_data: &Path, program: &Path) -> Result<(), Error> {
+    if let (System::Linux | System::MacOs, Registration::File(path)) =
+        (System::CURRENT, Registration::file_in(user_data))
+    {
+        return disk::update(&path, manifest(program, &[])?.as_bytes()).map(drop);
+    }
+    let machine = Machine::current()?;
+    let place = Place::of_user_data(&machine, user_data.into());
+    if place.hosts.iter().all(|host| host.manifest_path(&machine).is_some_and(|path| path.is_file())) {
+        return Ok(());
+    }
+    Plan::new(home.clone(), Choice::UserDataDir(user_data.into()))?.apply()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_awkward_path_stays_one_json_string() {
+        let path = "C:\\Users\\山田 \"x\"\\{{host}}\\tabhand.exe";
+        let written: Value = serde_json::from_str(&manifest(Path::new(path), &["a".repeat(32)]).unwrap()).unwrap();
+        assert_eq!(written["path"], path);
+        assert_eq!(written["allowed_origins"], serde_json::json!([origin(EXTENSION_ID), origin(&"a".repeat(32))]));
+    }
+}
