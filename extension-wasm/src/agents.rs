@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use tabhand_protocol::chunk::LinkId;
-use tabhand_protocol::{Event, FromWorker, Hello, Ref, TabId, clip};
+use tabhand_protocol::{Event, FromWorker, Hello, Ref, Setup, TabId, clip};
 
 use crate::consent::{self, Site, prompts};
 use crate::sight::Sight;
@@ -22,6 +22,9 @@ pub struct Agent {
     pub id: String,
     pub name: String,
     pub folder: String,
+    /// The address that it connects from, if it came over HTTP.
+    pub network: Option<String>,
+    pub setup: Setup,
     pub link: Cell<Option<LinkId>>,
     pub current: Cell<Option<TabId>>,
     /// A tab that the person allowed after the call that asked had stopped waiting.
@@ -53,10 +56,11 @@ pub fn on_link(link: LinkId) -> Option<Rc<Agent>> {
     all().into_iter().find(|agent| agent.link.get() == Some(link))
 }
 
-pub fn arrived(link: LinkId, Hello { agent: id, name, folder }: Hello) {
+pub fn arrived(link: LinkId, Hello { agent: id, name, folder, network, setup }: Hello) {
     let agent = find(&id).unwrap_or_else(|| {
         let tidy = |text: &str, most| clip(&text.replace(tabhand_protocol::is_disruptive, " "), most);
-        let agent = Rc::new(Agent { id, name: tidy(&name, 60), folder: tidy(&folder, 300), ..Agent::default() });
+        let (name, folder, network) = (tidy(&name, 60), tidy(&folder, 300), network.map(|from| tidy(&from, 60)));
+        let agent = Rc::new(Agent { id, name, folder, network, setup, ..Agent::default() });
         AGENTS.with_borrow_mut(|all| all.push(agent.clone()));
         agent
     });

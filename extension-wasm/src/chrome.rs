@@ -54,6 +54,8 @@ extern "C" {
     pub fn connect_native(host: &str) -> Result<Port, JsValue>;
     #[wasm_bindgen(js_namespace = ["chrome", "runtime"], js_name = getURL)]
     fn url_of(path: &str) -> String;
+    #[wasm_bindgen(js_namespace = ["chrome", "runtime"], js_name = getManifest)]
+    pub fn manifest() -> JsValue;
 }
 
 impl Port {

@@ -23,6 +23,7 @@ mod pages;
 mod person;
 mod popups;
 mod probe;
+mod profile;
 mod settle;
 mod sight;
 mod signs;

@@ -139,7 +139,8 @@ fn welcome(link: LinkId, hello: Option<Hello>) {
             chrome::tabs(json!({ "active": true })).await.iter().map(|tab| tab.last_accessed).fold(0.0, f64::max);
         let profile = consent::read(|ledger| ledger.settings.profile_name().to_owned());
         let run = LINK.with_borrow(|link| link.run.clone());
-        send(link, &FromWorker::Welcome(Greeting::new(Welcome { run, profile, used_at })));
+        let launched = crate::profile::is_launched();
+        send(link, &FromWorker::Welcome(Greeting::new(Welcome { run, profile, used_at, launched })));
     });
 }
 

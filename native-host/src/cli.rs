@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use tabhand_installer::{BROWSERS, Browser, Choice, Home, Plan};
 
-use crate::config::Config;
+use crate::config::{Config, Flags};
 use crate::{Error, block_on, logging, server};
 
 /// Lets an AI agent work in the browser tabs that you share with it.
@@ -19,7 +19,7 @@ pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    config: Config,
+    flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -55,11 +55,12 @@ impl Cli {
                 home.extension().display().to_string()
             }
             None => {
+                let config = Config::resolve(&self.flags)?;
                 if io::stdin().is_terminal() {
                     eprintln!("Tabhand is waiting for an MCP client on stdio. To set it up, run `tabhand install`.");
                 }
                 logging::start(&home, "server");
-                return block_on(server::run(home, self.config));
+                return block_on(server::run(home, config));
             }
         };
         writeln!(io::stdout(), "{report}").map_err(Error::io("print"))

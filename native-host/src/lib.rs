@@ -12,18 +12,22 @@ mod relay;
 mod reply;
 mod server;
 mod socket;
+mod textfile;
 
 use std::{env, io};
 
 use clap::Parser;
 use tabhand_installer::Home;
 
+pub use config::{config_reference, config_schema};
 pub use reference::tool_reference;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     Install(#[from] tabhand_installer::Error),
+    #[error(transparent)]
+    Config(#[from] config::ConfigError),
     #[error("cannot {doing}: {source}")]
     Io { doing: &'static str, source: io::Error },
     #[error("the MCP client did not start a session: {0}")]

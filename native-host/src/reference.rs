@@ -19,7 +19,7 @@ whole result to a file in the workspace. Groups other than the default are switc
 
 pub fn tool_reference() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for group in Group::ALL {
+    for group in Group::ALL.into_iter().filter(|group| TOOLS.iter().any(|tool| tool.group == *group)) {
         let _ = write!(page, "\n## Group `{}`\n", group.name());
         for tool in TOOLS.iter().filter(|tool| tool.group == group) {
             let level = tool.level.map_or(String::new(), |level| format!(" Level: {level}."));

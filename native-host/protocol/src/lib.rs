@@ -8,12 +8,16 @@ pub mod chunk;
 mod failure;
 pub mod json;
 mod message;
+mod origins;
 mod reply;
+mod setup;
 mod text;
 mod tools;
 
 pub use failure::*;
 pub use message::*;
+pub use origins::*;
 pub use reply::*;
+pub use setup::*;
 pub use text::*;
 pub use tools::*;

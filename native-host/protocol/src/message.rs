@@ -4,16 +4,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Operation, Reply};
+use crate::{Failure, Operation, Reply, Setup};
 
 /// The revision of these messages. Both sides must have the same one.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The release that this side belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The name under which browsers know the native host.
 pub const HOST_NAME: &str = "dev.tabhand.host";
+
+/// The `version_name` in the manifest of the extension's copy inside a profile that Tabhand made.
+pub const LAUNCHED_MARK: &str = "for a profile that Tabhand launched";
 
 /// Chrome's number for a tab. Agents see the server's own `t1`, `t2`, … instead.
 pub type TabId = i32;
@@ -24,7 +27,7 @@ pub type CallId = u64;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ToWorker {
-    Hello(Greeting<Hello>),
+    Hello(Box<Greeting<Hello>>),
     Call(Box<Request>),
     Cancel {
         call: CallId,
@@ -88,13 +91,18 @@ impl<T> Greeting<T> {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hello {
     /// Random, and the same on every link of one agent. Grants belong to it.
     pub agent: String,
     /// What the MCP client calls itself.
     pub name: String,
     pub folder: String,
+    /// The address that the agent connects from, if it came over HTTP.
+    #[serde(default)]
+    pub network: Option<String>,
+    #[serde(default)]
+    pub setup: Setup,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,6 +112,9 @@ pub struct Welcome {
     pub profile: String,
     /// When the person last used this browser, in milliseconds since the epoch.
     pub used_at: f64,
+    /// Whether Tabhand made this profile.
+    #[serde(default)]
+    pub launched: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -131,6 +142,8 @@ pub struct Limits {
     pub action: u32,
     pub navigation: u32,
     pub consent: u32,
+    /// How long a check waits to come true.
+    pub expect: u32,
     /// The least time to wait after an action.
     pub settle: u32,
     pub reply_chars: usize,

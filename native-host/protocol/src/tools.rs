@@ -31,15 +31,39 @@ impl fmt::Display for Level {
 pub enum Group {
     Default,
     Vision,
+    Pdf,
+    Config,
+    Network,
+    Storage,
+    Testing,
+    Devtools,
+    Webmcp,
 }
 
 impl Group {
-    pub const ALL: [Self; 2] = [Self::Default, Self::Vision];
+    pub const ALL: [Self; 9] = [
+        Self::Default,
+        Self::Vision,
+        Self::Pdf,
+        Self::Config,
+        Self::Network,
+        Self::Storage,
+        Self::Testing,
+        Self::Devtools,
+        Self::Webmcp,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Default => "default",
             Self::Vision => "vision",
+            Self::Pdf => "pdf",
+            Self::Config => "config",
+            Self::Network => "network",
+            Self::Storage => "storage",
+            Self::Testing => "testing",
+            Self::Devtools => "devtools",
+            Self::Webmcp => "webmcp",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::future::{BoxFuture, join_all};
 use tabhand_installer::Home;
-use tabhand_protocol::{Failure, Hello, Quoted, listed};
+use tabhand_protocol::{Failure, Hello, Quoted, Setup, listed};
 use tokio::time::{Instant, sleep};
 
 use super::link::{Link, LinkError};
@@ -31,6 +31,7 @@ pub enum Wanted {
 
 pub struct Browsers {
     home: Home,
+    setup: Setup,
     hello: OnceLock<Hello>,
     links: Mutex<Vec<Arc<Link>>>,
     /// Held while connecting, so that no relay is joined twice.
@@ -39,9 +40,9 @@ pub struct Browsers {
 }
 
 impl Browsers {
-    pub fn new(home: Home) -> Arc<Self> {
+    pub fn new(home: Home, setup: Setup) -> Arc<Self> {
         let (hello, links, scanning, names) = Default::default();
-        Arc::new(Self { home, hello, links, scanning, names })
+        Arc::new(Self { home, setup, hello, links, scanning, names })
     }
 
     /// Says who the agent is. The first call decides.
@@ -50,6 +51,8 @@ impl Browsers {
             agent: uuid::Uuid::new_v4().simple().to_string(),
             name: name(),
             folder: std::env::current_dir().unwrap_or_default().display().to_string(),
+            network: None,
+            setup: self.setup.clone(),
         });
     }
 

@@ -34,7 +34,7 @@ impl Link {
     pub async fn open(entry: &Path, hello: Hello) -> Result<Arc<Self>, LinkError> {
         let (reader, mut writer) = socket::connect(entry).await.map_err(|_| LinkError::Dead)?;
         let mut reader = BufReader::new(reader);
-        write(&mut writer, &ToWorker::Hello(Greeting::new(hello))).await.map_err(|_| LinkError::Dead)?;
+        write(&mut writer, &ToWorker::Hello(Box::new(Greeting::new(hello)))).await.map_err(|_| LinkError::Dead)?;
         let first = tokio::time::timeout(GREETING_DEADLINE, framing::read(&mut reader)).await;
         let first = first.map_err(|_| LinkError::Silent)?.ok().flatten().ok_or(LinkError::Dead)?;
         let Ok(FromWorker::Welcome(greeting)) = json::parse(&first) else { return Err(LinkError::Silent) };

@@ -50,7 +50,9 @@ struct Server {
 
 pub async fn run(home: Home, config: Config) -> Result<(), Error> {
     tracing::info!(version = VERSION, pid = std::process::id(), "server started");
-    let server = Server { config, browsers: browsers::Browsers::new(home), roots: roots::Roots::default() };
+    config.notes.iter().for_each(|note| tracing::warn!("{note}"));
+    let browsers = browsers::Browsers::new(home, config.setup());
+    let server = Server { config, browsers, roots: roots::Roots::default() };
     match server.serve(rmcp::transport::stdio()).await {
         Ok(session) => session.waiting().await.map(drop).map_err(io::Error::from).map_err(Error::io("serve")),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

@@ -86,10 +86,16 @@ fn annotations_tell_reading_from_acting() {
 
 #[test]
 fn reference() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/tools.md");
-    if env::var("UPDATE_DOCS").is_ok_and(|value| value == "1") {
-        fs::write(&path, tabhand::tool_reference()).unwrap();
+    for (name, current) in [
+        ("tools.md", tabhand::tool_reference()),
+        ("configuration.md", tabhand::config_reference()),
+        ("config.schema.json", tabhand::config_schema()),
+    ] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
+        if env::var("UPDATE_DOCS").is_ok_and(|value| value == "1") {
+            fs::write(&path, &current).unwrap();
+        }
+        let is_current = fs::read_to_string(&path).unwrap() == current;
+        assert!(is_current, "docs/{name} is out of date: run `UPDATE_DOCS=1 cargo test -p tabhand reference`");
     }
-    let is_current = fs::read_to_string(&path).unwrap() == tabhand::tool_reference();
-    assert!(is_current, "docs/tools.md is out of date: run `UPDATE_DOCS=1 cargo test -p tabhand reference`");
 }

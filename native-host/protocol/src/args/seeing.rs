@@ -78,6 +78,17 @@ arguments! {
 }
 
 choices! {
+    /// Each level includes those before it.
+    #[derive(PartialOrd, Ord)]
+    #[serde(rename_all = "lowercase")]
+    pub enum ConsoleLevel {
+        Error,
+        Warning,
+        #[default]
+        Info,
+        Debug,
+    }
+
     #[serde(rename_all = "lowercase")]
     pub enum ReadMode {
         #[default]

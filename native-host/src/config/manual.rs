@@ -1,0 +1,76 @@
+//! Writes `docs/configuration.md` and the config file's JSON Schema from the options' declarations.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+use tabhand_protocol::listed;
+
+use super::flags::CONFIG_HELP;
+use super::foreign::{FOREIGN, Verdict};
+use super::options::{Declared, OPTIONS};
+
+impl Declared {
+    /// Its choices and its default, to follow the help.
+    pub(super) fn remarks(&self) -> String {
+        let choices = (self.schema)()["enum"]
+            .as_array()
+            .map(|choices| format!(" ({})", listed(&choices.iter().filter_map(Value::as_str).collect::<Vec<_>>())));
+        choices.unwrap_or_default() + &self.default.map_or(String::new(), |default| format!(". Default: {default}"))
+    }
+}
+
+fn flag(usage: &str) -> String {
+    if usage.is_empty() { String::new() } else { format!("`--{usage}`") }
+}
+
+pub fn config_reference() -> String {
+    let mut page = include_str!("manual.md").replace("{config}", CONFIG_HELP);
+    for section in OPTIONS.chunk_by(|a, b| a.section == b.section) {
+        let _ = write!(page, "\n## {}\n\n| Flag | Key | Sets |\n|---|---|---|\n", section[0].section);
+        for option in section {
+            let key = if option.key.is_empty() { String::new() } else { format!("`{}`", option.key) };
+            let _ = writeln!(page, "| {} | {key} | {}{} |", flag(option.usage), option.help, option.remarks());
+        }
+    }
+    page += "\n## Playwright MCP's other options\n\n\
+             One that is ignored is noted on stderr. One that is refused stops the server, with the reason.\n\n\
+             | Flag | Key | Verdict |\n|---|---|---|\n";
+    for other in FOREIGN {
+        let keys: Vec<_> = other.keys().iter().map(|key| format!("`{key}`")).collect();
+        let verdict = match other.verdict {
+            Verdict::Noted(note) => format!("Ignored: {note}"),
+            Verdict::Refused(reason) => format!("Refused. {reason}"),
+        };
+        let _ = writeln!(page, "| {} | {} | {verdict} |", flag(other.usage), listed(&keys));
+    }
+    page
+}
+
+pub fn config_schema() -> String {
+    let object = || json!({ "type": "object", "additionalProperties": false, "patternProperties": { "^[$/_]": {} } });
+    let mut root = object();
+    root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    root["title"] = "Tabhand's config file".into();
+    let mut place = |key: &str, schema: Value| {
+        let leaf = key.split('.').fold(&mut root, |parent, step| {
+            if parent.is_null() {
+                *parent = object();
+            }
+            &mut parent["properties"][step]
+        });
+        *leaf = schema;
+    };
+    for option in OPTIONS.iter().filter(|option| !option.key.is_empty()) {
+        let mut schema = (option.schema)();
+        schema["description"] = option.help.into();
+        if let Some(default) = option.default {
+            schema["default"] = serde_json::from_str(default).unwrap_or_else(|_| default.into());
+        }
+        place(option.key, schema);
+    }
+    for other in FOREIGN {
+        let (Verdict::Noted(why) | Verdict::Refused(why)) = other.verdict;
+        other.keys().iter().for_each(|key| place(key, json!({ "deprecated": true, "description": why })));
+    }
+    format!("{root:#}\n")
+}

@@ -1,0 +1,128 @@
+//! The server's options: flags beat `TABHAND_*` variables, which beat the config file.
+
+mod dotenv;
+mod flags;
+mod foreign;
+mod manual;
+mod mode;
+mod options;
+mod setting;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+use tabhand_protocol::{ContextOptions, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
+
+pub use self::flags::Flags;
+pub use self::manual::{config_reference, config_schema};
+pub use self::mode::Launched;
+pub use self::options::Config;
+use self::setting::Setting;
+pub use self::values::{Hidden, ImageResponses, Language};
+use crate::textfile::FileError;
+
+/// What `--mobile` emulates.
+const COMMON_PHONE: &str = "Pixel 7";
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    /// About a flag or a variable.
+    #[error("{0}")]
+    Given(String),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl Config {
+    pub fn resolve(flags: &Flags) -> Result<Self, ConfigError> {
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            let name = name.into_string().ok()?;
+            let is_ours = name.starts_with("TABHAND_") || name.starts_with("PLAYWRIGHT_MCP_");
+            is_ours.then(|| (name, value.to_string_lossy().into_owned()))
+        });
+        Self::from_sources(flags, variables.collect())
+    }
+
+    fn from_sources(flags: &Flags, variables: HashMap<String, String>) -> Result<Self, ConfigError> {
+        let mut config = Self::read(&sources::Sources::gather(flags, variables)?)?;
+        if config.mobile && config.device.is_some() {
+            return Err(ConfigError::Given("--mobile and --device each name a device; give one of them".into()));
+        }
+        config.note_idle_options()?;
+        Ok(config)
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &'static Tool> {
+        TOOLS.iter().filter(|tool| self.has(tool.group))
+    }
+
+    fn has(&self, group: Group) -> bool {
+        group == Group::Default || self.caps.iter().any(|capability| capability.0 == group)
+    }
+
+    /// Names and values.
+    pub fn secrets(&self) -> &[(String, String)] {
+        &self.secrets.0
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits {
+            action: self.timeout_action,
+            navigation: self.timeout_navigation,
+            consent: self.timeout_consent,
+            expect: self.timeout_expect,
+            settle: self.timeout_settle,
+            reply_chars: self.max_reply_chars.0 as usize,
+        }
+    }
+
+    pub fn setup(&self) -> Setup {
+        let word = |shown: Value| shown.as_str().map(str::to_owned);
+        Setup {
+            origins: OriginLists { allowed: self.allowed_origins.clone(), blocked: self.blocked_origins.clone() },
+            init_scripts: self.init_script.iter().map(|script| script.source.clone()).collect(),
+            test_id_attribute: self.test_id_attribute.clone(),
+            console_level: self.console_level,
+            snapshot_mode: self.snapshot_mode,
+            snapshot_boxes: self.snapshot_boxes,
+            context: ContextOptions {
+                device: self.device.clone().or(self.mobile.then(|| COMMON_PHONE.into())),
+                viewport: self.viewport_size.map(|size| (size.0, size.1)),
+                user_agent: self.user_agent.clone(),
+                device_scale_factor: self.device_scale_factor,
+                is_mobile: self.is_mobile,
+                has_touch: self.has_touch,
+                locale: self.locale.clone(),
+                timezone_id: self.timezone_id.clone(),
+                color_scheme: word(self.color_scheme.shown()),
+                reduced_motion: word(self.reduced_motion.shown()),
+                forced_colors: word(self.forced_colors.shown()),
+                contrast: word(self.contrast.shown()),
+                geolocation: self.geolocation,
+            },
+            locators: self.codegen.is_some(),
+            file_urls: self.allow_unrestricted_file_access,
+            tabs: TabLimits { most: self.max_tabs, idle_ms: self.timeout_idle_tab },
+        }
+    }
+
+    /// Each option with its value and its source, one a line, and nothing secret.
+    pub fn describe(&self) -> String {
+        let options = options::OPTIONS.iter().zip(&self.shown);
+        let lines = options.map(|(option, (value, origin))| format!("- {}: {value} ({origin})", option.name()));
+        lines.chain(self.notes.iter().map(|note| format!("Note: {note}"))).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The end of an error about `word`, if it looks like a slip for one that is known.
+fn suggestion(word: &str, known: &[impl AsRef<str>]) -> String {
+    let word = prefix(word, 80).to_lowercase();
+    let distance = |known: &str| strsim::damerau_levenshtein(&word, &known.to_lowercase());
+    let nearest = known.iter().map(|known| (distance(known.as_ref()), known.as_ref())).min();
+    let near = nearest.filter(|(distance, _)| *distance <= (1 + word.len() / 5).min(3));
+    near.map_or(String::new(), |(_, known)| format!("; did you mean {known}?"))
+}

@@ -1,0 +1,160 @@
+//! Reads the files that people write, however their editor saved them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_path_to_error::Segment;
+use tabhand_protocol::{Failure, Quoted};
+
+/// The largest file that is read.
+const MOST_BYTES: u64 = 32 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
+pub struct FileError {
+    pub path: PathBuf,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, line: Option<usize>, cause: impl Into<String>) -> Self {
+        Self { path: path.to_owned(), line, cause: cause.into() }
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(FileError { path, line, cause }: FileError) -> Self {
+        let place = line.map_or(String::new(), |line| format!(" at line {line}"));
+        Self::File { path: Quoted::new(path.to_string_lossy()), problem: format!("cannot be used{place}: {cause}") }
+    }
+}
+
+/// A file's text, from UTF-8 or UTF-16, with no byte order mark and with `\n` for every line end.
+pub fn read(path: &Path) -> Result<String, FileError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| FileError::new(path, None, format!("cannot read it: {error}")))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(FileError::new(path, None, format!("it is larger than {} MiB", MOST_BYTES >> 20)));
+    }
+    decode(&bytes).map_err(|line| FileError::new(path, Some(line), "this is not UTF-8 or UTF-16; save it as UTF-8"))
+}
+
+/// The error is the first line that cannot be read.
+fn decode(bytes: &[u8]) -> Result<String, usize> {
+    let next_line = |before: &str| before.matches('\n').count() + 1;
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks::<2>();
+        let mut text = String::new();
+        for decoded in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
+            text.push(decoded.map_err(|_| next_line(&text))?);
+        }
+        if odd.is_empty() { Ok(text) } else { Err(next_line(&text)) }
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
+        _ => str::from_utf8(bytes)
+            .map_err(|error| next_line(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])))?
+            .to_owned(),
+    };
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Reads JSON that may have comments and trailing commas. An error never quotes a string value: it may be a secret.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+    let file = JsonFile::read(path)?;
+    serde_path_to_error::deserialize(&file.value).map_err(|error| {
+        let steps = error.path().iter().map(|step| match step {
+            Segment::Seq { index } => index.to_string(),
+            Segment::Map { key } | Segment::Enum { variant: key } => key.clone(),
+            Segment::Unknown => String::new(),
+        });
+        let cause = error.inner().to_string();
+        let cause = match (cause.split_once(" string \""), cause.rsplit_once("\", expected")) {
+            (Some((before, _)), Some((_, after))) => format!("{before} string, expected{after}"),
+            _ => cause,
+        };
+        let place = if error.path().iter().len() == 0 { String::new() } else { format!("{}: ", error.path()) };
+        file.error(&steps.collect::<Vec<_>>(), format!("{place}{cause}"))
+    })
+}
+
+/// A JSON file that can tell on which line a value stands.
+pub struct JsonFile {
+    pub value: Value,
+    path: PathBuf,
+    text: String,
+}
+
+impl JsonFile {
+    /// A file with nothing but comments holds `null`.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let text = read(path)?;
+        let value: Option<Value> = jsonc_parser::parse_to_serde_value(&text, &Default::default())
+            .map_err(|error| FileError::new(path, Some(error.line_display()), error.kind().to_string()))?;
+        Ok(Self { value: value.unwrap_or_default(), path: path.to_owned(), text })
+    }
+
+    /// The line of the value that these keys and indexes lead to, or of the nearest value around it.
+    pub fn line(&self, steps: &[impl AsRef<str>]) -> Option<usize> {
+        let root = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default()).ok()?.value?;
+        let (mut value, mut start) = (&root, root.start());
+        for step in steps.iter().map(AsRef::as_ref) {
+            let inner = match value {
+                ast::Value::Object(object) => {
+                    let property = object.properties.iter().rfind(|property| property.name.as_str() == step);
+                    property.map(|property| (&property.value, property.start()))
+                }
+                ast::Value::Array(array) => {
+                    step.parse().ok().and_then(|at: usize| array.elements.get(at)).map(|item| (item, item.start()))
+                }
+                _ => None,
+            };
+            let Some(inner) = inner else { break };
+            (value, start) = inner;
+        }
+        Some(self.text.get(..start)?.matches('\n').count() + 1)
+    }
+
+    pub fn error(&self, steps: &[impl AsRef<str>], cause: impl Into<String>) -> FileError {
+        FileError::new(&self.path, self.line(steps), cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let (saved, clean) = ("a = \"é😀\"\r\nb\r", "a = \"é😀\"\nb\n");
+        for text in [saved.to_owned(), format!("\u{feff}{saved}")] {
+            let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
+            assert_eq!(decode(text.as_bytes()).unwrap(), clean);
+            assert_eq!(decode(&text.encode_utf16().flat_map(little).collect::<Vec<_>>()).unwrap(), clean);
+            assert_eq!(decode(&text.encode_utf16().flat_map(big).collect::<Vec<_>>()).unwrap(), clean);
+        }
+        assert_eq!(decode(b"a\nb\xe9\n"), Err(2));
+    }
+
+    #[test]
+    fn an_error_gives_the_line_and_no_value() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let error = |text: &str| {
+            std::fs::write(&file, text).unwrap();
+            let error = read_json::<std::collections::BTreeMap<String, Vec<u8>>>(file.path()).unwrap_err();
+            (error.line.unwrap(), error.cause)
+        };
+        let wrong = error("// note\n{ \"a\": [1,\n\"hunter2\",], }");
+        assert_eq!(wrong, (3, "a[1]: invalid type: string, expected u8".into()));
+        assert_eq!(error("{\n\"a\": }").0, 2);
+    }
+}
