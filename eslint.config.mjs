@@ -32,7 +32,7 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   {
-    files: ["extension/worker.js"],
+    files: ["extension/*.js"],
     languageOptions: { globals: { ...globals.serviceworker, chrome: "readonly" } },
   },
   { files: ["extension/ui/**/*.js"], languageOptions: { globals: extension } },

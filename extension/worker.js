@@ -1,5 +1,6 @@
 // Loads the worker, which is Rust. A service worker must add its listeners in its first turn, before any WASM can
 // be ready, so events wait here until it is.
+import { reloadIfUpgraded } from "./upgrade.js";
 import init, { dispatch, start } from "./wasm/tabhand_worker.js";
 
 /** @type {Record<string, { addListener(listener: (...args: any[]) => void): void }>} */
@@ -30,6 +31,7 @@ for (const [name, event] of Object.entries(events)) {
   });
 }
 
+void reloadIfUpgraded();
 void init({ module_or_path: new URL("wasm/tabhand_worker_bg.wasm", import.meta.url) })
   .then(start)
   .then(() => {

@@ -1,6 +1,7 @@
 //! Builds the service worker for WebAssembly and lists the extension's files for embedding. Downloads nothing.
 
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -9,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 
 mod toolchain;
 
-/// What the worker is built from, relative to the workspace.
-const SOURCES: [&str; 5] = ["extension", "extension-wasm", "native-host/protocol", "Cargo.toml", "Cargo.lock"];
+/// What the extension is built from, relative to the workspace.
+const SOURCES: [&str; 6] =
+    ["extension", "extension-wasm", "manifest", "native-host/protocol", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<()> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -19,20 +21,30 @@ fn main() -> Result<()> {
     for source in SOURCES {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
+    println!("cargo::rerun-if-env-changed={}", toolchain::LINT_ONLY);
 
-    let bound = out.join("wasm");
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(build_worker(workspace, &out)?)
-        .web(true)?
-        .typescript(false)
-        .remove_name_section(is_release())
-        .generate(&bound)?;
+    let mut files = Vec::new();
+    list_files(&workspace.join("extension"), "", &mut files)?;
+    if env::var_os(toolchain::LINT_ONLY).is_none() {
+        let bound = out.join("wasm");
+        wasm_bindgen_cli_support::Bindgen::new()
+            .input_path(build_worker(workspace, &out)?)
+            .web(true)?
+            .typescript(false)
+            .remove_name_section(is_release())
+            .generate(&bound)?;
+        list_files(&bound, "wasm/", &mut files)?;
+    }
 
     let mut table = String::from("&[\n");
-    list_files(&workspace.join("extension"), "", &mut table)?;
-    list_files(&bound, "wasm/", &mut table)?;
-    fs::write(out.join("files.rs"), table + "]")?;
-    Ok(())
+    let mut build = DefaultHasher::new();
+    (env::var("CARGO_PKG_VERSION")?, fs::read(workspace.join("manifest/extension.json"))?).hash(&mut build);
+    for (name, path) in files {
+        writeln!(table, "    ({name:?}, include_bytes!({path:?})),")?;
+        (name, fs::read(path)?).hash(&mut build);
+    }
+    println!("cargo::rustc-env=TABHAND_BUILD={:016x}", build.finish());
+    Ok(fs::write(out.join("files.rs"), table + "]")?)
 }
 
 fn is_release() -> bool {
@@ -40,10 +52,10 @@ fn is_release() -> bool {
 }
 
 fn build_worker(workspace: &Path, out: &Path) -> Result<PathBuf> {
-    let rustc = toolchain::wasm_rustc().with_context(|| {
+    let rustc = toolchain::rustc_for(toolchain::WASM).with_context(|| {
         format!(
             "this Rust cannot build for {0}. Run `rustup target add {0}`, or `cargo xtask setup` in a checkout",
-            toolchain::TARGET
+            toolchain::WASM
         )
     })?;
     let profile = if is_release() { "worker" } else { "worker-dev" };
@@ -51,7 +63,7 @@ fn build_worker(workspace: &Path, out: &Path) -> Result<PathBuf> {
     let target_dir = out.ancestors().nth(3).unwrap_or(out).join("worker");
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(workspace).args(["build", "--package", "tabhand-worker", "--target", toolchain::TARGET]);
+    cargo.current_dir(workspace).args(["build", "--package", "tabhand-worker", "--target", toolchain::WASM]);
     cargo.args(["--profile", profile]).arg("--target-dir").arg(&target_dir);
     // The outer build's flags and wrappers are meant for the host, or for clippy.
     for (name, _) in env::vars_os() {
@@ -65,18 +77,18 @@ fn build_worker(workspace: &Path, out: &Path) -> Result<PathBuf> {
     // Set but empty, so that flags in a cargo config file do not apply either.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("RUSTC", rustc);
     ensure!(cargo.status().context("cannot run cargo")?.success(), "the service worker did not build");
-    Ok(target_dir.join(toolchain::TARGET).join(profile).join("tabhand_worker.wasm"))
+    Ok(target_dir.join(toolchain::WASM).join(profile).join("tabhand_worker.wasm"))
 }
 
-fn list_files(folder: &Path, prefix: &str, table: &mut String) -> Result<()> {
+fn list_files(folder: &Path, prefix: &str, files: &mut Vec<(String, PathBuf)>) -> Result<()> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     for path in paths {
         let name = path.file_name().and_then(|name| name.to_str()).context("a file name is not Unicode")?;
         if path.is_dir() {
-            list_files(&path, &format!("{prefix}{name}/"), table)?;
+            list_files(&path, &format!("{prefix}{name}/"), files)?;
         } else if !name.starts_with('.') && !name.ends_with(".d.ts") {
-            writeln!(table, "    ({:?}, include_bytes!({path:?})),", format!("{prefix}{name}"))?;
+            files.push((format!("{prefix}{name}"), path));
         }
     }
     Ok(())

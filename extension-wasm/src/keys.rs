@@ -52,7 +52,56 @@ const PUNCTUATION: &[(char, char, &str, u32)] = &[
     ('\'', '"', "Quote", 222),
 ];
 
-/// The keys that type a character, in the same form.
+/// On macOS the system, not the page, turns these keys into edits, so a synthetic press has to name its command.
+///
+/// Each key's code, its modifiers, its command, and its command with Shift as well.
+const MAC_COMMANDS: &[(&str, u8, &str, Option<&str>)] = &[
+    ("KeyA", META, "selectAll", None),
+    ("KeyC", META, "copy", None),
+    ("KeyX", META, "cut", None),
+    ("KeyV", META, "paste", Some("pasteAndMatchStyle")),
+    ("KeyZ", META, "undo", Some("redo")),
+    ("ArrowLeft", 0, "moveLeft", Some("moveLeftAndModifySelection")),
+    ("ArrowRight", 0, "moveRight", Some("moveRightAndModifySelection")),
+    ("ArrowUp", 0, "moveUp", Some("moveUpAndModifySelection")),
+    ("ArrowDown", 0, "moveDown", Some("moveDownAndModifySelection")),
+    ("ArrowLeft", ALT, "moveWordLeft", Some("moveWordLeftAndModifySelection")),
+    ("ArrowRight", ALT, "moveWordRight", Some("moveWordRightAndModifySelection")),
+    ("ArrowUp", ALT, "moveToBeginningOfParagraph", Some("moveParagraphBackwardAndModifySelection")),
+    ("ArrowDown", ALT, "moveToEndOfParagraph", Some("moveParagraphForwardAndModifySelection")),
+    ("ArrowLeft", META, "moveToLeftEndOfLine", Some("moveToLeftEndOfLineAndModifySelection")),
+    ("ArrowRight", META, "moveToRightEndOfLine", Some("moveToRightEndOfLineAndModifySelection")),
+    ("ArrowUp", META, "moveToBeginningOfDocument", Some("moveToBeginningOfDocumentAndModifySelection")),
+    ("ArrowDown", META, "moveToEndOfDocument", Some("moveToEndOfDocumentAndModifySelection")),
+    ("Home", 0, "scrollToBeginningOfDocument", Some("moveToBeginningOfDocumentAndModifySelection")),
+    ("End", 0, "scrollToEndOfDocument", Some("moveToEndOfDocumentAndModifySelection")),
+    ("PageUp", 0, "scrollPageBackward", Some("movePageUpAndModifySelection")),
+    ("PageDown", 0, "scrollPageForward", Some("movePageDownAndModifySelection")),
+    ("Backspace", 0, "deleteBackward", Some("deleteBackward")),
+    ("Backspace", ALT, "deleteWordBackward", Some("deleteWordBackward")),
+    ("Backspace", META, "deleteToBeginningOfLine", Some("deleteToBeginningOfLine")),
+    ("Delete", 0, "deleteForward", None),
+    ("Delete", ALT, "deleteWordForward", None),
+    ("KeyA", CONTROL, "moveToBeginningOfParagraph", Some("moveToBeginningOfParagraphAndModifySelection")),
+    ("KeyE", CONTROL, "moveToEndOfParagraph", Some("moveToEndOfParagraphAndModifySelection")),
+    ("KeyB", CONTROL, "moveBackward", Some("moveBackwardAndModifySelection")),
+    ("KeyF", CONTROL, "moveForward", Some("moveForwardAndModifySelection")),
+    ("KeyP", CONTROL, "moveUp", Some("moveUpAndModifySelection")),
+    ("KeyN", CONTROL, "moveDown", Some("moveDownAndModifySelection")),
+    ("KeyD", CONTROL, "deleteForward", None),
+    ("KeyH", CONTROL, "deleteBackward", None),
+    ("KeyK", CONTROL, "deleteToEndOfParagraph", None),
+    ("KeyT", CONTROL, "transpose", None),
+    ("KeyY", CONTROL, "yank", None),
+];
+
+fn mac_command(code: &str, modifiers: u8) -> Option<&'static str> {
+    let &(.., plain, shifted) =
+        MAC_COMMANDS.iter().find(|(key, held, ..)| *key == code && *held == modifiers & !SHIFT)?;
+    if modifiers & SHIFT == 0 { Some(plain) } else { shifted }
+}
+
+/// The keys that type a character, in the form of [`PUNCTUATION`].
 fn typing_keys() -> impl Iterator<Item = (char, char, String, u32)> {
     let letters =
         ('a'..='z').zip('A'..='Z').map(|(plain, shifted)| (plain, shifted, format!("Key{shifted}"), shifted.into()));
@@ -121,16 +170,7 @@ fn key_down(name: &str, mut modifiers: u8, mac: bool) -> Option<KeyEvent> {
         key if key.chars().count() == 1 => key.into(),
         _ => String::new(),
     };
-    // On macOS the system, not the page, turns these chords into edits.
-    let commands = match (mac && modifiers & META != 0, key.as_str()) {
-        (true, "a") => vec!["selectAll"],
-        (true, "c") => vec!["copy"],
-        (true, "x") => vec!["cut"],
-        (true, "v") => vec!["paste"],
-        (true, "z") => vec!["undo"],
-        (true, "Z") => vec!["redo"],
-        _ => Vec::new(),
-    };
+    let commands = mac_command(&code, modifiers).filter(|_| mac).into_iter().collect();
     let (kind, bit) = (if text.is_empty() { "rawKeyDown" } else { "keyDown" }, bit_of(&key));
     Some(KeyEvent {
         r#type: kind,
@@ -210,5 +250,18 @@ mod tests {
     fn macos_gets_meta_and_its_editing_commands() {
         let events = chord("ControlOrMeta+a", true).unwrap();
         assert_eq!((events[1].modifiers, events[1].commands.as_slice()), (META, ["selectAll"].as_slice()));
+        let commands =
+            |name, mac| chord(name, mac).unwrap().iter().flat_map(|event| event.commands.clone()).collect::<String>();
+        for (name, expected) in [
+            ("Cmd+Shift+Z", "redo"),
+            ("Backspace", "deleteBackward"),
+            ("Option+Shift+Left", "moveWordLeftAndModifySelection"),
+            ("Meta+ArrowDown", "moveToEndOfDocument"),
+            ("Control+a", "moveToBeginningOfParagraph"),
+            ("Meta+Alt+c", ""),
+            ("a", ""),
+        ] {
+            assert_eq!((commands(name, true).as_str(), commands(name, false).as_str()), (expected, ""), "{name}");
+        }
     }
 }

@@ -29,6 +29,7 @@ mod sight;
 mod signs;
 mod tools;
 mod turns;
+mod upgrade;
 
 use js_sys::Array;
 use serde::de::DeserializeOwned;

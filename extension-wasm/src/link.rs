@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use serde::Serialize;
 use serde_json::json;
 use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
+use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{FromWorker, Greeting, HOST_NAME, Hello, ToWorker, VERSION, Welcome};
 use wasm_bindgen_futures::spawn_local;
 
@@ -19,6 +20,14 @@ const RETRY_MS: [f64; 7] = [50.0, 250.0, 1000.0, 2000.0, 2000.0, 5000.0, 10_000.
 pub struct Host {
     status: &'static str,
     detail: String,
+    fault: Option<Remedy>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+struct Remedy {
+    problem: &'static str,
+    command: Option<String>,
+    advice: &'static str,
 }
 
 #[derive(Default)]
@@ -39,9 +48,17 @@ pub fn host() -> Host {
     LINK.with_borrow(|link| link.host.clone())
 }
 
-fn set_host(status: &'static str, detail: String) {
-    LINK.with_borrow_mut(|link| link.host = Host { status, detail });
+fn set_host(host: Host) {
+    LINK.with_borrow_mut(|link| link.host = host);
     crate::changed();
+}
+
+fn set_fault(fault: Fault, detail: String) {
+    // A store gives the extension an id that the host has to be told.
+    let own_id = format!("--extension-id {}", chrome::own_origin().rsplit('/').next().unwrap_or_default());
+    let command = fault.command_with(if fault == Fault::FORBIDDEN { &own_id } else { "" });
+    let remedy = Remedy { problem: fault.problem, command, advice: fault.advice };
+    set_host(Host { status: fault.code, detail, fault: Some(remedy) });
 }
 
 pub async fn start() {
@@ -49,7 +66,7 @@ pub async fn start() {
     let run = stored.or_else(|| Some(chrome::global().crypto().ok()?.random_uuid())).unwrap_or_default();
     let _ = chrome::store("session", "run", json!(run)).await;
     LINK.with_borrow_mut(|link| link.run = run);
-    set_host("connecting", String::new());
+    set_host(Host { status: "connecting", ..Host::default() });
     // The host cannot wake the worker, so a worker without a port must be woken to try again.
     chrome::fire("alarms.create", json!(["reconnect", { "periodInMinutes": 0.5 }]));
     connect();
@@ -59,6 +76,7 @@ pub fn connect() {
     if LINK.with_borrow(|link| link.port.is_some()) {
         return;
     }
+    crate::upgrade::reload_if_upgraded();
     match chrome::connect_native(HOST_NAME) {
         Ok(port) => {
             port.listen(|packet| chrome::from_js(&packet).into_iter().for_each(receive), lost);
@@ -78,9 +96,7 @@ fn lost(reason: String) {
         .iter()
         .filter(|agent| agent.link.get().is_some())
         .for_each(|agent| agents::await_return(agent.id.clone()));
-    let status =
-        [("not found", "missing"), ("forbidden", "forbidden")].into_iter().find(|(words, _)| reason.contains(words));
-    set_host(status.map_or("exited", |(_, status)| status), reason);
+    set_fault(Fault::of_closed_port(&reason), reason);
     if let Some(&pause) = RETRY_MS.get(failures - 1) {
         spawn_local(async move {
             clock::sleep(pause).await;
@@ -94,8 +110,10 @@ fn receive(packet: Packet) {
         Packet::Ready { version } => {
             LINK.with_borrow_mut(|link| link.failures = 0);
             match version == VERSION {
-                true => set_host("connected", String::new()),
-                false => set_host("outdated", format!("The host is version {version}, and the extension {VERSION}.")),
+                true => set_host(Host { status: "connected", ..Host::default() }),
+                false => {
+                    set_fault(Fault::OUTDATED, format!("The host is version {version}, and the extension {VERSION}."))
+                }
             }
         }
         Packet::Closed { link } => close(link),

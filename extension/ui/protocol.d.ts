@@ -83,12 +83,11 @@ export interface SiteRule {
 }
 
 export interface Host {
-  /**
-   * `missing`: no native host is registered. `forbidden`: one is, but not for this extension's id.
-   * `exited`: it was started and ended. `outdated`: it is of another release, which `detail` explains.
-   */
-  status: "connected" | "connecting" | "missing" | "forbidden" | "exited" | "outdated";
+  /** `connected`, `connecting`, or the code of a fault in `protocol/src/diagnosis.rs`. */
+  status: string;
+  /** What was seen, such as the browser's own words. */
   detail: string;
+  fault: { problem: string; command: string | null; advice: string } | null;
 }
 
 export interface State {

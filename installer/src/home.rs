@@ -19,6 +19,10 @@ impl Home {
         root.map(Self).ok_or(Error::NoHome)
     }
 
+    pub fn at(root: PathBuf) -> Self {
+        Self(root)
+    }
+
     fn around_this_program() -> Option<PathBuf> {
         let program = env::current_exe().ok()?;
         let home = Self(program.parent()?.parent()?.to_owned());
@@ -35,10 +39,36 @@ impl Home {
 
     /// The copy of the binary that browsers start.
     pub fn program(&self) -> PathBuf {
-        self.0.join("bin").join(format!("tabhand{}", env::consts::EXE_SUFFIX))
+        self.programs().join(format!("tabhand{}", env::consts::EXE_SUFFIX))
     }
 
-    /// A copy of the manifest that browsers were given.
+    pub(crate) fn programs(&self) -> PathBuf {
+        self.0.join("bin")
+    }
+
+    pub fn sockets(&self) -> PathBuf {
+        self.0.join("run")
+    }
+
+    pub(crate) fn receipt(&self) -> PathBuf {
+        self.0.join("installed.json")
+    }
+
+    pub(crate) fn lock(&self) -> PathBuf {
+        self.0.join("install.lock")
+    }
+
+    /// Copies of MCP clients' settings from before they were changed.
+    pub(crate) fn backups(&self) -> PathBuf {
+        self.0.join("backups")
+    }
+
+    /// What only `uninstall --purge` removes. It goes by name, because `TABHAND_HOME` may be a folder with other uses.
+    pub(crate) fn data(&self) -> Vec<PathBuf> {
+        vec![self.logs(), self.backups(), self.sockets(), self.0.join("profiles")]
+    }
+
+    /// The manifest that the Windows registry points at. Elsewhere each browser gets a copy.
     pub fn host_manifest(&self) -> PathBuf {
         self.0.join(format!("{}.json", tabhand_protocol::HOST_NAME))
     }

@@ -9,7 +9,7 @@ use tabhand_protocol::HOST_NAME;
 
 use crate::extension::fill;
 use crate::registry::Hive;
-use crate::{Choice, EXTENSION_ID, Error, Home, Machine, Place, Plan, System, disk};
+use crate::{Choice, EXTENSION_ID, Error, Home, Install, Machine, Place, System, disk, text};
 
 pub(crate) const HOSTS_FOLDER: &str = "NativeMessagingHosts";
 
@@ -70,14 +70,51 @@ pub fn register_host_in(home: &Home, user_data: &Path, program: &Path) -> Result
     if let (System::Linux | System::MacOs, Registration::File(path)) =
         (System::CURRENT, Registration::file_in(user_data))
     {
-        return disk::update(&path, manifest(program, &[])?.as_bytes()).map(drop);
+        return disk::update(&path, manifest(program, &[])?.as_bytes());
     }
     let machine = Machine::current()?;
     let place = Place::of_user_data(&machine, user_data.into());
     if place.hosts.iter().all(|host| host.manifest_path(&machine).is_some_and(|path| path.is_file())) {
         return Ok(());
     }
-    Plan::new(home.clone(), Choice::UserDataDir(user_data.into()))?.apply()
+    let browsers = Choice::UserDataDir(user_data.into());
+    let install =
+        Install { program: program.into(), browsers, clients: Vec::new(), extension_ids: Vec::new(), dry_run: false };
+    install.run(home, &machine)?.0.failures.pop().map_or(Ok(()), Err)
+}
+
+/// The manifest behind a registration, or why a browser would not start this home's program through it.
+pub(crate) fn read_usable(home: &Home, machine: &Machine, registration: &Registration) -> Result<Value, String> {
+    let path = registration.manifest_path(machine).ok_or_else(|| format!("there is no key {registration}"))?;
+    let file = path.display();
+    let bytes = text::read(&path).map_err(|error| format!("{file} cannot be read: {error}"))?;
+    let bytes = bytes.ok_or_else(|| format!("there is no {file}"))?;
+    if text::decode(&bytes).is_some_and(|(_, encoding)| encoding != text::Encoding::Utf8) {
+        return Err(format!("{file} begins with a byte-order mark"));
+    }
+    let manifest: Value = serde_json::from_slice(&bytes).map_err(|error| format!("{file} does not parse: {error}"))?;
+    if manifest["name"] != HOST_NAME || manifest["type"] != "stdio" || !manifest["description"].is_string() {
+        return Err(format!("{file} has a wrong name, type or description"));
+    }
+    if !is_program_of(home, &manifest) {
+        return Err(format!("{file} names {}, not {}", manifest["path"], home.program().display()));
+    }
+    Ok(manifest)
+}
+
+/// One folder can have several names, as `/tmp` has on macOS.
+fn is_program_of(home: &Home, manifest: &Value) -> bool {
+    let (named, own) = (Path::new(manifest["path"].as_str().unwrap_or_default()), home.program());
+    named == own
+        || named.is_absolute() && named.canonicalize().is_ok_and(|named| Some(named) == own.canonicalize().ok())
+}
+
+/// Whether it now starts a program that exists and is not this home's.
+pub(crate) fn leads_elsewhere(home: &Home, machine: &Machine, registration: &Registration) -> bool {
+    let read = || serde_json::from_slice::<Value>(&text::read(&registration.manifest_path(machine)?).ok()??).ok();
+    read().is_some_and(|manifest| {
+        manifest["path"].as_str().is_some_and(|path| Path::new(path).is_file()) && !is_program_of(home, &manifest)
+    })
 }
 
 #[cfg(test)]

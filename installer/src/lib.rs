@@ -1,24 +1,36 @@
-//! Puts the embedded extension on disk and tells browsers where the native host is.
+//! Puts Tabhand into a user's browsers and MCP clients, takes it out again, and tells what is broken in between.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod browsers;
+mod clients;
 pub mod disk;
+pub mod doctor;
 mod extension;
 mod home;
 mod host;
 mod install;
 mod machine;
+mod receipt;
 mod registry;
+mod report;
+#[cfg(test)]
+mod tests;
+mod text;
+mod uninstall;
 
 use std::io;
 use std::path::PathBuf;
 
 pub use browsers::{BROWSERS, Browser, Place, Sandbox};
-pub use extension::{EXTENSION_ID, unpack, unpack_into};
+pub use clients::{CLIENTS, Client, Unusable};
+pub use extension::{EXTENSION_ID, extension_id, unpack, unpack_into};
 pub use home::Home;
 pub use host::{Registration, register_host_in};
-pub use install::{Choice, Plan};
+pub use install::{Choice, Install};
 pub use machine::{Machine, System};
+pub use report::{Change, Report};
+pub use text::fingerprint;
+pub use uninstall::Uninstall;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -30,6 +42,20 @@ pub enum Error {
     NoHome,
     #[error("{} is not valid Unicode, which a browser's manifest needs", .0.display())]
     NotUnicode(PathBuf),
-    #[error("no browser has been run by this user yet; start yours once, or pass --browser or --user-data-dir")]
+    #[error("found no browser; start yours once, or pass --browser or --user-data-dir")]
     NoBrowser,
+    #[error("there is no {0} for this system")]
+    NotOnThisSystem(&'static str),
+    #[error("{} holds files that are not Tabhand's; set TABHAND_HOME to a folder of its own", .0.display())]
+    Foreign(PathBuf),
+    #[error("cannot remove {}: {source}", path.display())]
+    Remove { path: PathBuf, source: io::Error },
+    #[error("{} is left as it is, because {cause}", path.display())]
+    Client { path: PathBuf, cause: Unusable },
+    #[error("{} is damaged ({cause}); remove it and install again, with the same options", path.display())]
+    Receipt { path: PathBuf, cause: String },
+    #[error("{} was written by a newer Tabhand; use that one", .0.display())]
+    NewerReceipt(PathBuf),
+    #[error("mend the first broken link first: {0}")]
+    BrokenLink(&'static str),
 }

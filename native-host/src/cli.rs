@@ -1,20 +1,53 @@
 //! The command line.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+mod demo;
+mod doctor;
+mod greet;
+mod install;
 
-use clap::builder::PossibleValuesParser;
-use clap::{Args, Parser, Subcommand};
-use tabhand_installer::{BROWSERS, Browser, Choice, Home, Plan};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use tabhand_installer::Home;
 
 use crate::config::{Config, Flags};
 use crate::{Error, block_on, logging, server};
+
+const SKILL: &str = include_str!("cli/SKILL.md");
+
+const EXAMPLES: &str = "\
+Examples:
+  tabhand install --client claude-code    Set up your browsers and one MCP client
+  tabhand doctor                          Find the link that is broken
+  tabhand demo                            Watch an agent work in a throwaway browser
+  tabhand --caps vision                   Serve more tools; flags go in the client's entry";
+
+const INSTALL_EXAMPLES: &str = "\
+Run it again to upgrade or to mend. It changes only what differs.
+
+Examples:
+  tabhand install                                 Every browser that is present
+  tabhand install --browser edge --client vscode  One browser and one client
+  tabhand install --client cursor,codex --dry-run";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  tabhand completions bash > ~/.local/share/bash-completion/completions/tabhand
+  tabhand completions fish > ~/.config/fish/completions/tabhand.fish
+  tabhand completions zsh > ~/.zfunc/_tabhand
+  tabhand completions powershell | Out-String | Invoke-Expression";
+
+const SKILL_EXAMPLES: &str = "\
+Example:
+  mkdir -p ~/.claude/skills/tabhand && tabhand skill > ~/.claude/skills/tabhand/SKILL.md";
 
 /// Lets an AI agent work in the browser tabs that you share with it.
 ///
 /// With no command, serves MCP on stdio. TABHAND_HOME moves all of Tabhand's state (default: ~/.tabhand).
 #[derive(Parser)]
-#[command(name = "tabhand", version, args_conflicts_with_subcommands = true)]
+#[command(name = "tabhand", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -24,69 +57,65 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Unpack the extension and register the native host with your browsers
-    Install(Install),
+    /// Unpack the extension, and register with your browsers and MCP clients
+    #[command(after_help = INSTALL_EXAMPLES)]
+    Install(install::Install),
+    /// Remove what `install` wrote, and keep your data
+    Uninstall(install::Uninstall),
+    /// Check each link from this program to the browser, and say how to mend what is broken
+    Doctor(doctor::Doctor),
+    /// Watch an agent place an order in a throwaway browser
+    Demo(demo::Demo),
     /// Print the folder of the unpacked extension
     ExtensionPath,
-}
-
-#[derive(Args)]
-struct Install {
-    /// Register with this browser [default: every one that you have run]
-    #[arg(long, env = "TABHAND_BROWSER", value_parser = PossibleValuesParser::new(BROWSERS.iter().map(|b| b.name)))]
-    browser: Vec<String>,
-    /// Register in this user data folder, and nowhere else
-    #[arg(long, env = "TABHAND_USER_DATA_DIR", value_name = "DIR")]
-    user_data_dir: Option<PathBuf>,
-    /// Print what would be written, and write nothing
-    #[arg(long, env = "TABHAND_DRY_RUN", value_parser = clap::builder::FalseyValueParser::new())]
-    dry_run: bool,
+    /// Print the skill file that teaches an agent to use Tabhand
+    #[command(after_help = SKILL_EXAMPLES)]
+    Skill,
+    /// Print a shell's completion script
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: Shell },
 }
 
 impl Cli {
     pub fn run(self) -> Result<(), Error> {
-        let home = Home::locate()?;
-        let report = match self.command {
-            Some(Command::Install(install)) => install.run(home)?,
-            Some(Command::ExtensionPath) => {
-                if !home.extension().join("manifest.json").is_file() {
-                    tabhand_installer::unpack(&home)?;
-                }
-                home.extension().display().to_string()
+        match self.command {
+            None => serve(Home::locate()?, &self.flags),
+            Some(Command::Install(install)) => install.run(&Home::locate()?),
+            Some(Command::Uninstall(uninstall)) => uninstall.run(&Home::locate()?),
+            Some(Command::Doctor(doctor)) => doctor.run(&Home::locate()?),
+            Some(Command::Demo(demo)) => demo.run(&Home::locate()?),
+            Some(Command::ExtensionPath) => extension_path(&Home::locate()?),
+            Some(Command::Skill) => print(SKILL.trim_end()),
+            Some(Command::Completions { shell }) => {
+                // Writing to stdout itself, it would panic at a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "tabhand", &mut script);
+                print(String::from_utf8_lossy(&script).trim_end())
             }
-            None => {
-                let config = Config::resolve(&self.flags)?;
-                if io::stdin().is_terminal() {
-                    eprintln!("Tabhand is waiting for an MCP client on stdio. To set it up, run `tabhand install`.");
-                }
-                logging::start(&home, "server");
-                return block_on(server::run(home, config));
-            }
-        };
-        writeln!(io::stdout(), "{report}").map_err(Error::io("print"))
+        }
     }
 }
 
-impl Install {
-    fn run(self, home: Home) -> Result<String, Error> {
-        let choice = match self.user_data_dir {
-            Some(folder) => Choice::UserDataDir(folder),
-            None if self.browser.is_empty() => Choice::Present,
-            None => Choice::Named(self.browser.iter().filter_map(|name| Browser::named(name)).collect()),
-        };
-        let plan = Plan::new(home.clone(), choice)?;
-        let paths: String = plan.paths().iter().map(|path| format!("\n  {}", path.display())).collect();
-        if self.dry_run {
-            return Ok(format!("Would write:{paths}"));
-        }
-        plan.apply()?;
-        let client = serde_json::json!({ "mcpServers": { "tabhand": { "command": home.program() } } });
-        Ok(format!(
-            "Wrote:{paths}\n\n\
-             In the browser, open chrome://extensions, switch on Developer mode, press \"Load unpacked\" and choose\n  \
-             {}\n\n\
-             Then add Tabhand to your MCP client:\n  {client}",
-            home.extension().display()
-        ))
+fn serve(home: Home, flags: &Flags) -> Result<(), Error> {
+    let config = Config::resolve(flags)?;
+    if io::stdin().is_terminal() {
+        eprintln!("Tabhand is waiting for an MCP client on stdio. To set it up, run `tabhand install`.");
+    }
+    logging::start(&home, "server");
+    block_on(server::run(home, config))
+}
+
+fn extension_path(home: &Home) -> Result<(), Error> {
+    if !home.extension().join("manifest.json").is_file() {
+        tabhand_installer::unpack(home)?;
+    }
+    print(home.extension().display())
+}
+
+/// A reader that has left, such as `head`, is no failure.
+fn print(text: impl Display) -> Result<(), Error> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("print")(error)),
+        _ => Ok(()),
     }
 }

@@ -20,6 +20,8 @@ const BACKLOG: usize = 256;
 /// A server that accepts none of a message for this long has stopped reading.
 const WRITE_DEADLINE: Duration = Duration::from_secs(30);
 
+const UPGRADE_POLL: Duration = Duration::from_secs(1);
+
 type Links = Arc<Mutex<HashMap<LinkId, mpsc::Sender<String>>>>;
 
 pub async fn run(home: Home) -> Result<(), Error> {
@@ -32,6 +34,10 @@ pub async fn run(home: Home) -> Result<(), Error> {
     let ended = tokio::select! {
         ended = read_browser(&links) => ended,
         ended = write_browser(packets) => ended,
+        () = until_replaced(&home) => {
+            tracing::info!("the program was replaced or removed");
+            return Ok(());
+        }
         never = accept_servers(&listener, &links, to_browser) => match never {},
     };
     match ended {
@@ -39,6 +45,21 @@ pub async fn run(home: Home) -> Result<(), Error> {
         Err(error) => tracing::warn!(%error, "the port to the browser broke"),
     }
     Ok(())
+}
+
+/// Ending at an upgrade makes the extension look for its own new build, and start the new program.
+async fn until_replaced(home: &Home) {
+    let program = home.program();
+    let identity = || program.metadata().ok().map(|found| (found.len(), found.modified().ok()));
+    let at_start = identity();
+    let own = std::env::current_exe().and_then(|own| own.canonicalize());
+    let is_installed_copy = own.is_ok_and(|own| program.canonicalize().is_ok_and(|program| program == own));
+    if !is_installed_copy {
+        return std::future::pending().await;
+    }
+    while identity() == at_start {
+        tokio::time::sleep(UPGRADE_POLL).await;
+    }
 }
 
 async fn read_browser(links: &Links) -> Result<(), FrameError> {

@@ -70,7 +70,7 @@ mod system {
 
     use interprocess::local_socket::traits::StreamCommon;
     use interprocess::local_socket::{GenericFilePath, Name};
-    use tabhand_installer::disk;
+    use tabhand_installer::{disk, fingerprint};
 
     use super::*;
 
@@ -83,13 +83,10 @@ mod system {
 
     pub fn folder(home: &Home) -> io::Result<PathBuf> {
         disk::create_private_folder(home.root())?;
-        let mut folder = home.root().canonicalize()?.join("run");
+        let mut folder = Home::at(home.root().canonicalize()?).sockets();
         if folder.as_os_str().len() > LONGEST_FOLDER {
-            // Not TMPDIR, which MCP clients strip. FNV-1a, because every release must arrive at the same name.
-            let bytes = folder.as_os_str().as_bytes().iter();
-            let hash =
-                bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &b| (hash ^ u64::from(b)).wrapping_mul(0x100_0000_01b3));
-            folder = format!("/tmp/tabhand-{}-{hash:016x}", user()).into();
+            // Not TMPDIR, which MCP clients strip.
+            folder = format!("/tmp/tabhand-{}-{}", user(), fingerprint(folder.as_os_str().as_bytes())).into();
         }
         disk::create_private_folder(&folder)?;
         let found = fs::symlink_metadata(&folder)?;
@@ -130,7 +127,7 @@ mod system {
     use super::*;
 
     pub fn folder(home: &Home) -> io::Result<PathBuf> {
-        let folder = home.root().join("run");
+        let folder = home.sockets();
         fs::create_dir_all(&folder)?;
         Ok(folder)
     }

@@ -1,63 +1,79 @@
-//! Every check and test, quickest first.
+//! Every check and test, arranged to keep the processors busy and to compile nothing twice.
 
-use std::process::Command;
-use std::{env, fs};
+use std::io::{self, Read, Write};
+use std::process::Stdio;
+use std::thread::{self, ScopedJoinHandle};
+use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::run::{cargo, command, run, workspace};
-use crate::toolchain::{TARGET, cached_prefix, wasm_rustc};
-use crate::{locate, setup};
+use crate::run::{cargo, npm, run_aside};
+use crate::toolchain::WASM;
+use crate::{lint, setup};
 
 /// Runs them all, so that one failure does not hide the next.
 pub fn all(test_arguments: &[&str]) -> Result<()> {
-    setup::for_testing()?;
-    node_modules()?;
-    let results = [
-        run(cargo().args(["fmt", "--all", "--check"])),
-        run(command("npm").args(["run", "--silent", "lint"])),
-        run(command("npm").args(["run", "--silent", "types"])),
-        run(cargo().args(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"])),
-        run(&mut wasm_clippy()?),
-        run(cargo().args(["test", "--workspace", "--no-fail-fast"]).args(test_arguments)),
-    ];
-    let failures: Vec<_> = results.iter().filter_map(|result| Some(format!("{:#}", result.as_ref().err()?))).collect();
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
-    eprintln!("All checks and tests passed.");
+    let started = Instant::now();
+    setup::linters()?;
+    setup::targets(&[[WASM].as_slice(), &lint::OTHER_SYSTEMS].concat())?;
+
+    let mut results = vec![run_aside(cargo().args(["fmt", "--all", "--check"]))];
+    let is_ready = thread::scope(|scope| {
+        let programs = scope.spawn(setup::for_testing);
+        results.push(lint::build());
+        joined(programs).map_err(|error| results.push(Err(error))).is_ok()
+    });
+    eprintln!("Set up and built after {} s.", started.elapsed().as_secs());
+    if is_ready {
+        results.extend(tests_beside(test_arguments, other_lints));
+    }
+
+    together(&results)?;
+    eprintln!("All checks and tests passed, in {} s.", started.elapsed().as_secs());
     Ok(())
 }
 
-/// Installs the npm packages, unless they were installed from this very lock file.
-fn node_modules() -> Result<()> {
-    let lock = fs::read(workspace().join("package-lock.json"))?;
-    let installed = workspace().join("node_modules/.installed-from");
-    if fs::read(&installed).is_ok_and(|installed| installed == lock) {
-        return Ok(());
-    }
-    eprintln!("Installing the script checkers and the tests' libraries into node_modules.");
-    run(command("npm").args(["ci", "--no-audit", "--no-fund"]))?;
-    Ok(fs::write(installed, lock)?)
+fn other_lints() -> Result<()> {
+    let scripts = |name| run_aside(npm().args(["run", "--silent", name]));
+    together(&[scripts("lint"), scripts("types"), lint::other_systems(), lint::wasm()])
 }
 
-fn wasm_clippy() -> Result<Command> {
-    let rustc = wasm_rustc().context("no Rust here can build WebAssembly")?;
-    let is_cached = cached_prefix().is_some_and(|prefix| rustc.starts_with(prefix));
-    let mut clippy = match rustc.parent().filter(|_| is_cached) {
-        None => cargo(),
-        // Clippy is a compiler, so it must come from the toolchain that has the target.
-        Some(bin) => {
-            let path = env::var_os("PATH").unwrap_or_default();
-            let mut clippy = command(bin.join("cargo-clippy"));
-            clippy.env("PATH", env::join_paths([bin.to_owned()].into_iter().chain(env::split_paths(&path)))?);
-            clippy.env("CARGO", bin.join("cargo")).env("RUSTC", &rustc);
-            // Clippy would take the standard library from the toolchain that these name.
-            clippy.env_remove("RUSTUP_TOOLCHAIN").env_remove("RUSTUP_HOME").env_remove("LD_LIBRARY_PATH");
-            clippy
-        }
+/// The browser tests spend some of their time waiting, which `other` fills.
+fn tests_beside(arguments: &[&str], other: fn() -> Result<()>) -> [Result<()>; 2] {
+    let started = Instant::now();
+    let mut tests = lint::linting_cargo();
+    tests.args(["test", "--workspace", "--no-fail-fast"]).args(if arguments.is_empty() {
+        &["--all-targets"]
+    } else {
+        arguments
+    });
+    let mut child = match tests.stdout(Stdio::piped()).spawn().context("cannot run the tests") {
+        Ok(child) => child,
+        Err(error) => return [Err(error), other()],
     };
-    // The tests' `proptest` wants a source of randomness, which this target lacks. They are only linted here.
-    clippy.env("RUSTFLAGS", r#"--cfg getrandom_backend="unsupported""#);
-    clippy.args(["clippy", "--package", "tabhand-worker", "--all-targets", "--target", TARGET, "--target-dir"]);
-    clippy.arg(locate::build_folder().with_file_name("wasm-clippy")).args(["--", "-D", "warnings"]);
-    Ok(clippy)
+    let mut printed = child.stdout.take().expect("stdout is piped");
+    thread::scope(|scope| {
+        // Cargo locks the target folder until the first test prints, and must not find it locked by `other`.
+        let mut first = Vec::new();
+        let _ = printed.by_ref().take(1).read_to_end(&mut first);
+        let other = scope.spawn(other);
+        let mut finish = || {
+            io::copy(&mut first.as_slice().chain(&mut printed), &mut io::stdout())?;
+            io::stdout().flush()?;
+            eprintln!("The tests took {} s.", started.elapsed().as_secs());
+            ensure!(child.wait()?.success(), "`cargo test` failed");
+            Ok(())
+        };
+        [finish(), joined(other)]
+    })
+}
+
+fn joined(thread: ScopedJoinHandle<Result<()>>) -> Result<()> {
+    thread.join().map_err(|_| anyhow!("a check panicked"))?
+}
+
+fn together(results: &[Result<()>]) -> Result<()> {
+    let failures: Vec<_> = results.iter().filter_map(|result| Some(format!("{:#}", result.as_ref().err()?))).collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
 }

@@ -1,8 +1,10 @@
-//! `cargo xtask`: sets up, checks and demonstrates Tabhand.
+//! `cargo xtask`: sets up, checks, demonstrates, installs and packages Tabhand.
 
 mod checks;
+mod lint;
 #[path = "../../tests/src/locate.rs"]
 mod locate;
+mod release;
 mod run;
 mod setup;
 #[path = "../../installer/toolchain.rs"]
@@ -18,9 +20,11 @@ use crate::run::{cargo, run};
 const USAGE: &str = "\
 usage: cargo xtask <task>
 
-  setup            install what building and the demo need: the WebAssembly target and a browser
-  demo             watch an agent place an order in a throwaway browser
-  test [ARGS...]   run every check and test; ARGS go to `cargo test`";
+  setup               install what building and the demo need: the WebAssembly target and a browser
+  demo                watch an agent ask for a tab and place an order, in a throwaway browser
+  test [ARGS...]      run every check and test; ARGS go to `cargo test`
+  install [ARGS...]   build Tabhand into Cargo's bin folder, and run `tabhand install ARGS`
+  dist [--debug]      make the binary archive, the stores' zip and their checksums in target/dist";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).collect();
@@ -38,6 +42,9 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["setup"] => setup::for_running(),
         ["demo"] => demo(),
         ["test", rest @ ..] => checks::all(rest),
+        ["install", rest @ ..] => release::install(rest),
+        ["dist"] => release::dist("release"),
+        ["dist", "--debug"] => release::dist("debug"),
         _ => bail!("{USAGE}"),
     }
 }

@@ -1,13 +1,15 @@
 //! Runs other programs from the workspace's root.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::locate::on_path;
 
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
@@ -20,7 +22,15 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 pub fn cargo() -> Command {
-    command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    command(cargo_program())
+}
+
+pub fn cargo_program() -> OsString {
+    env::var_os("CARGO").unwrap_or_else(|| "cargo".into())
+}
+
+pub fn npm() -> Command {
+    command(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
 /// Prints the command, and runs it to a successful end.
@@ -29,6 +39,26 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot run `{line}`"))?;
     ensure!(status.success(), "`{line}` failed");
     Ok(())
+}
+
+/// The same, for a command that runs beside another: what it prints is shown only if it fails, and then in one piece.
+pub fn run_aside(command: &mut Command) -> Result<()> {
+    let (line, started) = (announce(command), Instant::now());
+    let output = command.output().with_context(|| format!("cannot run `{line}`"))?;
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    ensure!(output.status.success(), "`{line}` failed:\n{stdout}{stderr}");
+    eprintln!("`{line}` took {} s.", started.elapsed().as_secs());
+    Ok(())
+}
+
+/// A command that takes only the processor time which nothing else wants.
+pub fn idle(program: impl AsRef<OsStr>) -> Command {
+    if on_path("nice").is_none() {
+        return command(program);
+    }
+    let mut nice = command("nice");
+    nice.args(["-n", "19"]).arg(program);
+    nice
 }
 
 /// Whether the command succeeds within `limit`. It is killed if it takes longer.

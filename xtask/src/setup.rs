@@ -7,31 +7,50 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::locate::{self, on_path};
-use crate::run::{cargo, command, output, run, succeeds_within};
-use crate::toolchain::{TARGET, cached_prefix, wasm_rustc};
+use crate::run::{cargo, command, npm, output, run, run_aside, succeeds_within, workspace};
+use crate::toolchain::{WASM, cached_prefix, rustc_for};
 
 /// Offline, rustup hangs instead of failing.
 const RUSTUP_LIMIT: Duration = Duration::from_secs(20);
 
-/// A release for which conda-forge has both the compiler and the WebAssembly target.
+/// A release for which conda-forge has the compiler and every target in use.
 const CONDA_RUST: &str = "1.96.0";
 
+const NO_BROWSER: &str = "Install Chromium, or set CHROME_PATH to a Chromium, Chrome for Testing or Edge.";
+
 pub fn for_running() -> Result<()> {
-    wasm_target()?;
-    if locate::chromium().is_none() {
-        apt(&["chromium"]).context("Install Chromium, or set CHROME_PATH to a Chromium, Chrome for Testing or Edge")?;
-    }
-    Ok(())
+    targets(&[WASM])?;
+    apt(&[(locate::chromium().is_none(), &["chromium"], NO_BROWSER)])
 }
 
+/// The programs that the tests and the script checkers need.
 pub fn for_testing() -> Result<()> {
-    for_running()?;
-    if cfg!(target_os = "linux") && on_path("Xvfb").is_none() {
-        apt(&["xvfb"]).context("Install Xvfb, which the tests of background tabs need")?;
+    let has_node = on_path("node").is_some() && output(npm().arg("--version")).is_some();
+    apt(&[
+        (locate::chromium().is_none(), &["chromium"], NO_BROWSER),
+        (
+            cfg!(target_os = "linux") && on_path("Xvfb").is_none(),
+            &["xvfb"],
+            "Install Xvfb, for the tests with windows.",
+        ),
+        (!has_node, &["nodejs", "npm"], "Install Node.js 20 or later, with npm."),
+    ])?;
+    node_modules()
+}
+
+/// Installs the npm packages, unless they were installed from this very lock file.
+fn node_modules() -> Result<()> {
+    let lock = fs::read(workspace().join("package-lock.json"))?;
+    let installed = workspace().join("node_modules/.installed-from");
+    if fs::read(&installed).is_ok_and(|installed| installed == lock) {
+        return Ok(());
     }
-    if on_path("node").is_none() || on_path("npm").is_none() {
-        apt(&["nodejs", "npm"]).context("Install Node.js 20 or later, with npm")?;
-    }
+    eprintln!("Installing the script checkers and the tests' libraries into node_modules.");
+    run_aside(npm().args(["ci", "--no-audit", "--no-fund"]))?;
+    Ok(fs::write(installed, lock)?)
+}
+
+pub fn linters() -> Result<()> {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if output(cargo().args([subcommand, "--version"])).is_none() {
             eprintln!("Installing {component}.");
@@ -42,37 +61,48 @@ pub fn for_testing() -> Result<()> {
     Ok(())
 }
 
-fn wasm_target() -> Result<()> {
-    if wasm_rustc().is_some() {
+/// Gets Rust's standard library for each of these targets.
+pub fn targets(targets: &[&str]) -> Result<()> {
+    let is_there = |target: &&str| rustc_for(target).is_some();
+    let by_rustup = |target: &&str| {
+        eprintln!("Installing Rust's {target} target.");
+        succeeds_within(command("rustup").args(["target", "add", target]), RUSTUP_LIMIT) && is_there(target)
+    };
+    if targets.iter().all(|target| is_there(target) || by_rustup(target)) {
         return Ok(());
     }
-    eprintln!("Installing Rust's {TARGET} target.");
-    if succeeds_within(command("rustup").args(["target", "add", TARGET]), RUSTUP_LIMIT) && wasm_rustc().is_some() {
-        return Ok(());
-    }
+    let names = targets.join(" ");
     let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path) else {
-        bail!("Run `rustup target add {TARGET}`, or install micromamba so that conda-forge can supply the target");
+        bail!("Run `rustup target add {names}`, or install micromamba so that conda-forge can supply them");
     };
     let prefix = cached_prefix().context("cannot tell where your cache folder is; set XDG_CACHE_HOME")?;
-    eprintln!("Installing Rust {CONDA_RUST} with that target from conda-forge into {}.", prefix.display());
-    // What an interrupted run left would make `create` refuse the folder.
+    eprintln!("Installing Rust {CONDA_RUST} for {names} from conda-forge into {}.", prefix.display());
+    // What an earlier run left would make `create` refuse the folder.
     let _ = fs::remove_dir_all(&prefix);
     run(command(conda)
         .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
         .arg(&prefix)
-        .args([format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")]))?;
-    ensure!(wasm_rustc().is_some(), "the toolchain in {} cannot build for {TARGET}", prefix.display());
+        .arg(format!("rust={CONDA_RUST}"))
+        .args(targets.iter().map(|target| format!("rust-std-{target}={CONDA_RUST}"))))?;
+    ensure!(targets.iter().all(is_there), "the toolchain in {} cannot build for {names}", prefix.display());
     Ok(())
 }
 
-fn apt(packages: &[&str]) -> Result<()> {
-    ensure!(on_path("apt-get").is_some(), "this system has no apt-get to do it with");
+/// Each need says whether it is unmet, the Debian packages that meet it, and what to do without them.
+fn apt(needs: &[(bool, &[&str], &str)]) -> Result<()> {
+    let unmet = || needs.iter().filter(|(is_unmet, ..)| *is_unmet);
+    let packages: Vec<_> = unmet().flat_map(|(_, packages, _)| packages.iter().copied()).collect();
+    let advice = unmet().map(|(.., advice)| *advice).collect::<Vec<_>>().join(" ");
+    if packages.is_empty() {
+        return Ok(());
+    }
+    ensure!(on_path("apt-get").is_some(), "{advice}");
     eprintln!("Installing {} with apt-get.", packages.join(" and "));
     // One source that cannot be reached fails the update, though the others may have the package.
-    if let Err(error) = run(apt_get().arg("update")) {
+    if let Err(error) = run_aside(apt_get().arg("update")) {
         eprintln!("{error:#}");
     }
-    run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages))
+    run_aside(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages)).context(advice)
 }
 
 fn apt_get() -> Command {

@@ -120,7 +120,7 @@ impl Browser {
         format!("{}://extensions", self.family.scheme)
     }
 
-    pub fn policies(&self) -> &'static Policies {
+    pub(crate) fn policies(&self) -> &'static Policies {
         &self.family.policies
     }
 
@@ -230,6 +230,11 @@ impl Place {
 
     pub fn browser(&self) -> Option<&'static Browser> {
         Browser::named(self.browser.as_deref()?)
+    }
+
+    /// Whether it is a `--user-data-dir` that has been removed, and so needs no registration any more.
+    pub(crate) fn is_gone(&self) -> bool {
+        self.browser.is_none() && !self.data.exists() && matches!(self.hosts[..], [Registration::File(_)])
     }
 
     pub fn title(&self) -> String {

@@ -5,6 +5,7 @@
 
 pub mod args;
 pub mod chunk;
+pub mod diagnosis;
 mod failure;
 pub mod json;
 mod message;

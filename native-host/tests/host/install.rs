@@ -84,3 +84,35 @@ fn extension_path_prints_only_a_folder_that_holds_the_whole_extension() {
     assert!(folder.join(manifest["background"]["service_worker"].as_str().unwrap()).is_file());
     assert!(fs::read(folder.join("wasm/tabhand_worker_bg.wasm")).unwrap().starts_with(b"\0asm"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_confined_browser_is_registered_with_a_warning() {
+    let home = user_of(&[]);
+    let folders = ["snap/chromium/common/chromium", ".var/app/com.google.Chrome/config/google-chrome"];
+    let folders = folders.map(|folder| home.user().join(folder));
+    folders.iter().for_each(|folder| fs::create_dir_all(folder.join("Default")).unwrap());
+    let printed = home.run(&["install"]);
+    assert!(printed.contains("Chromium (Snap) is confined") && printed.contains("flatpak override"), "{printed}");
+    assert!(folders.iter().all(|folder| folder.join(MANIFEST).exists()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_running_relay_ends_when_its_program_is_replaced_or_removed() {
+    let home = Home::default();
+    let profile = home.user().join("profile");
+    let install = ["install", "--user-data-dir", profile.to_str().unwrap()];
+    home.run(&install);
+    let program = home.root().join("bin/tabhand");
+    // One more byte makes it another build, which still runs.
+    assert!(Command::new("sh").args(["-c", r#"echo >> "$0""#]).arg(&program).status().unwrap().success());
+    for command in [&install[..], &["uninstall"]] {
+        let mut relay = Command::new(&program);
+        relay.arg("chrome-extension://id/").env_clear().stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut relay = relay.spawn().unwrap();
+        crate::wire::read_frame(relay.stdout.as_mut().unwrap());
+        home.run(command);
+        assert!(crate::wire::exit_of(&mut relay).success());
+    }
+}

@@ -1,6 +1,9 @@
 //! The real binary with no browser: as an MCP server, as a relay, and as an installer.
 #![cfg(unix)]
 
+mod clients;
+mod commands;
+mod doctor;
 mod install;
 mod link;
 mod listing;

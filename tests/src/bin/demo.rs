@@ -7,7 +7,7 @@ use tabhand_tests::{Agent, Browser, Pending, Reply, Route, Site, Value, json, lo
 
 fn main() {
     let site = Site::start();
-    let url = site.page("/", include_str!("shop.html"));
+    let url = site.page("/", include_str!("../../../native-host/src/cli/demo/shop.html"));
     site.route("/orders", Route::text("1042"));
 
     let has_screen = !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| is_set(name));

@@ -1,0 +1,161 @@
+//! The MCP clients that Tabhand knows, and its entry in their settings.
+
+mod json;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod toml;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use json::parse as parse_json;
+pub(crate) use settings::{Edit, Settings, Undone};
+
+use crate::machine::{Machine, System, within};
+
+/// The name of our entry among a client's servers.
+const SERVER: &str = "tabhand";
+
+#[derive(Debug)]
+pub struct Client {
+    /// What `--client` takes.
+    pub name: &'static str,
+    pub title: &'static str,
+    format: Format,
+    /// The top-level key that holds its servers.
+    key: &'static str,
+    file: fn(&Machine) -> PathBuf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Json,
+    /// An entry also says `"type": "stdio"`.
+    TypedJson,
+    Toml,
+}
+
+pub static CLIENTS: &[Client] = &[
+    Client {
+        name: "claude-code",
+        title: "Claude Code",
+        format: Format::TypedJson,
+        key: "mcpServers",
+        file: |machine| machine.folder("CLAUDE_CONFIG_DIR").as_ref().unwrap_or(&machine.user).join(".claude.json"),
+    },
+    Client {
+        name: "claude-desktop",
+        title: "Claude Desktop",
+        format: Format::Json,
+        key: "mcpServers",
+        file: |machine| {
+            // Installed as an MSIX package, it sees a roaming folder of its own.
+            let packaged = within(&machine.local(), "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
+            let is_packaged = machine.system == System::Windows && packaged.is_dir();
+            if is_packaged { packaged } else { machine.config().join("Claude") }.join("claude_desktop_config.json")
+        },
+    },
+    Client {
+        name: "cursor",
+        title: "Cursor",
+        format: Format::Json,
+        key: "mcpServers",
+        file: |machine| within(&machine.user, ".cursor/mcp.json"),
+    },
+    Client {
+        name: "vscode",
+        title: "VS Code",
+        format: Format::TypedJson,
+        key: "servers",
+        file: |machine| within(&machine.config(), "Code/User/mcp.json"),
+    },
+    Client {
+        name: "codex",
+        title: "Codex",
+        format: Format::Toml,
+        key: "mcp_servers",
+        file: |machine| machine.folder("CODEX_HOME").unwrap_or_else(|| machine.user.join(".codex")).join("config.toml"),
+    },
+    Client {
+        name: "gemini",
+        title: "Gemini CLI",
+        format: Format::Json,
+        key: "mcpServers",
+        file: |machine| within(&machine.user, ".gemini/settings.json"),
+    },
+];
+
+/// Our entry, as the user may have changed it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Entry {
+    /// None if it names a URL instead.
+    pub command: Option<String>,
+    pub is_disabled: bool,
+}
+
+impl Entry {
+    pub fn names_a_lost_tabhand(&self) -> bool {
+        let command = Path::new(self.command.as_deref().unwrap_or_default());
+        command.is_absolute() && command.file_stem() == Some(SERVER.as_ref()) && !command.exists()
+    }
+}
+
+/// Why a settings file is left untouched.
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error(transparent)]
+    Unreadable(#[from] std::io::Error),
+    #[error("it is neither UTF-8 nor UTF-16")]
+    Encoding,
+    #[error("it does not parse: {0}")]
+    Syntax(String),
+    #[error("{0} should be a table of names and values")]
+    NotATable(String),
+    #[error("it has `{0}` twice")]
+    Repeated(String),
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("another program changed it meanwhile")]
+    Changed,
+}
+
+impl Client {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CLIENTS.iter().find(|client| client.name == name)
+    }
+
+    /// The user's own settings, which hold in every project.
+    pub fn file(&self, machine: &Machine) -> PathBuf {
+        (self.file)(machine)
+    }
+
+    fn entry(&self, text: &str) -> Result<Option<Entry>, Unusable> {
+        match self.format {
+            Format::Toml => toml::entry(text, self.key),
+            _ => json::entry(text, self.key),
+        }
+    }
+
+    fn has_servers_key(&self, text: &str) -> bool {
+        match self.format {
+            Format::Toml => toml::has(text, self.key),
+            _ => json::has(text, self.key),
+        }
+    }
+
+    /// Adds our entry, or changes only the command of the one that is there.
+    fn with_command(&self, text: &str, command: &str) -> Result<String, Unusable> {
+        match self.format {
+            Format::Toml => toml::with_command(text, self.key, command),
+            format => json::with_command(text, self.key, command, format == Format::TypedJson),
+        }
+    }
+
+    /// With `and_key`, the key that holds the servers goes too if it holds no other.
+    fn without_entry(&self, text: &str, and_key: bool) -> Result<String, Unusable> {
+        match self.format {
+            Format::Toml => toml::without_entry(text, self.key, and_key),
+            _ => json::without_entry(text, self.key, and_key),
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Walks the chain from the binary to the MCP clients, and says of each link whether it holds. It changes nothing.
+
+mod browsers;
+mod policies;
+mod profiles;
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tabhand_protocol::diagnosis::{Fault, Link};
+use tabhand_protocol::{PROTOCOL, VERSION};
+
+use crate::clients::Settings;
+use crate::receipt::Receipt;
+use crate::{CLIENTS, Client, EXTENSION_ID, Home, Machine, Place, extension};
+
+/// A virus scanner can hold up a program's first start for seconds.
+const START_DEADLINE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Ok,
+    /// Worth knowing, but agents can work.
+    Warning,
+    Broken,
+    /// It cannot be tried until an earlier link is mended.
+    Skipped,
+}
+
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub link: Link,
+    pub state: State,
+    /// What was seen.
+    pub detail: String,
+    pub fault: Option<Fault>,
+    pub fix: Option<String>,
+}
+
+/// What the extension behind a running relay said to a greeting.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub protocol: u32,
+    pub version: String,
+    pub profile: String,
+    pub took: Duration,
+}
+
+/// For each relay that runs, its extension's answer if there was one.
+pub type Relays = io::Result<Vec<Option<Answer>>>;
+
+impl Check {
+    fn plain(link: Link, state: State, detail: impl Into<String>) -> Self {
+        Self { link, state, detail: detail.into(), fault: None, fix: None }
+    }
+
+    fn ok(link: Link, detail: impl Into<String>) -> Self {
+        Self::plain(link, State::Ok, detail)
+    }
+
+    /// `arguments` go to the command that mends it.
+    fn broken(fault: Fault, detail: String, arguments: &str) -> Self {
+        Self { link: fault.link, state: State::Broken, detail, fault: Some(fault), fix: Some(fault.fix(arguments)) }
+    }
+
+    fn only_warning_if(self, is_harmless: bool) -> Self {
+        Self { state: if is_harmless && self.state == State::Broken { State::Warning } else { self.state }, ..self }
+    }
+
+    fn with_fix(self, fix: String) -> Self {
+        Self { fix: Some(fix), ..self }
+    }
+}
+
+/// At least one check for each link, in the chain's order.
+pub fn examine(home: &Home, machine: &Machine, relays: &Relays) -> Vec<Check> {
+    let answers: Vec<_> = relays.iter().flatten().flatten().collect();
+    let mut checks = Vec::new();
+    let receipt = Receipt::read(home, machine).unwrap_or_else(|error| {
+        checks.push(Check::plain(Link::Manifest, State::Warning, error.to_string()));
+        Receipt::reconstruct(home, machine)
+    });
+    let installed = installed_version(&home.program());
+    checks.push(match &installed {
+        Ok(version) => Check::ok(Link::Binary, format!("{} is version {version}.", home.program().display())),
+        Err(check) => Check::clone(check),
+    });
+    checks.extend(browsers::examine(home, machine, &receipt, relays.as_ref().is_ok_and(|relays| !relays.is_empty())));
+    checks.push(extension_files(&home.extension()));
+    checks.push(relay(home, relays));
+    checks.push(versions(home, installed.ok(), &answers));
+    checks.extend(round_trips(relays));
+    checks.extend(clients(machine, &receipt));
+    checks.sort_by_key(|check| check.link);
+    checks
+}
+
+/// What to tell an agent that finds no browser: the first link that is broken. It reads files, and starts one program.
+pub fn not_connected(home: &Home) -> String {
+    let checks = Machine::current().map(|machine| examine(home, &machine, &Ok(Vec::new()))).unwrap_or_default();
+    let broken = checks.into_iter().find(|check| check.state == State::Broken);
+    let Check { fault, detail, fix, .. } = broken.unwrap_or_else(|| relay(home, &Ok(Vec::new())));
+    let (problem, fix) = (fault.unwrap_or(Fault::NO_BROWSER).problem, fix.unwrap_or_default());
+    format!("{problem} {detail}\nTell the person: {fix} `tabhand doctor` checks every link.")
+}
+
+/// Whether one of its profiles has the unpacked extension, switched on.
+pub fn is_loaded_in(place: &Place) -> bool {
+    profiles::find(&place.data, &[EXTENSION_ID]).iter().any(|loaded| loaded.is_enabled && !loaded.is_lost())
+}
+
+/// Starts the program as a browser would, which also shows whether it may run from there.
+fn installed_version(program: &Path) -> Result<String, Box<Check>> {
+    if !program.exists() {
+        return Err(Check::broken(Fault::NOT_INSTALLED, format!("There is no {}.", program.display()), "").into());
+    }
+    let ask = || {
+        let mut command = Command::new(program);
+        let mut child =
+            command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let deadline = Instant::now() + START_DEADLINE;
+        while child.try_wait()?.is_none() {
+            if Instant::now() > deadline {
+                child.kill().and_then(|()| child.wait())?;
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+            thread::sleep(Duration::from_millis(5));
+        }
+        let mut printed = String::new();
+        child.stdout.take().map(|stdout| stdout.take(200).read_to_string(&mut printed)).transpose()?;
+        printed.trim().strip_prefix("tabhand ").map(str::to_owned).ok_or(io::Error::other("it gave no version"))
+    };
+    ask()
+        .map_err(|error: io::Error| Check::broken(Fault::EXITED, format!("{}: {error}.", program.display()), "").into())
+}
+
+fn extension_files(folder: &Path) -> Check {
+    match (extension::first_difference(folder), extension::version_in(folder)) {
+        (None, _) => Check::ok(Link::ExtensionFiles, format!("{} is complete.", folder.display())),
+        (Some(_), Some(version)) if version != VERSION => {
+            Check::plain(Link::ExtensionFiles, State::Skipped, format!("They are of version {version}."))
+        }
+        (Some(file), _) => {
+            let state = if file.exists() { "differs" } else { "is missing" };
+            Check::broken(Fault::DAMAGED, format!("{} {state}.", file.display()), "")
+        }
+    }
+}
+
+fn relay(home: &Home, relays: &Relays) -> Check {
+    match relays.as_ref().map(Vec::len) {
+        Err(error) => Check::broken(Fault::NO_SOCKETS, format!("{}: {error}.", home.sockets().display()), ""),
+        Ok(0) => Check::broken(Fault::NO_BROWSER, format!("No relay listens for {}.", home.root().display()), ""),
+        Ok(1) => Check::ok(Link::Relay, "One browser profile is connected."),
+        Ok(count) => Check::ok(Link::Relay, format!("{count} browser profiles are connected.")),
+    }
+}
+
+fn versions(home: &Home, installed: Option<String>, answers: &[&Answer]) -> Check {
+    let on_disk =
+        [("the installed program", installed), ("the extension's folder", extension::version_in(&home.extension()))];
+    let on_disk = on_disk.into_iter().filter_map(|(part, version)| Some((part, version?)));
+    let running = answers.iter().map(|answer| match answer.protocol {
+        PROTOCOL => ("a running extension", answer.version.clone()),
+        other => ("a running extension", format!("{} with protocol {other}", answer.version)),
+    });
+    let parts: Vec<_> = on_disk.chain(running).collect();
+    let others = parts.iter().filter(|(_, version)| version != VERSION);
+    let others: Vec<_> = others.map(|(part, version)| format!("{part} is {version}")).collect();
+    match (parts.is_empty(), others.is_empty()) {
+        (true, _) => Check::plain(Link::Versions, State::Skipped, "Nothing is installed."),
+        (_, true) => Check::ok(Link::Versions, format!("Every part is {VERSION}.")),
+        _ => Check::broken(Fault::OUTDATED, format!("This program is {VERSION}, but {}.", others.join(", and ")), ""),
+    }
+}
+
+fn round_trips(relays: &Relays) -> Vec<Check> {
+    let checks = relays.iter().flatten().map(|answer| match answer {
+        Some(Answer { profile, took, .. }) => Check::ok(
+            Link::RoundTrip,
+            format!("Profile {profile:?} answered in {:.1} ms.", took.as_secs_f64() * 1000.0),
+        ),
+        None => Check::broken(Fault::SILENT, "Its relay took a greeting, and no answer came.".into(), ""),
+    });
+    or_else(checks.collect(), Check::plain(Link::RoundTrip, State::Skipped, "No browser is connected."))
+}
+
+fn clients(machine: &Machine, receipt: &Receipt) -> Vec<Check> {
+    let checks = CLIENTS.iter().filter_map(|client| {
+        let edit = receipt.clients.iter().find(|edit| edit.client == client.name);
+        let path = edit.map_or_else(|| client.file(machine), |edit| edit.path.clone());
+        client_entry(machine, client, &path, edit.is_some())
+    });
+    let none = Check::plain(Link::Clients, State::Warning, "No known client's own settings name Tabhand.");
+    let fix = "Run `tabhand install --client NAME`, unless you set it up for a project or in another client.";
+    or_else(checks.collect(), none.with_fix(fix.into()))
+}
+
+fn client_entry(machine: &Machine, client: &'static Client, path: &Path, was_installed: bool) -> Option<Check> {
+    let (title, file) = (client.title, path.display());
+    let broken = |detail| Check::broken(Fault::CLIENT, detail, &format!("--client {}", client.name));
+    let entry = match Settings::read(client, path.into()).map(|settings| settings.entry) {
+        Ok(Some(entry)) => entry,
+        Ok(None) => return was_installed.then(|| broken(format!("{file} no longer names Tabhand."))),
+        Err(error) => {
+            let check = broken(format!("{title}: {error}.")).with_fix("Mend that file by hand.".into());
+            return Some(check.only_warning_if(!was_installed));
+        }
+    };
+    // A client fills in variables such as `${userHome}` itself.
+    let is_lost = |command: &String| {
+        !command.contains('$') && !Path::new(command).is_file() && machine.on_path(command).is_none()
+    };
+    Some(match &entry.command {
+        _ if entry.is_disabled => {
+            Check::plain(Link::Clients, State::Warning, format!("{title} has Tabhand switched off."))
+                .with_fix(format!("Switch it on in the client, or in {file}."))
+        }
+        Some(command) if is_lost(command) => {
+            let check = broken(format!("{file} names {command}, which does not exist."));
+            let by_hand = "Correct the command in that file, or remove the entry and install again.";
+            if entry.names_a_lost_tabhand() { check } else { check.with_fix(by_hand.into()) }
+        }
+        _ => Check::ok(Link::Clients, format!("{title} has Tabhand in {file}.")),
+    })
+}
+
+fn or_else(checks: Vec<Check>, otherwise: Check) -> Vec<Check> {
+    if checks.is_empty() { vec![otherwise] } else { checks }
+}

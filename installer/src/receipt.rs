@@ -1,0 +1,82 @@
+//! The record of what was installed outside the home, from which `uninstall` and `doctor` work.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::clients::Edit;
+use crate::{BROWSERS, Error, Home, Machine, Place, disk, host, text};
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Receipt {
+    version: u32,
+    /// Ids beside the unpacked extension's own.
+    pub extension_ids: Vec<String>,
+    pub places: Vec<Place>,
+    pub clients: Vec<Edit>,
+    /// The folders that had to be made.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Default for Receipt {
+    fn default() -> Self {
+        let (extension_ids, places, clients, folders) = Default::default();
+        Self { version: VERSION, extension_ids, places, clients, folders }
+    }
+}
+
+impl Receipt {
+    pub fn read(home: &Home, machine: &Machine) -> Result<Self, Error> {
+        let path = home.receipt();
+        let damaged = |cause: String| Error::Receipt { path: path.clone(), cause };
+        let Some(bytes) = text::read(&path).map_err(|error| damaged(error.to_string()))? else {
+            return Ok(Self::reconstruct(home, machine));
+        };
+        let (text, _) = text::decode(&bytes).unwrap_or_default();
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
+        if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
+            return Err(Error::NewerReceipt(path));
+        }
+        serde_json::from_value(value).map_err(|error| damaged(error.to_string()))
+    }
+
+    /// The first release kept no receipt. Its manifests show where it registered.
+    pub fn reconstruct(home: &Home, machine: &Machine) -> Self {
+        let is_ours = |place: &Place| {
+            place.hosts.iter().all(|registration| host::read_usable(home, machine, registration).is_ok())
+        };
+        let places = BROWSERS.iter().flat_map(|browser| browser.usual_place(machine).filter(is_ours));
+        // Browsers that read another's folder or key are not thereby present.
+        Self { places: places.filter(|place| place.data.is_dir()).collect(), ..Self::default() }
+    }
+
+    pub fn write(&self, home: &Home) -> Result<(), Error> {
+        let text = serde_json::to_string_pretty(self).map_err(|_| Error::NotUnicode(home.receipt()))?;
+        disk::update(&home.receipt(), (text + "\n").as_bytes())
+    }
+
+    /// Notes the folders that writing `file` will make.
+    pub fn note_folders_for(&mut self, file: &Path) {
+        for folder in file.ancestors().skip(1).take_while(|folder| !folder.exists()) {
+            if !self.folders.iter().any(|noted| noted == folder) {
+                self.folders.push(folder.into());
+            }
+        }
+    }
+}
+
+/// Keeps other installs and uninstalls in this home waiting until it is dropped.
+pub fn lock(home: &Home) -> Result<File, Error> {
+    let path = home.lock();
+    let locked = disk::create_private_folder(home.root()).and_then(|()| {
+        let file = fs::OpenOptions::new().create(true).append(true).read(true).open(&path)?;
+        // Some network file systems have no locks, which is no reason not to install.
+        let _ = file.lock();
+        Ok(file)
+    });
+    locked.map_err(|source| Error::Write { path, source })
+}

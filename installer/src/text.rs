@@ -1,0 +1,77 @@
+//! Other programs' text files, read and written again in the encoding in which they were saved.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// No settings file comes near this.
+const LARGEST_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithMark,
+    /// What Windows PowerShell's `>` writes.
+    Utf16Little,
+    Utf16Big,
+}
+
+/// A file's bytes, or `None` if there is no such file.
+pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let found = match path.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        found => found?,
+    };
+    if !found.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if found.len() > LARGEST_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_BYTES >> 20)));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// `None` if the bytes are neither UTF-8 nor marked as UTF-16.
+pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
+    };
+    Some(match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => (str::from_utf8(rest).ok()?.into(), Encoding::Utf8WithMark),
+        [0xff, 0xfe, rest @ ..] => (utf16(rest, u16::from_le_bytes)?, Encoding::Utf16Little),
+        [0xfe, 0xff, rest @ ..] => (utf16(rest, u16::from_be_bytes)?, Encoding::Utf16Big),
+        _ => (str::from_utf8(bytes).ok()?.into(), Encoding::Utf8),
+    })
+}
+
+pub fn encode(text: &str, encoding: Encoding) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    match encoding {
+        Encoding::Utf8 => text.into(),
+        Encoding::Utf8WithMark => marked.into(),
+        Encoding::Utf16Little => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16Big => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    }
+}
+
+/// Gives the lines of `edited` the endings that they had in `original`, and new lines the ending of its first.
+pub fn with_line_endings_of(original: &str, edited: &str) -> String {
+    let [old, new] = [original, edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let same = |(a, b): &(&&str, &&str)| a.lines().next() == b.lines().next();
+    let ended = |pair: &(&&str, &&str)| same(pair) && pair.0.ends_with('\n');
+    let head = old.iter().zip(&new).take_while(ended).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let ending = if old.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+    let middle = new[head..new.len() - tail].concat().replace("\r\n", "\n").replace('\n', ending);
+    [old[..head].concat(), middle, old[old.len() - tail..].concat()].concat()
+}
+
+/// FNV-1a, because every release must arrive at the same number.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
+}

@@ -1,0 +1,177 @@
+//! `tabhand install` and `tabhand uninstall`: their options, and what they say.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use clap::Args;
+use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser};
+use tabhand_installer::{
+    self as installer, BROWSERS, Browser, CLIENTS, Choice, Client, Home, Machine, Place, Report, System,
+};
+use tabhand_protocol::{VERSION, listed};
+
+use super::{greet, print};
+use crate::Error;
+
+/// How long to wait for the person to load the extension.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+const POLL: Duration = Duration::from_millis(300);
+
+#[derive(Args)]
+pub struct Install {
+    /// Register with this browser; repeatable [default: every one that is present]
+    #[arg(long, env = "TABHAND_BROWSER", value_delimiter = ',', value_parser = browser_names())]
+    browser: Vec<String>,
+    /// Also add the server to this MCP client's settings; repeatable [default: print what to add]
+    #[arg(long, env = "TABHAND_CLIENT", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(CLIENTS.iter().map(|client| client.name)))]
+    client: Vec<String>,
+    /// Register in this user data folder, and nowhere else
+    #[arg(long, env = "TABHAND_USER_DATA_DIR", value_name = "DIR")]
+    user_data_dir: Option<PathBuf>,
+    /// Also let the extension connect under this id, which a store gave it; repeatable
+    #[arg(long, env = "TABHAND_EXTENSION_ID", value_name = "ID", value_delimiter = ',', value_parser = installer::extension_id)]
+    extension_id: Vec<String>,
+    /// Do not wait for the extension to connect, even on a terminal
+    #[arg(long, env = "TABHAND_NO_WAIT", value_parser = FalseyValueParser::new())]
+    no_wait: bool,
+    /// Print what would be written, and write nothing
+    #[arg(long, env = "TABHAND_DRY_RUN", value_parser = FalseyValueParser::new())]
+    dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Uninstall {
+    /// Also remove your data: logs, backups and the profiles of launched browsers
+    #[arg(long, env = "TABHAND_PURGE", value_parser = FalseyValueParser::new())]
+    purge: bool,
+    /// Print what would be removed, and remove nothing
+    #[arg(long, env = "TABHAND_DRY_RUN", value_parser = FalseyValueParser::new())]
+    dry_run: bool,
+}
+
+fn browser_names() -> PossibleValuesParser {
+    let playwrights =
+        ["msedge", "msedge-beta", "msedge-dev", "msedge-canary"].map(|name| PossibleValue::new(name).hide(true));
+    PossibleValuesParser::new(BROWSERS.iter().map(|browser| PossibleValue::new(browser.name)).chain(playwrights))
+}
+
+impl Install {
+    pub fn run(self, home: &Home) -> Result<(), Error> {
+        let machine = Machine::current()?;
+        let browsers = match self.user_data_dir {
+            Some(folder) => Choice::UserDataDir(folder),
+            None if self.browser.is_empty() => Choice::Present,
+            None => Choice::Named(self.browser.iter().filter_map(|name| Browser::named(name)).collect()),
+        };
+        let from_store = !self.extension_id.is_empty();
+        let was_connected = greet::relays(home).is_ok_and(|relays| !relays.is_empty());
+        let install = installer::Install {
+            program: env::current_exe().map_err(installer::Error::OwnPath)?,
+            browsers,
+            clients: CLIENTS.iter().filter(|client| self.client.iter().any(|name| name == client.name)).collect(),
+            extension_ids: self.extension_id,
+            dry_run: self.dry_run,
+        };
+        let (report, places) = install.run(home, &machine)?;
+        print(describe(&report, self.dry_run, "Everything is up to date."))?;
+        if self.client.is_empty() {
+            print(snippet(home))?;
+        }
+        if self.dry_run || places.is_empty() {
+            return finish(report);
+        }
+        let is_loaded = was_connected || places.iter().any(installer::doctor::is_loaded_in);
+        print(match (is_loaded, from_store) {
+            (true, _) if report.changes.is_empty() => "\nThe extension is loaded already.".into(),
+            (true, _) => "\nThe extension is loaded already, and reloads itself if it has changed.".into(),
+            (false, true) => "\nOne step is left: add Tabhand to your browser from its store.".into(),
+            (false, false) => manual_step(home, &places),
+        })?;
+        finish(report)?;
+        let is_watched = io::stdin().is_terminal() && !self.no_wait;
+        if is_watched && (was_connected || !is_loaded) { await_extension(home) } else { Ok(()) }
+    }
+}
+
+impl Uninstall {
+    pub fn run(self, home: &Home) -> Result<(), Error> {
+        let was_installed = home.is_installed();
+        let uninstall = installer::Uninstall { purge: self.purge, dry_run: self.dry_run };
+        let report = uninstall.run(home, &Machine::current()?)?;
+        print(describe(&report, self.dry_run, &format!("Nothing is installed in {}.", home.root().display())))?;
+        if was_installed && !self.dry_run {
+            print(
+                "\nOne step is left: remove Tabhand on the browser's extensions page. That deletes its site rules and log.",
+            )?;
+        }
+        finish(report)
+    }
+}
+
+fn describe(report: &Report, dry_run: bool, if_unchanged: &str) -> String {
+    let headings = if dry_run { ["Would write:", "Would remove:"] } else { ["Wrote:", "Removed:"] };
+    let lists = headings.into_iter().zip([false, true]).filter_map(|(heading, is_removal)| {
+        let changes = report.changes.iter().filter(|change| change.is_removal == is_removal);
+        let lines: String = changes.map(|change| format!("\n  {}  ({})", change.target, change.purpose)).collect();
+        (!lines.is_empty()).then(|| format!("{heading}{lines}"))
+    });
+    let unchanged = (report.changes.is_empty() && report.failures.is_empty()).then(|| if_unchanged.to_owned());
+    let notes = (!report.notes.is_empty()).then(|| report.notes.join("\n"));
+    lists.chain(unchanged).chain(notes).collect::<Vec<_>>().join("\n\n")
+}
+
+fn finish(mut report: Report) -> Result<(), Error> {
+    let Some(last) = report.failures.pop() else { return Ok(()) };
+    report.failures.iter().for_each(|failure| eprintln!("tabhand: {failure}"));
+    Err(last.into())
+}
+
+fn snippet(home: &Home) -> String {
+    let names: Vec<_> = CLIENTS.iter().map(|client: &Client| client.name).collect();
+    let entry = serde_json::json!({ "mcpServers": { "tabhand": { "command": home.program().to_string_lossy() } } });
+    format!(
+        "\nTo add Tabhand to an MCP client, run this again with --client and one of: {}.\nAny other client takes:\n  {entry}",
+        listed(&names)
+    )
+}
+
+fn manual_step(home: &Home, places: &[Place]) -> String {
+    let mut pages: Vec<_> = places.iter().filter_map(Place::browser).map(Browser::extensions_page).collect();
+    pages.sort_by_key(|page| (!page.starts_with("chrome"), page.clone()));
+    pages.dedup();
+    let page = if pages.is_empty() { "chrome://extensions".into() } else { pages.join(" or ") };
+    // A folder chooser hides names that begin with a dot.
+    let how = match System::CURRENT {
+        System::Linux => "press Ctrl+L and paste that path",
+        System::MacOs => "press Cmd+Shift+G and paste that path",
+        System::Windows => "paste that path into the Folder field",
+    };
+    format!(
+        "\nOne step is left, in your browser:\n  \
+         1. Open {page} and switch on Developer mode. Leave it on.\n  \
+         2. Press \"Load unpacked\" and choose this folder:\n       {}\n     In the folder chooser, {how}.",
+        home.extension().display()
+    )
+}
+
+fn await_extension(home: &Home) -> Result<(), Error> {
+    print("\nWaiting for the extension to connect. Ctrl+C stops waiting, and undoes nothing.")?;
+    let started = Instant::now();
+    let mut has_asked_to_reload = false;
+    while started.elapsed() < PATIENCE {
+        let answers: Vec<_> = greet::relays(home).into_iter().flatten().flatten().collect();
+        if let Some(answer) = answers.iter().find(|answer| answer.version == VERSION) {
+            return print(format!("Connected: Tabhand {VERSION} runs in profile {:?}.", answer.profile));
+        }
+        if let Some(old) = answers.first().filter(|_| !has_asked_to_reload && started.elapsed() > 15 * POLL) {
+            has_asked_to_reload = true;
+            print(format!("Version {} is still running. Reload Tabhand on the extensions page.", old.version))?;
+        }
+        thread::sleep(POLL);
+    }
+    print("It has not connected yet. `tabhand doctor` tells which link is broken.")
+}

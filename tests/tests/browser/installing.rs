@@ -1,0 +1,56 @@
+//! Upgrading under a running browser, `doctor` on a real chain, and the demo.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+
+use tabhand_tests::{Browser, Home, Site, Value, json, until};
+
+fn doctor(home: &Home) -> Value {
+    serde_json::from_slice(&home.command().args(["doctor", "--json"]).output().unwrap().stdout).unwrap()
+}
+
+/// Makes the installed extension and program look like another release's.
+fn age(home: &Home) {
+    let extension = home.root().join("extension");
+    fs::write(extension.join("build.js"), "export const BUILD = \"older\";\n").unwrap();
+    let manifest = fs::read_to_string(extension.join("manifest.json")).unwrap();
+    fs::write(extension.join("manifest.json"), manifest.replace("Lets an AI", "An older one lets an AI")).unwrap();
+    let program = home.root().join("bin/tabhand");
+    let copy = program.with_extension("older");
+    fs::copy(&program, &copy).unwrap();
+    OpenOptions::new().append(true).open(&copy).unwrap().write_all(b"\n").unwrap();
+    fs::rename(copy, program).unwrap();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_upgrade_reloads_the_running_extension_and_keeps_its_site_rules() {
+    let (site, browser) = (Site::start(), Browser::start());
+    let (home, url) = (&browser.home, site.page("/", "<h1>Remembered</h1>"));
+    until("every link to hold", || doctor(home)["ok"] == true);
+    let options = browser.open_extension_page("options.html");
+    options.until("document.querySelector('#site')");
+    options.click("#site");
+    options.type_text(&site.url(""));
+    options.click_text("Add site");
+    options.until("document.querySelector('#sites .level')");
+
+    // A reload closes the extension's pages.
+    age(home);
+    until("the extension to become the older one", || !options.is_open());
+    until("it to connect", || doctor(home).to_string().contains("answered in"));
+    let older = browser.open_extension_page("popup.html");
+    older.holds("chrome.runtime.getManifest().description.startsWith('An older one')", true);
+
+    let profile = browser.downloads().with_file_name("profile");
+    let printed = home.run(&["install", "--user-data-dir", profile.to_str().unwrap()]);
+    assert!(printed.contains("reloads itself") && !printed.contains("Load unpacked"), "{printed}");
+    until("the extension to reload", || !older.is_open());
+    until("every link to hold again", || doctor(home)["ok"] == true);
+    let newer = browser.open_extension_page("popup.html");
+    newer.holds("chrome.runtime.getManifest().description.startsWith('Lets an AI')", true);
+    browser.agent().ok("navigate", json!({ "url": url })).has("Remembered");
+
+    home.run(&["uninstall"]);
+    newer.until("document.querySelector('#mend').innerText.includes('cannot find the Tabhand program')");
+}
