@@ -65,7 +65,7 @@ pub fn arrived(link: LinkId, Hello { agent: id, name, folder, network, setup }: 
         agent
     });
     agent.link.set(Some(link));
-    crate::changed();
+    consent::change(|ledger| ledger.file_readers.extend(agent.setup.file_urls.then(|| agent.id.clone())));
 }
 
 pub fn left(id: &str) {

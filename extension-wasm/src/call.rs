@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use tabhand_protocol::{
-    CallId, Effect, Event, Failure, FromWorker, Limits, LocalFile, Operation, Outcome, Page, Place, Quoted, Ref, Reply,
-    Request, Step, TabId, Tool,
+    CallId, Choosing, Effect, Event, Failure, FromWorker, Limits, LocalFile, Operation, Outcome, Page, Place, Quoted,
+    Ref, Reply, Request, Step, TabId, Tool,
 };
 use tabhand_snapshot::Key;
 
@@ -48,7 +48,11 @@ pub struct Call {
     file_data: RefCell<Option<Result<String>>>,
 }
 
-pub fn begin(agent: Rc<Agent>, Request { id, steps, batch, limits, next_ref, files }: Request) {
+pub fn begin(
+    agent: Rc<Agent>,
+    Request { id, steps, batch, limits, next_ref, files }: Request,
+    choosing: Option<Choosing>,
+) {
     if steps.is_empty() {
         let reply = Box::new(Failure::argument("steps", "is empty").into());
         return agent.send(&FromWorker::Reply { call: id, reply });
@@ -60,8 +64,9 @@ pub fn begin(agent: Rc<Agent>, Request { id, steps, batch, limits, next_ref, fil
     wasm_bindgen_futures::spawn_local(async move {
         // Dropping the work is what stops it. Whatever it holds down is released as it is dropped.
         let abandoned = clock::until(|| (call.cancelled.get() || call.agent.link.get() != link).then_some(None));
-        match clock::race(abandoned, async { Some(call.run().await) }).await {
+        match clock::race(abandoned, async { Some(call.answer(choosing).await) }).await {
             Some(reply) => call.agent.send(&FromWorker::Reply { call: id, reply: Box::new(reply) }),
+            None if choosing.is_some() => {}
             None => call.log(call.tool(), "cancelled"),
         }
         RUNNING.with_borrow_mut(|running| running.retain(|other| !Rc::ptr_eq(other, &call)));
@@ -82,6 +87,12 @@ pub fn file_data(agent: &Agent, id: CallId, data: Result<String>) {
 }
 
 impl Call {
+    async fn answer(self: &Rc<Self>, choosing: Option<Choosing>) -> Reply {
+        let Some(how) = choosing else { return self.run().await };
+        let chosen = consent::choose(self, &self.step().operation, how).await;
+        Reply { results: vec![chosen.map(|()| Outcome::Withheld)], ..Reply::default() }
+    }
+
     async fn run(self: &Rc<Self>) -> Reply {
         let mut results = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {

@@ -19,6 +19,7 @@ mod link;
 mod listeners;
 mod marks;
 mod mouse;
+mod own_tabs;
 mod pages;
 mod person;
 mod popups;
@@ -42,6 +43,7 @@ type Result<T, E = Failure> = std::result::Result<T, E>;
 pub async fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
     futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers(), popups::note_front_tabs());
+    futures::join!(profile::restore(), own_tabs::restore());
     link::start().await;
 }
 

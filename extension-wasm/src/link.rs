@@ -142,7 +142,9 @@ fn drop_link(link: LinkId) {
 fn handle(link: LinkId, message: ToWorker) {
     match (message, agents::on_link(link)) {
         (ToWorker::Hello(greeting), None) => welcome(link, greeting.compatible()),
-        (ToWorker::Call(request), Some(agent)) => call::begin(agent, *request),
+        (ToWorker::Call(request), Some(agent)) => call::begin(agent, *request, None),
+        (ToWorker::Choose(request, how), Some(agent)) => call::begin(agent, *request, Some(how)),
+        (ToWorker::Withdraw, Some(agent)) => consent::prompts::withdraw(|prompt| prompt.agent.id == agent.id),
         (ToWorker::Cancel { call }, Some(agent)) => call::cancel(&agent, call),
         (ToWorker::FileData { call, data }, Some(agent)) => call::file_data(&agent, call, data),
         _ => drop_link(link),
@@ -155,11 +157,16 @@ fn welcome(link: LinkId, hello: Option<Hello>) {
     spawn_local(async move {
         let used_at =
             chrome::tabs(json!({ "active": true })).await.iter().map(|tab| tab.last_accessed).fold(0.0, f64::max);
-        let profile = consent::read(|ledger| ledger.settings.profile_name().to_owned());
+        let profile = consent::read(|ledger| crate::profile::name(&ledger.settings));
         let run = LINK.with_borrow(|link| link.run.clone());
         let launched = crate::profile::is_launched();
         send(link, &FromWorker::Welcome(Greeting::new(Welcome { run, profile, used_at, launched })));
     });
+}
+
+/// Tells the servers the profile's name, which may have changed.
+pub fn announce_name() {
+    agents::all().iter().filter_map(|agent| agent.link.get()).for_each(|link| welcome(link, None));
 }
 
 pub fn send(link: LinkId, message: &FromWorker) {

@@ -28,7 +28,10 @@ pub fn installed(details: Installed) {
     }
     wasm_bindgen_futures::spawn_local(async move {
         // An extension that is loaded by a flag is installed anew at each start.
-        if details.reason == "install" && chrome::stored("local", "welcomed").await.is_none() {
+        if details.reason == "install"
+            && !crate::profile::is_launched()
+            && chrome::stored("local", "welcomed").await.is_none()
+        {
             let _ = chrome::store("local", "welcomed", json!(true)).await;
             chrome::fire("tabs.create", json!([{ "url": "welcome.html", "active": false }]));
         }

@@ -71,6 +71,9 @@ async fn adopt(event: Opened, by_an_action: bool) -> Option<()> {
         }
     };
     for agent in heirs.iter().filter_map(|heir| agents::find(heir)) {
+        if by_an_action {
+            crate::own_tabs::opened(&agent, tab);
+        }
         consent::describe(&agent.id, &popup).into_iter().for_each(|page| agent.tell(Event::TabOpened(page)));
     }
     Some(())
@@ -88,6 +91,7 @@ async fn put_back_in_front(opener: &chrome::Tab, popup: TabId) {
 }
 
 pub fn activated(Activated { tab_id, window_id }: Activated) {
+    crate::own_tabs::came_to_the_front(tab_id);
     IN_FRONT.with_borrow_mut(|windows| {
         let tabs = windows.entry(window_id).or_default();
         *tabs = [Some(tab_id), tabs[0]];

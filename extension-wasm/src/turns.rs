@@ -44,6 +44,7 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         QUEUE.with_borrow_mut(|queue| queue.retain(|other| !Rc::ptr_eq(other, &self.0)));
+        crate::own_tabs::used(self.tab());
         crate::debugger::rest(self.tab());
         clock::wake();
     }

@@ -70,6 +70,7 @@ function showRequest({ agent, action, reason, kind, match, site, tabs }) {
     "#agent": agent.name,
     "#folder": agent.folder,
     "#action": action,
+    "#network": agent.network ? `This agent came over the network, from ${agent.network}.` : "",
     "#reason blockquote": reason ?? "",
     "#unmatched": match && !match.found ? `No tab fits what it looked for: “${match.text}”` : "",
   });
@@ -98,6 +99,7 @@ function showGrant() {
     "#too-low": tooLow ? `This request needs ${LEVELS[prompt.needed].name}, so it would still be refused.` : "",
   });
   showSite(find("#grant .site"), site ?? "");
+  remember.disabled = site === "file://";
   allow.disabled = !armed || !site;
 }
 
@@ -129,6 +131,8 @@ watch((state) => {
     return;
   }
   showRequest(prompt);
+  const elsewhere = `This is the profile “${state.profile}”. Your others ask too: allow it in the one to use.`;
+  setText(find("#profile"), prompt.inEachProfile ? elsewhere : "");
   if (!levelChosen) /** @type {HTMLInputElement} */ (find(`#levels [value=${prompt.level}]`)).checked = true;
   if (prompt.kind === "pick") picker.update(prompt.tabs);
   if (terms() !== before || isFirst) armSoon();

@@ -42,7 +42,10 @@ export interface Offer extends Tab {
 
 export interface Prompt {
   id: number;
-  agent: { name: string; folder: string };
+  /** `network` is the address of an agent that came over HTTP. */
+  agent: { name: string; folder: string; network: string | null };
+  /** The same prompt is open in the person's other profiles. */
+  inEachProfile: boolean;
   /** The agent's own words, if it gave any. */
   reason: string | null;
   /** What it tried to do, in plain words, such as "take screenshot". */

@@ -46,7 +46,7 @@ export function showSite(element, site) {
   const scheme = document.createElement("span");
   const host = document.createElement("b");
   scheme.textContent = /^[a-z]+:\/\//.exec(site)?.[0] ?? "";
-  host.textContent = site.slice(scheme.textContent.length);
+  host.textContent = site === "file://" ? " every file on this computer" : site.slice(scheme.textContent.length);
   element.replaceChildren(scheme, host);
 }
 

@@ -5,6 +5,7 @@ mod cli;
 mod config;
 mod files;
 mod framing;
+mod launch;
 mod logging;
 mod markdown;
 mod reference;
@@ -44,8 +45,13 @@ pub fn run() -> Result<(), Error> {
     // A host manifest can pass no arguments. The browser's own first one is the extension's origin.
     if env::args_os().nth(1).is_some_and(|first| first.to_string_lossy().starts_with("chrome-extension://")) {
         let home = Home::locate()?;
-        logging::start(&home, "relay");
+        logging::start(&home, if env::var_os(launch::RELAY_VARIABLE).is_some() { "launched" } else { "relay" });
         return block_on(relay::run(home));
+    }
+    if env::args_os().nth(1).is_some_and(|first| first == launch::keeper::ROLE) {
+        let home = Home::locate()?;
+        logging::start(&home, "launched");
+        return block_on(launch::keeper::run(home));
     }
     cli::Cli::parse().run()
 }

@@ -16,15 +16,26 @@ pub type SendHalf = tokio::io::WriteHalf<LocalSocketStream>;
 /// An entry younger than this may belong to a relay that has not begun to listen yet.
 const STALE_AFTER: Duration = Duration::from_secs(5);
 
+/// Where the relays of people's own browsers listen.
+const OPEN_CHANNEL: &str = "sock";
+
 pub struct Listener {
     inner: LocalSocketListener,
     entry: PathBuf,
 }
 
 impl Listener {
+    /// Listens as a relay: for everyone, or in a launched browser for that profile's agents.
     pub fn bind(home: &Home) -> io::Result<Self> {
+        let channel = std::env::var(crate::launch::RELAY_VARIABLE).ok();
+        let is_plain = |channel: &&str| channel.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        Self::bind_on(home, channel.as_deref().filter(is_plain).unwrap_or(OPEN_CHANNEL))
+    }
+
+    /// A channel is an entry's extension, of at most 13 characters.
+    pub fn bind_on(home: &Home, channel: &str) -> io::Result<Self> {
         let id = uuid::Uuid::new_v4().simple().to_string();
-        let entry = system::folder(home)?.join(format!("{}.sock", &id[..12]));
+        let entry = system::folder(home)?.join(format!("{}.{channel}", &id[..8]));
         let inner = system::listen(ListenerOptions::new().name(system::name(&entry)?), &entry)?;
         Ok(Self { inner, entry })
     }
@@ -42,8 +53,12 @@ impl Drop for Listener {
 
 /// The entries of the relays that run, and of any that were killed.
 pub fn entries(home: &Home) -> io::Result<Vec<PathBuf>> {
+    entries_on(home, OPEN_CHANNEL)
+}
+
+pub fn entries_on(home: &Home, channel: &str) -> io::Result<Vec<PathBuf>> {
     let paths = fs::read_dir(system::folder(home)?)?.filter_map(|entry| Some(entry.ok()?.path()));
-    Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == "sock")).collect())
+    Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == channel)).collect())
 }
 
 /// Connects to a relay, and clears its entry away if it is dead.
@@ -65,7 +80,6 @@ fn split_if_ours(stream: LocalSocketStream) -> io::Result<(RecvHalf, SendHalf)> 
 
 #[cfg(unix)]
 mod system {
-    use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
     use interprocess::local_socket::traits::StreamCommon;
@@ -86,7 +100,7 @@ mod system {
         let mut folder = Home::at(home.root().canonicalize()?).sockets();
         if folder.as_os_str().len() > LONGEST_FOLDER {
             // Not TMPDIR, which MCP clients strip.
-            folder = format!("/tmp/tabhand-{}-{}", user(), fingerprint(folder.as_os_str().as_bytes())).into();
+            folder = format!("/tmp/tabhand-{}-{}", user(), fingerprint(folder.as_os_str().as_encoded_bytes())).into();
         }
         disk::create_private_folder(&folder)?;
         let found = fs::symlink_metadata(&folder)?;

@@ -90,7 +90,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
 /// A JSON file that can tell on which line a value stands.
 pub struct JsonFile {
     pub value: Value,
-    path: PathBuf,
+    pub path: PathBuf,
     text: String,
 }
 

@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
+use crate::browser::RESOLVER_RULES;
 use crate::wait::RUNTIME;
 use crate::{Home, Reply};
 
@@ -30,6 +31,7 @@ const REPLY_CHARS: usize = 24_000;
 pub struct AgentOptions {
     name: Option<String>,
     flags: Vec<String>,
+    variables: Vec<(String, PathBuf)>,
     stateless: bool,
 }
 
@@ -45,6 +47,17 @@ impl AgentOptions {
         self
     }
 
+    pub fn variable(mut self, name: &str, value: impl Into<PathBuf>) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// Lets the server launch the tests' Chromium, which then reaches nothing but loopback.
+    pub fn launching(mut self) -> Self {
+        self.flags.extend([RESOLVER_RULES, "--disable-gpu"].map(|flag| format!("--browser-arg={flag}")));
+        self.variable("CHROME_PATH", crate::locate::chromium().expect("no Chromium found: run `cargo xtask setup`"))
+    }
+
     /// Speaks the revision of MCP that has no handshake.
     pub fn stateless(self) -> Self {
         Self { stateless: true, ..self }
@@ -53,7 +66,7 @@ impl AgentOptions {
     pub fn start(self, home: &Home) -> Agent {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::from(home.command());
-        command.args(&self.flags).current_dir(folder.path()).kill_on_drop(true);
+        command.args(&self.flags).envs(self.variables).current_dir(folder.path()).kill_on_drop(true);
         // The log file in the home has the same lines as stderr.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let lifecycle = match self.stateless {

@@ -14,8 +14,11 @@ use crate::{Agent, AgentOptions, Home, Prompt, Tab, locate, until_some};
 
 pub const EXTENSION_ID: &str = "pencjjfmdcjbhfeampmpaagpipgcmjeb";
 
+pub(crate) const RESOLVER_RULES: &str =
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+
 const FLAGS: &[&str] = &[
-    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    RESOLVER_RULES,
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-component-update",

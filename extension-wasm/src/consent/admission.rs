@@ -10,7 +10,7 @@ use super::granted::{Act, GrantedTab, Permit, Rank, granted};
 use super::prompts::{self, Ask, Subject};
 use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
-use crate::{Result, chrome, clock, debugger, turns};
+use crate::{Result, chrome, clock, debugger, own_tabs, profile, turns};
 
 /// The least time that a busy page gets to answer the debugger for the first time.
 const ATTACH_MS: u32 = 3000;
@@ -68,7 +68,14 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
     let agent = &call.agent;
     let wanted = request.and_then(|request| request.r#match.as_deref()).map(str::trim).filter(|text| !text.is_empty());
     let mut tabs = shareable_tabs().await;
+    tabs.retain(|(_, site)| read(|ledger| ledger.open_to(&agent.id, site).is_ok()));
     tabs.retain(|(tab, _)| wanted.is_none_or(|wanted| prompts::fits(tab, wanted)));
+    if profile::is_launched() && wanted.is_none() {
+        // Agents that share the browser do not fall into each other's tabs.
+        tabs.retain(|(tab, _)| {
+            read(|ledger| ledger.grants.iter().all(|grant| grant.tab != tab.id || grant.agent == agent.id))
+        });
+    }
     // A tab counts only on a site that the agent may see. Otherwise `match` could spell out any page's title and URL.
     let first = |fits: &dyn Fn(&Ledger, TabId, &Site) -> bool| {
         read(|ledger| tabs.iter().find(|(tab, site)| fits(ledger, tab.id, site)).map(|(tab, _)| tab.id))
@@ -94,6 +101,13 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
     };
     let tab = match late.or_else(offered).or_else(held).or_else(remembered) {
         Some(tab) => tab,
+        // No person is there to pick one.
+        None if profile::is_launched() && read(|ledger| ledger.may_open(&agent.id, &Site::blank(), clock::now())) => {
+            if wanted.is_some() {
+                return Err(Failure::argument("match", "fits no tab of the launched browser"));
+            }
+            new_tab(call, &Site::blank()).await?
+        }
         None => {
             let mut ask = Ask::new(call, Subject::Pick { wanted: wanted.map(str::to_owned) }, needed);
             if let Some(request) = request {
@@ -132,24 +146,31 @@ pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Si
 
 /// Opens a blank tab in the background, from which the agent may go to `site`.
 pub async fn admit_new_tab(call: &Rc<Call>, site: &Site) -> Result<GrantedTab<Act>> {
+    enter(call, new_tab(call, site).await?).await
+}
+
+async fn new_tab(call: &Call, site: &Site) -> Result<TabId> {
     let agent = &call.agent.id;
     call.set_site(site);
-    read(|ledger| ledger.unbarred(site))?;
+    read(|ledger| ledger.open_to(agent, site))?;
+    own_tabs::check_room(&call.agent)?;
     let may_open = || read(|ledger| ledger.may_open(agent, site, clock::now()));
     if !may_open() {
         prompts::ask(call, Ask::new(call, Subject::New { site: site.clone() }, Level::Act)).await?;
     }
     let tab: chrome::Tab = match chrome::last_window().await {
         Some(window) => {
-            chrome::call("tabs.create", json!([{ "url": "about:blank", "active": false, "windowId": window }])).await?
+            let active = profile::is_launched();
+            chrome::call("tabs.create", json!([{ "url": "about:blank", "active": active, "windowId": window }])).await?
         }
         None => chrome::open_window(json!({ "url": "about:blank", "focused": false })).await?,
     };
-    if !may_open() {
+    if let Err(failure) = if may_open() { own_tabs::check_room(&call.agent) } else { Err(Failure::Revoked) } {
         chrome::fire("tabs.remove", json!([tab.id]));
-        return Err(Failure::Revoked);
+        return Err(failure);
     }
     change(|ledger| ledger.opened(agent, tab.id, site));
+    own_tabs::opened(&call.agent, tab.id);
     call.set_tab(tab.id);
-    enter(call, tab.id).await
+    Ok(tab.id)
 }

@@ -138,7 +138,7 @@ impl GrantedTab {
     /// The never list beats a grant in frames too.
     pub fn may_enter(&self, frame_url: &str) -> Result<()> {
         match Site::of(frame_url) {
-            Ok(site) => super::read(|ledger| ledger.unbarred(&site)),
+            Ok(site) => super::read(|ledger| ledger.open_to(&self.call().agent.id, &site)),
             // These have the origin of the document around them, or none.
             Err(_)
                 if ["about:", "data:", "blob:null", "javascript:"]

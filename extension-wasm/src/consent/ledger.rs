@@ -1,6 +1,6 @@
 //! The consent state machine: who may do what in which tab. It knows no browser and no clock.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tabhand_protocol::{Failure, Level, TabId};
@@ -49,6 +49,12 @@ pub struct Ledger {
     halted: bool,
     #[serde(skip)]
     pub settings: Settings,
+    /// In a profile that Tabhand made, every site counts as allowed. Pause, Take back and Stop all still hold.
+    #[serde(skip)]
+    pub is_launched: bool,
+    /// The agents that may ask for `file:` pages.
+    #[serde(skip)]
+    pub file_readers: BTreeSet<String>,
 }
 
 impl Ledger {
@@ -59,7 +65,8 @@ impl Ledger {
     fn grant_or_new(&mut self, agent: &str, tab: TabId) -> &mut Grant {
         let known = self.grants.iter().position(|grant| grant.agent == agent && grant.tab == tab);
         let index = known.unwrap_or_else(|| {
-            self.grants.push(Grant { agent: agent.to_owned(), tab, ..Grant::default() });
+            let any_site = self.is_launched.then_some(Level::Full);
+            self.grants.push(Grant { agent: agent.to_owned(), tab, any_site, ..Grant::default() });
             self.grants.len() - 1
         });
         &mut self.grants[index]
@@ -83,10 +90,19 @@ impl Ledger {
         if self.settings.bars(site) { Err(Failure::SiteBlocked { site: site.to_string() }) } else { Ok(()) }
     }
 
+    /// Whether the agent may so much as ask for `site`.
+    pub fn open_to(&self, agent: &str, site: &Site) -> Result<(), Failure> {
+        if site.is_file() && !self.file_readers.contains(agent) {
+            let what = "file: pages, unless it is started with --allow-unrestricted-file-access".into();
+            return Err(Failure::Restricted { what });
+        }
+        self.unbarred(site)
+    }
+
     /// What the agent may do with `site` in this tab. `None` means that the person can be asked.
     pub fn level(&self, agent: &str, tab: TabId, site: &Site, now: f64) -> Result<Option<Level>, Failure> {
         let grant = self.standing(agent, tab)?;
-        self.unbarred(site)?;
+        self.open_to(agent, site)?;
         Ok(self.level_of(grant, site, now))
     }
 
@@ -94,13 +110,16 @@ impl Ledger {
     pub fn level_of(&self, grant: &Grant, site: &Site, now: f64) -> Option<Level> {
         // Otherwise another of its tabs could be taken to the site that the person has just taken back.
         let remembered = self.settings.remembered(site, now).filter(|_| !self.lost_a_tab(&grant.agent));
-        let level = grant.sites.get(site).copied().max(grant.any_site).max(remembered);
-        level.filter(|_| !self.settings.bars(site))
+        // A person who allows any site does not mean their disk.
+        let any_site = grant.any_site.filter(|_| self.is_launched || !site.is_file());
+        let level = grant.sites.get(site).copied().max(any_site).max(remembered);
+        level.filter(|_| self.open_to(&grant.agent, site).is_ok())
     }
 
     /// The level at which the agent may take up a further tab on `site` without a prompt.
     pub fn remembered(&self, agent: &str, site: &Site, now: f64) -> Option<Level> {
-        self.settings.remembered(site, now).filter(|_| !self.must_ask(agent) && !self.settings.bars(site))
+        let level = self.settings.remembered(site, now).max(self.is_launched.then_some(Level::Full));
+        level.filter(|_| !self.must_ask(agent) && self.open_to(agent, site).is_ok())
     }
 
     /// A new tab is no way around Pause, Take back or Stop all.
@@ -165,7 +184,7 @@ impl Ledger {
 
     pub fn may_open(&self, agent: &str, site: &Site, now: f64) -> bool {
         let level = self.opening(agent, site).map(|approval| approval.level).max(self.remembered(agent, site, now));
-        level >= Some(Level::Act) && !self.settings.bars(site)
+        level >= Some(Level::Act) && self.open_to(agent, site).is_ok()
     }
 
     /// Records a tab that was opened after [`Self::may_open`].
@@ -220,6 +239,7 @@ impl Ledger {
     }
 
     pub fn forget_agent(&mut self, agent: &str) -> Vec<Grant> {
+        self.file_readers.remove(agent);
         self.tickets.retain(|(holder, _)| holder != agent);
         self.taken.retain(|taken| taken.0 != agent);
         self.end(|grant| grant.agent == agent)

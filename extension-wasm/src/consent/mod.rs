@@ -1,6 +1,7 @@
 //! Consent. Chrome enforces none, so a [`GrantedTab`], which only this module can make, is the sole way into a tab.
 
 mod admission;
+mod choosing;
 mod granted;
 mod ledger;
 pub mod prompts;
@@ -13,6 +14,7 @@ use serde_json::json;
 use tabhand_protocol::{Event, Failure, Page, Place, Quoted, TabId};
 
 pub use self::admission::*;
+pub use self::choosing::choose;
 pub use self::granted::*;
 pub use self::ledger::{Approval, Grant, Ledger, Offer};
 pub use self::settings::{Settings, SettingsError, SiteRule};
@@ -54,6 +56,7 @@ pub async fn restore() {
     let (ledger, settings) = futures::join!(chrome::stored("session", "ledger"), chrome::stored("local", "settings"));
     let mut ledger: Ledger = ledger.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
     ledger.settings = settings.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
+    ledger.is_launched = crate::profile::is_launched();
     ledger.grants.iter().for_each(|grant| agents::await_return(grant.agent.clone()));
     LEDGER.set(ledger);
 }
@@ -104,7 +107,7 @@ pub fn describe(agent: &str, tab: &chrome::Tab) -> Option<Page> {
         (Err(Failure::Paused), _) => Place::Paused,
         (Ok(Some(_)), Ok(_)) => Place::Granted { title: Quoted::new(&tab.title), url: tab.url.clone() },
         (Ok(None) | Err(Failure::SiteBlocked { .. }), Ok(site)) => Place::Elsewhere { site: site.to_string() },
-        (Ok(_), Err(_)) => Place::Elsewhere { site: BROWSER_PAGE.into() },
+        (Ok(_), Err(_)) | (Err(Failure::Restricted { .. }), _) => Place::Elsewhere { site: BROWSER_PAGE.into() },
         (Err(_), _) => return None,
     };
     Some(Page { tab: tab.id, place })
@@ -116,6 +119,7 @@ pub async fn shareable_tabs() -> Vec<(chrome::Tab, Site)> {
     let with_site = tabs.into_iter().filter_map(|tab| Site::of(&tab.url).ok().map(|site| (tab, site)));
     let mut tabs: Vec<_> =
         with_site.filter(|(tab, site)| !tab.url.is_empty() && read(|ledger| ledger.unbarred(site).is_ok())).collect();
+    tabs.retain(|(_, site)| !site.is_file() || read(|ledger| !ledger.file_readers.is_empty()));
     tabs.sort_by_key(|(tab, site)| {
         (site.is_blank(), !(tab.active && Some(tab.window_id) == window), -(tab.last_accessed as i64))
     });

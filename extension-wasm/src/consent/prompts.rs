@@ -75,11 +75,20 @@ pub struct Ask {
     pub level: Level,
     pub reason: Option<String>,
     pub action: String,
+    /// The same prompt is open in the person's other profiles.
+    pub in_each_profile: bool,
 }
 
 impl Ask {
     pub fn new(call: &Call, subject: Subject, needed: Level) -> Self {
-        Self { subject, needed, level: needed.max(Level::Act), reason: None, action: call.tool().in_words() }
+        Self {
+            subject,
+            needed,
+            level: needed.max(Level::Act),
+            reason: None,
+            action: call.tool().in_words(),
+            in_each_profile: false,
+        }
     }
 }
 
@@ -231,7 +240,7 @@ pub async fn allow(id: u32, chosen: Option<TabId>, approval: Approval, remember:
     }
     super::read(|ledger| ledger.unbarred(&approval.site)).map_err(|_| AnswerError::Barred)?;
     let Approval { site, level, .. } = approval.clone();
-    if remember && !site.is_blank() {
+    if remember && site.host().is_some() {
         let rule = SiteRule { site: site.clone(), level, expires: Some(clock::now() + REMEMBERED_MS) };
         super::change_settings(|settings| Ok::<_, AnswerError>(settings.remember(rule)?)).await?;
     }

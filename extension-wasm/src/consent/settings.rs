@@ -54,8 +54,8 @@ pub enum SettingsError {
 }
 
 impl Settings {
-    pub fn profile_name(&self) -> &str {
-        if self.profile.is_empty() { "Default" } else { &self.profile }
+    pub fn profile_name(&self) -> Option<&str> {
+        Some(&*self.profile).filter(|name| !name.is_empty())
     }
 
     pub fn set_profile(&mut self, name: &str) {
@@ -148,7 +148,7 @@ mod tests {
         let shop = Site::of("https://shop.example").unwrap();
         assert_eq!((settings.remembered(&shop, 1999.0), settings.remembered(&shop, 2000.0)), (Some(Level::Act), None));
         assert!(settings.bars(&Site::of("https://www.bank.example").unwrap()) && settings.show_titles);
-        assert_eq!(settings.profile_name(), "Work");
+        assert_eq!(settings.profile_name(), Some("Work"));
     }
 
     #[test]

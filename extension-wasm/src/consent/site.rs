@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use tabhand_protocol::{Failure, clip};
 use url::Url;
 
-/// An `http` or `https` origin, or `about:blank`. No other page can be granted.
+const FILES: &str = "file://";
+
+/// An `http` or `https` origin, `about:blank`, or `file://` for all local files. No other page can be granted.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Site(String);
 
@@ -26,6 +28,8 @@ impl Site {
         match url.scheme() {
             "about" if url.path() == "blank" => Ok(Self::blank()),
             "http" | "https" | "blob" if origin.starts_with("http") => Ok(Self(origin)),
+            // With a host, it would be a share on another machine.
+            "file" if !url.has_host() => Ok(Self(FILES.into())),
             scheme => Err(restricted(format!("{}: pages", clip(scheme, 30)))),
         }
     }
@@ -38,6 +42,10 @@ impl Site {
 
     pub fn host(&self) -> Option<String> {
         Some(Url::parse(&self.0).ok()?.host_str()?.trim_end_matches('.').to_owned())
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.0 == FILES
     }
 
     pub fn is_blank(&self) -> bool {
@@ -101,7 +109,7 @@ mod tests {
             "chrome://settings",
             "chrome-extension://abc/consent.html",
             "blob:chrome-extension://abc/1",
-            "file:///etc",
+            "file://server/share",
             "data:,x",
             "javascript:1",
             "view-source:https://a.test",

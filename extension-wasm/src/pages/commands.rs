@@ -68,7 +68,9 @@ pub async fn run(command: Value) -> Result<Value, AnswerError> {
 }
 
 async fn try_edit<T>(edit: impl FnOnce(&mut Settings) -> Result<T, SettingsError>) -> Result<T, AnswerError> {
-    consent::change_settings(|settings| Ok(edit(settings)?)).await
+    let changed = consent::change_settings(|settings| Ok(edit(settings)?)).await;
+    crate::link::announce_name();
+    changed
 }
 
 async fn edit(edit: impl FnOnce(&mut Settings)) -> Result<(), AnswerError> {

@@ -21,7 +21,7 @@ pub async fn current() -> Value {
         json!({
             "version": VERSION,
             "host": link::host(),
-            "profile": ledger.settings.profile_name(),
+            "profile": crate::profile::name(&ledger.settings),
             "showTitles": ledger.settings.show_titles,
             "agents": agents::all().iter().map(|agent| describe_agent(agent, ledger, &all)).collect::<Vec<_>>(),
             "offers": offers.collect::<Vec<_>>(),
@@ -67,15 +67,17 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         Subject::Navigate { .. } => ("navigate", None),
         Subject::New { .. } => ("new", None),
     };
-    let tabs = if kind == "pick" {
-        shareable.to_vec()
+    let tabs: Vec<_> = if kind == "pick" {
+        let is_file = |tab: &chrome::Tab| Site::of(&tab.url).is_ok_and(|site| site.is_file());
+        shareable.iter().copied().filter(|tab| prompt.agent.setup.file_urls || !is_file(tab)).collect()
     } else {
         all.iter().filter(|tab| Some(tab.id) == ask.subject.tab()).collect()
     };
     let fitting = wanted.and_then(|wanted| tabs.iter().find(|tab| prompts::fits(tab, wanted)));
     json!({
         "id": prompt.id,
-        "agent": { "name": prompt.agent.name, "folder": prompt.agent.folder },
+        "agent": { "name": prompt.agent.name, "folder": prompt.agent.folder, "network": prompt.agent.network },
+        "inEachProfile": ask.in_each_profile,
         "reason": ask.reason,
         "action": ask.action,
         "level": ask.level,

@@ -34,6 +34,9 @@ pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'
     match operation {
         Operation::RequestTab(request) => tabs::request_tab(call, request).boxed_local(),
         Operation::Tabs(request) => tabs::tabs(call, request).boxed_local(),
+        Operation::GetConfig(_) | Operation::Shutdown(_) => {
+            async { Err(Failure::Unsupported { why: "The server answers this tool itself.".into() }) }.boxed_local()
+        }
         Operation::Close(_) => tabs::close(call).boxed_local(),
         Operation::Resize(request) => on_tab!(tabs::resize, request),
         Operation::HandleDialog(request) => on_tab!(tabs::handle_dialog, request),

@@ -46,7 +46,14 @@ async fn show_page(call: &Rc<Call>, tab: TabId) {
 
 pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
     if request.isolated_context.is_some() {
-        let why = "`isolatedContext` is not possible in a person's own browser, where an extension cannot make a separate context. Leave it out.";
+        let why = match crate::profile::is_launched() {
+            true => {
+                "`isolatedContext` is not possible, because the browser keeps extensions out of separate contexts. For a second set of cookies, have the person add a second Tabhand server with --isolated."
+            }
+            false => {
+                "`isolatedContext` is not possible in a person's own browser, where an extension cannot make a separate context. Leave it out."
+            }
+        };
         return Err(Failure::Unsupported { why: why.into() });
     }
     let show = request.show.unwrap_or(false);

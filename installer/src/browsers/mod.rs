@@ -134,7 +134,7 @@ impl Browser {
         linux.programs.iter().filter(|name| !name.starts_with('/')).find_map(|name| machine.on_path(name))
     }
 
-    fn usual_paths(&self, machine: &Machine) -> Vec<PathBuf> {
+    pub fn usual_paths(&self, machine: &Machine) -> Vec<PathBuf> {
         match (machine.system, &self.linux, &self.macos, &self.windows) {
             (System::Linux, Some(linux), ..) => {
                 let paths = linux.programs.iter().filter(|path| path.starts_with('/'));

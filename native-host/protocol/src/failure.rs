@@ -33,6 +33,8 @@ failures! {
     Unsupported { why: String },
     "file-refused" #[error("{path} is outside the folders that Tabhand may use ({allowed}). Use a path inside them, or have the person start Tabhand with --allow-unrestricted-file-access.")]
     FileRefused { path: Quoted, allowed: String },
+    "file-refused" #[error("{path} is one of the files that hold Tabhand's own settings, secrets or profiles, which no agent may use.")]
+    FileShielded { path: Quoted },
     "file-error" #[error("{path} {problem}.")]
     File { path: Quoted, problem: String },
 
@@ -42,6 +44,10 @@ failures! {
     ExtensionTooOld { extension: String, server: String },
     "version-mismatch" #[error("This server ({server}) is older than the extension ({extension}). Ask the person to update the `tabhand` program that the MCP client starts, then restart the client.")]
     ServerTooOld { extension: String, server: String },
+    "browser-not-found" #[error("There is no browser to launch. Tabhand looked {looked}. Ask the person to install Chrome, Chromium or Edge, or to name one with --executable-path.")]
+    BrowserNotFound { looked: String },
+    "launch-failed" #[error("The browser cannot be launched. {why}.")]
+    LaunchFailed { why: String },
     "outcome-unknown" #[error("The link to the browser was lost during the call, so it may or may not have taken effect. It was not repeated. Take a snapshot before you try again.")]
     LinkLost,
     "cancelled" #[error("The call was cancelled. Steps that had already run were not undone.")]
@@ -70,6 +76,8 @@ failures! {
     NoSuchTab,
     "tab-closed" #[error("The tab was closed. browser_tabs lists those that you still hold.")]
     TabClosed,
+    "too-many-tabs" #[error("You have opened {most} tabs, which is the limit (--max-tabs). Close one with browser_tabs, or navigate in one that you hold.")]
+    TooManyTabs { most: u32 },
     "tab-busy" #[error("Another call is still working in this tab, and nothing was done. Try again when it has ended.")]
     TabBusy,
     "tab-in-use" #[error("Another agent is acting in this tab, and nothing was done. Use another tab, or try again when it has been idle for half a minute.")]

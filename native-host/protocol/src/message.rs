@@ -29,6 +29,10 @@ pub type CallId = u64;
 pub enum ToWorker {
     Hello(Box<Greeting<Hello>>),
     Call(Box<Request>),
+    /// Asks whether the person lets this profile, of several, take the request's step. It runs nothing.
+    Choose(Box<Request>, Choosing),
+    /// Closes the agent's prompts, because the person has answered in another profile.
+    Withdraw,
     Cancel {
         call: CallId,
     },
@@ -39,9 +43,17 @@ pub enum ToWorker {
     },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Choosing {
+    /// By what the person has shared, allowed or remembered already.
+    Silently,
+    ByPrompt,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum FromWorker {
+    /// Sent again when the profile gets another name.
     Welcome(Greeting<Welcome>),
     Reply {
         call: CallId,
@@ -117,7 +129,16 @@ pub struct Welcome {
     pub launched: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// What the name of a profile begins with until the person gives it one.
+pub const UNNAMED_PROFILE: &str = "Default-";
+
+/// `Default` alone stands for every profile that the person has not named.
+pub fn is_profile_named(profile: &str, name: &str) -> bool {
+    let name = name.trim().to_lowercase();
+    profile.to_lowercase() == name || (name == "default" && profile.starts_with(UNNAMED_PROFILE))
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Request {
     pub id: CallId,
     /// One step, or the steps of a batch.

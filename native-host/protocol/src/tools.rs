@@ -38,10 +38,12 @@ pub enum Group {
     Testing,
     Devtools,
     Webmcp,
+    /// Comes with a launched profile, not with `--caps`.
+    Launched,
 }
 
 impl Group {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Default,
         Self::Vision,
         Self::Pdf,
@@ -51,6 +53,7 @@ impl Group {
         Self::Testing,
         Self::Devtools,
         Self::Webmcp,
+        Self::Launched,
     ];
 
     pub fn name(self) -> &'static str {
@@ -64,6 +67,7 @@ impl Group {
             Self::Testing => "testing",
             Self::Devtools => "devtools",
             Self::Webmcp => "webmcp",
+            Self::Launched => "launched",
         }
     }
 }
@@ -180,6 +184,11 @@ tools! {
         "Ask the person to point at an element. Returns its ref and a selector.";
     Batch(Batch) = "browser_batch", Default, None, Acts,
         "Run several tool calls in order, stopping at the first failure. One reply, one diff.";
+
+    GetConfig(Nothing) = "browser_get_config", Config, None, Reads,
+        "Show each of Tabhand's options with its value and where that came from.";
+    Shutdown(Nothing) = "browser_shutdown", Launched, None, Acts,
+        "End the browser that Tabhand launched, for every agent that uses it. The next call starts it again.";
 
     MouseMove(MouseMove) = "browser_mouse_move_xy", Vision, Act, Adjusts,
         "Move the mouse to a point of the viewport screenshot.";

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::values::OTHER_ENGINES;
+use super::launching::OTHER_ENGINES;
 
 #[derive(Clone, Copy)]
 pub enum Verdict {

@@ -3,6 +3,7 @@
 mod dotenv;
 mod flags;
 mod foreign;
+mod launching;
 mod manual;
 mod mode;
 mod options;
@@ -13,6 +14,7 @@ mod tests;
 mod values;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde_json::Value;
 use tabhand_protocol::{ContextOptions, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
@@ -26,7 +28,7 @@ pub use self::values::{Hidden, ImageResponses, Language};
 use crate::textfile::FileError;
 
 /// What `--mobile` emulates.
-const COMMON_PHONE: &str = "Pixel 7";
+const COMMON_PHONE: &str = "Pixel 10";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
@@ -61,7 +63,16 @@ impl Config {
     }
 
     fn has(&self, group: Group) -> bool {
-        group == Group::Default || self.caps.iter().any(|capability| capability.0 == group)
+        match group {
+            Group::Default => true,
+            Group::Launched => matches!(self.launched(), Ok(Some(_))),
+            _ => self.caps.iter().any(|capability| capability.0 == group),
+        }
+    }
+
+    /// What an agent could use to lift its guards, or to learn a secret.
+    pub fn guarding_files(&self) -> impl Iterator<Item = PathBuf> {
+        [&self.file, &self.secrets.1, &self.user_data_dir].into_iter().flatten().cloned()
     }
 
     /// Names and values.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::launching::LaunchName;
 use super::options::OPTIONS;
 use super::sources::Origin;
-use super::values::LaunchName;
 use super::{Config, ConfigError};
 
 /// The profile of a browser that Tabhand launches.

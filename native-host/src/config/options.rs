@@ -7,6 +7,7 @@ use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::{Geolocation, OriginPattern, SnapshotMode};
 
 use super::ConfigError;
+use super::launching::*;
 use super::setting::{Setting, Shape};
 use super::sources::{Origin, Sources};
 use super::values::*;
@@ -64,13 +65,14 @@ macro_rules! options {
             pub notes: Vec<String>,
             /// Each option's value with nothing secret in it, and where it came from.
             pub(super) shown: Vec<(Value, Origin)>,
+            pub(super) file: Option<PathBuf>,
         }
 
         impl Config {
             pub(super) fn read(sources: &Sources) -> Result<Self, ConfigError> {
                 let mut shown = Vec::new();
                 $($(let $field = sources.resolve(&OPTIONS[Position::$field as usize], &mut shown)?;)*)*
-                Ok(Self { $($($field,)*)* notes: sources.notes.clone(), shown })
+                Ok(Self { $($($field,)*)* notes: sources.notes.clone(), shown, file: sources.path() })
             }
         }
     };
@@ -193,7 +195,7 @@ options! {
         /// The password for the proxy
         proxy_password: Option<Hidden>, "", "browser.launchOptions.proxy.password";
         /// Permissions that every site has, such as geolocation or clipboard-read
-        grant_permissions: Vec<Word>, "grant-permissions NAME...", "browser.contextOptions.permissions";
+        grant_permissions: Vec<Permission>, "grant-permissions NAME...", "browser.contextOptions.permissions";
         /// Accept any certificate
         ignore_https_errors: bool, "ignore-https-errors", "browser.contextOptions.ignoreHTTPSErrors";
         /// Keep the browser's sandbox on, which is the default for every user but root

@@ -66,6 +66,10 @@ impl<'a> Sources<'a> {
         Ok(Self { flags, variables, file, notes })
     }
 
+    pub fn path(&self) -> Option<PathBuf> {
+        self.file.as_ref().map(|(file, _)| file.path.clone())
+    }
+
     /// Adds what may be shown of the value to `shown`.
     pub fn resolve<T: Setting>(&self, option: &Declared, shown: &mut Vec<(Value, Origin)>) -> Result<T, ConfigError> {
         let read = |name: String, value: Value| {

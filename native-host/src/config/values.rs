@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabhand_installer::{BROWSERS, Browser};
 use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::{Geolocation, Group, OriginPattern, SnapshotMode, listed};
 
@@ -13,7 +12,7 @@ use super::setting::{Item, Setting, not, text, whole};
 use super::{dotenv, suggestion};
 use crate::textfile::{self, FileError};
 
-fn choose<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
+pub(super) fn choose<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
     let word = value.as_str().unwrap_or_default().trim();
     let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
     let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, choice)| *choice);
@@ -75,18 +74,22 @@ pub struct Capability(pub Group);
 impl Capability {
     /// Playwright MCP's names for what is always on.
     const CORE: [&str; 5] = ["core", "core-navigation", "core-tabs", "core-input", "core-install"];
+
+    fn groups() -> impl Iterator<Item = Group> {
+        Group::ALL.into_iter().filter(|group| *group != Group::Launched)
+    }
 }
 
 impl Setting for Capability {
     fn read(value: &Value, _: &Path) -> Result<Self, String> {
         match Self::CORE.contains(&text(value)?) {
             true => Ok(Self(Group::Default)),
-            false => choose(value, &Group::ALL.map(|group| (group.name(), Self(group)))),
+            false => choose(value, &Self::groups().map(|group| (group.name(), Self(group))).collect::<Vec<_>>()),
         }
     }
 
     fn schema() -> Value {
-        json!({ "type": "string", "enum": Group::ALL.map(Group::name).iter().chain(&Self::CORE).collect::<Vec<_>>() })
+        json!({ "type": "string", "enum": Self::groups().map(Group::name).chain(Self::CORE).collect::<Vec<_>>() })
     }
 
     fn shown(&self) -> Value {
@@ -146,7 +149,7 @@ impl Item for Word {
     const SEPARATORS: &[char] = &[',', ' '];
 }
 
-const HIDDEN: &str = "<hidden>";
+pub(super) const HIDDEN: &str = "<hidden>";
 
 /// A string that is never shown.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,9 +171,9 @@ impl Setting for Hidden {
     }
 }
 
-/// Names and their values.
+/// Names and their values, and the file that they came from.
 #[derive(Default)]
-pub struct Secrets(pub(super) Vec<(String, String)>);
+pub struct Secrets(pub(super) Vec<(String, String)>, pub(super) Option<PathBuf>);
 
 impl fmt::Debug for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -185,12 +188,12 @@ impl Setting for Secrets {
                 Value::String(value) => Ok((name.clone(), value.clone())),
                 _ => Err(format!("must give {name} a string")),
             };
-            return pairs.iter().map(pair).collect::<Result<_, _>>().map(Self);
+            return pairs.iter().map(pair).collect::<Result<_, _>>().map(|pairs| Self(pairs, None));
         }
         let path = PathBuf::read(value, base)?;
         let pairs = textfile::read(&path)
             .and_then(|text| dotenv::parse(&text).map_err(|(line, cause)| FileError::new(&path, Some(line), cause)));
-        pairs.map(Self).map_err(unusable)
+        pairs.map(|pairs| Self(pairs, Some(path))).map_err(unusable)
     }
 
     fn schema() -> Value {
@@ -269,106 +272,5 @@ impl Setting for Geolocation {
 
     fn shown(&self) -> Value {
         json!(self)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum LaunchName {
-    Off,
-    OfWorkspace,
-    Named(String),
-}
-
-impl Setting for LaunchName {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        if let Some(on) = value.as_bool().or_else(|| value.as_str()?.parse().ok()) {
-            return Ok(if on { Self::OfWorkspace } else { Self::Off });
-        }
-        let name = text(value)?;
-        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
-        match plain && name.len() <= 80 && !name.trim_matches('.').is_empty() {
-            true => Ok(Self::Named(name.to_owned())),
-            false => Err(format!("must be a name of at most 80 letters, digits, _, . and -, {}", not(value))),
-        }
-    }
-
-    fn schema() -> Value {
-        json!({ "type": ["boolean", "string"], "pattern": "^[a-zA-Z0-9_.-]{1,80}$" })
-    }
-
-    fn shown(&self) -> Value {
-        match self {
-            Self::Named(name) => json!(name),
-            other => json!(*other == Self::OfWorkspace),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct BrowserName(pub &'static Browser);
-
-pub const OTHER_ENGINES: &str = "Tabhand is an extension for Chrome and the browsers built on Chromium. Use chrome, \
-                                 chromium or msedge";
-
-impl Setting for BrowserName {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        let name = text(value)?.trim().to_lowercase().replace("msedge", "edge");
-        if ["firefox", "webkit", "safari"].iter().any(|engine| name.contains(engine)) {
-            return Err(format!("cannot be {value}: {OTHER_ENGINES}"));
-        }
-        choose(&name.into(), &BROWSERS.iter().map(|browser| (browser.name, Self(browser))).collect::<Vec<_>>())
-    }
-
-    fn shown(&self) -> Value {
-        self.0.name.into()
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct BrowserArg(pub String);
-
-impl Setting for BrowserArg {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        let argument = text(value)?;
-        let switch = argument.trim_start_matches(['-', '/']).split('=').next().unwrap_or_default().to_lowercase();
-        // Another folder would put the extension that asks nothing into a profile that Tabhand did not make.
-        match &*switch {
-            "user-data-dir" | "profile-directory" | "remote-debugging-pipe" | "" => {
-                Err(format!("cannot hold --{switch}: Tabhand chooses the profile. Use --user-data-dir or --launch"))
-            }
-            _ => Ok(Self(argument.to_owned())),
-        }
-    }
-
-    /// An argument's value may hold a password.
-    fn shown(&self) -> Value {
-        self.0.split_once('=').map_or_else(|| self.0.clone(), |(switch, _)| format!("{switch}={HIDDEN}")).into()
-    }
-}
-
-impl Item for BrowserArg {}
-
-#[derive(Debug, Clone)]
-pub struct Proxy {
-    /// With no user or password.
-    pub server: String,
-    pub login: Option<(String, Hidden)>,
-}
-
-impl Setting for Proxy {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        let given = text(value)?.trim();
-        let url = url::Url::parse(&if given.contains("://") { given.to_owned() } else { format!("http://{given}") });
-        let url =
-            url.ok().filter(|url| url.has_host() && ["http", "https", "socks4", "socks5"].contains(&url.scheme()));
-        let url = url.ok_or("must be an http, https, socks4 or socks5 address, such as http://proxy.example:3128")?;
-        let decoded = |part| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let login = (decoded(url.username()), Hidden(decoded(url.password().unwrap_or_default())));
-        let server = format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..url::Position::AfterPort]);
-        Ok(Self { server, login: Some(login).filter(|(user, _)| !user.is_empty()) })
-    }
-
-    fn shown(&self) -> Value {
-        json!(self.server)
     }
 }

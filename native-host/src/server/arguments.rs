@@ -2,7 +2,7 @@
 
 use rmcp::model::JsonObject;
 use serde_json::{Value, json};
-use tabhand_protocol::{Failure, Operation, Quoted, TOOLS, Tool, clip, listed};
+use tabhand_protocol::{Failure, Group, Operation, Quoted, TOOLS, Tool, clip, listed};
 
 use super::schema;
 
@@ -50,6 +50,7 @@ fn parse_one(name: &str, arguments: JsonObject, tools: &[&'static Tool], path: &
 fn unknown_tool(name: &str, tools: &[&'static Tool]) -> Failure {
     let advice = match (TOOLS.iter().find(|tool| tool.name == name), nearest(name, tools.iter().map(|tool| tool.name)))
     {
+        (Some(Tool { group: Group::Launched, .. }), _) => "It is only for a browser that Tabhand launched.".into(),
         (Some(tool), _) => format!("It needs Tabhand to be started with --caps {}.", tool.group.name()),
         (None, Some(nearest)) => format!("The nearest is {nearest}."),
         (None, None) => "Use one from tools/list.".into(),

@@ -1,11 +1,11 @@
-//! Finds the browser profiles that run, and picks the one that a call goes to.
+//! Finds the browser profiles that run, and keeps a link to each.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::Duration;
 
 use futures::future::{BoxFuture, join_all};
 use tabhand_installer::Home;
-use tabhand_protocol::{Failure, Hello, Quoted, Setup, listed};
+use tabhand_protocol::{Failure, Hello, Quoted, Setup, is_profile_named, listed};
 use tokio::time::{Instant, sleep};
 
 use super::link::{Link, LinkError};
@@ -23,7 +23,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// Which browser a call wants.
 pub enum Wanted {
-    /// The one that the agent last used; else the one that the person last used.
+    /// The one that the agent last used; else any.
     Any,
     Run(String),
     Profile(String),
@@ -32,6 +32,12 @@ pub enum Wanted {
 pub struct Browsers {
     home: Home,
     setup: Setup,
+    /// The name of the only profile that may be used.
+    pinned: Option<String>,
+    /// Where the relay of the agent's launched browser listens.
+    channel: OnceLock<String>,
+    /// The run that the agent last used.
+    last: Mutex<Option<String>>,
     hello: OnceLock<Hello>,
     links: Mutex<Vec<Arc<Link>>>,
     /// Held while connecting, so that no relay is joined twice.
@@ -40,20 +46,37 @@ pub struct Browsers {
 }
 
 impl Browsers {
-    pub fn new(home: Home, setup: Setup) -> Arc<Self> {
-        let (hello, links, scanning, names) = Default::default();
-        Arc::new(Self { home, setup, hello, links, scanning, names })
+    pub fn new(home: Home, setup: Setup, pinned: Option<String>) -> Arc<Self> {
+        let (channel, last, hello, links, scanning, names) = Default::default();
+        Arc::new(Self { home, setup, pinned, channel, last, hello, links, scanning, names })
     }
 
     /// Says who the agent is. The first call decides.
-    pub fn introduce(&self, name: impl FnOnce() -> String) {
+    pub fn introduce(&self, name: impl FnOnce() -> String, network: Option<String>) {
         self.hello.get_or_init(|| Hello {
             agent: uuid::Uuid::new_v4().simple().to_string(),
             name: name(),
             folder: std::env::current_dir().unwrap_or_default().display().to_string(),
-            network: None,
+            network,
             setup: self.setup.clone(),
         });
+    }
+
+    /// From now on, finds only the launched browser whose relay listens there.
+    pub fn tune_to(&self, channel: String) {
+        self.channel.get_or_init(|| channel);
+    }
+
+    pub fn hang_up(&self) {
+        self.links().drain(..).for_each(|link| link.hang_up());
+    }
+
+    pub fn stay_with(&self, link: &Link) {
+        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(link.browser.run.clone());
+    }
+
+    pub fn any_link(&self) -> Option<Arc<Link>> {
+        self.links().first().cloned()
     }
 
     pub fn names(&self) -> MutexGuard<'_, Names> {
@@ -70,30 +93,60 @@ impl Browsers {
         self.links().iter().any(|link| link.browser.run == run)
     }
 
-    pub async fn reach(self: &Arc<Self>, wanted: &Wanted) -> Result<Arc<Link>, Failure> {
+    /// The browsers that a call could go to. There is at least one.
+    pub async fn reach(self: &Arc<Self>, wanted: &Wanted) -> Result<Vec<Arc<Link>>, Failure> {
         let deadline = Instant::now() + PATIENCE;
-        let last = self.names().last_run();
-        let exact = |link: &&Arc<Link>| match wanted {
-            Wanted::Any => Some(&link.browser.run) == last.as_ref(),
-            Wanted::Run(run) => link.browser.run == *run,
-            Wanted::Profile(name) => link.browser.profile.eq_ignore_ascii_case(name),
+        let last = self.last.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let is_usable = |link: &Arc<Link>| {
+            // A launched browser is for the agents that asked for it, and they get no other.
+            link.browser.launched == self.channel.get().is_some()
+                && (Some(&link.browser.run) == last.as_ref()
+                    || self.pinned.as_ref().is_none_or(|name| is_profile_named(&link.profile(), name)))
         };
-        if let Some(link) = self.links().iter().find(exact) {
-            return Ok(link.clone());
+        let fits = |link: &Arc<Link>| match wanted {
+            Wanted::Any => is_usable(link),
+            Wanted::Run(run) => link.browser.run == *run,
+            Wanted::Profile(name) => is_usable(link) && is_profile_named(&link.profile(), name),
+        };
+        let settled = || {
+            let is_settled =
+                |link: &Arc<Link>| matches!(wanted, Wanted::Run(_)) || last.as_ref() == Some(&link.browser.run);
+            self.links().iter().find(|link| fits(link) && is_settled(link)).map(|link| vec![link.clone()])
+        };
+        if let Some(link) = settled() {
+            return Ok(link);
         }
         loop {
             let trouble = self.scan().await;
             let links = self.links().clone();
-            let latest = links.iter().max_by(|a, b| a.browser.used_at.total_cmp(&b.browser.used_at));
-            let late = Instant::now() >= deadline;
-            match (links.iter().find(exact), latest, wanted, trouble) {
-                (Some(link), ..) | (_, Some(link), Wanted::Any, _) => return Ok(link.clone()),
-                (_, Some(_), Wanted::Run(_), _) if late => return Err(Failure::NoSuchTab),
-                (_, Some(_), Wanted::Profile(_), _) => {
-                    let names: Vec<_> = links.iter().map(|link| Quoted::new(&link.browser.profile)).collect();
-                    return Err(Failure::argument("profile", format!("must be one of {}", listed(&names))));
+            let fitting: Vec<_> =
+                settled().unwrap_or_else(|| links.iter().filter(|link| fits(link)).cloned().collect());
+            let names = |links: &mut dyn Iterator<Item = &Arc<Link>>| {
+                let mut names: Vec<_> = links.map(|link| Quoted::new(link.profile()).to_string()).collect();
+                names.sort();
+                listed(&names)
+            };
+            let (late, any_usable) = (Instant::now() >= deadline, links.iter().any(is_usable));
+            match (wanted, trouble, &self.pinned) {
+                _ if !fitting.is_empty() => return Ok(fitting),
+                (Wanted::Run(_), ..) if late && any_usable => return Err(Failure::NoSuchTab),
+                (Wanted::Profile(_), ..) if any_usable => {
+                    let names = names(&mut links.iter().filter(|link| is_usable(link)));
+                    return Err(Failure::argument("profile", format!("must be one of {names}")));
                 }
-                (_, None, _, Some(failure)) => return Err(failure),
+                (_, Some(failure), _) if !any_usable => return Err(failure),
+                (.., Some(pinned)) if late && !links.is_empty() => {
+                    let diagnosis = format!(
+                        "Tabhand is pinned to the profile {}, and only {} is connected. Ask the person to open that \
+                         profile, or to give it that name on Tabhand's options page.",
+                        Quoted::new(pinned),
+                        names(&mut links.iter())
+                    );
+                    return Err(Failure::NotConnected { diagnosis });
+                }
+                _ if late && self.channel.get().is_some() => {
+                    return Err(Failure::NotConnected { diagnosis: MUTE.into() });
+                }
                 _ if late => return Err(Failure::NotConnected { diagnosis: self.missing_link() }),
                 _ => sleep(POLL).await,
             }
@@ -105,7 +158,8 @@ impl Browsers {
         Box::pin(async move {
             let _alone = self.scanning.lock().await;
             let hello = self.hello.get()?;
-            let mut entries = match socket::entries(&self.home) {
+            let on_channel = |channel: &String| socket::entries_on(&self.home, channel);
+            let mut entries = match self.channel.get().map_or_else(|| socket::entries(&self.home), on_channel) {
                 Ok(entries) => entries,
                 Err(error) => {
                     let diagnosis = format!("Tabhand cannot use its folder {}: {error}.", self.home.root().display());
@@ -119,7 +173,7 @@ impl Browsers {
                     Ok(link) => {
                         tracing::info!("joined a browser");
                         self.links().push(link.clone());
-                        tokio::spawn(self.clone().rejoin_when_lost(link));
+                        tokio::spawn(Self::rejoin_when_lost(Arc::downgrade(self), link));
                     }
                     Err(LinkError::Dead) => {}
                     Err(LinkError::Mismatch(failure)) => trouble = Some(failure),
@@ -131,12 +185,13 @@ impl Browsers {
     }
 
     /// The worker forgets an agent that does not come back, so this cannot wait for the agent's next call.
-    async fn rejoin_when_lost(self: Arc<Self>, lost: Arc<Link>) {
+    async fn rejoin_when_lost(browsers: Weak<Self>, lost: Arc<Link>) {
         lost.closed().await;
         let deadline = Instant::now() + RECONNECTING;
-        while Instant::now() < deadline && !self.links().iter().any(|link| link.browser.run == lost.browser.run) {
+        while Instant::now() < deadline {
             sleep(POLL).await;
-            self.scan().await;
+            let Some(browsers) = browsers.upgrade().filter(|alive| !alive.is_running(&lost.browser.run)) else { break };
+            browsers.scan().await;
         }
     }
 
@@ -159,6 +214,15 @@ impl Browsers {
         }
     }
 }
+
+impl Drop for Browsers {
+    fn drop(&mut self) {
+        self.hang_up();
+    }
+}
+
+const MUTE: &str =
+    "The launched browser runs, but its extension has not connected. Call browser_shutdown, and try again.";
 
 const SILENT: &str = "A browser is running, but its Tabhand extension does not answer. Ask the person to reload \
                       Tabhand at chrome://extensions.";

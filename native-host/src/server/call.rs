@@ -27,6 +27,9 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> Result<Answer, Failure> {
         let (asked, batch) = arguments::parse(name, arguments, &self.config.tools().collect::<Vec<_>>())?;
+        if let Some(answer) = self.answer_alone(&asked, batch, context).await? {
+            return Ok(answer);
+        }
         let (wanted, steps) = self.route(asked)?;
         let workspace = self.workspace(&steps, context).await;
         let uploads = steps.iter().flat_map(|step| step.operation.uploads());
@@ -35,8 +38,8 @@ impl Server {
             workspace.admit(filename)?;
         }
 
-        self.browsers.introduce(|| context.client_info().map_or("Unnamed agent".into(), |client| client.name));
-        let link = context.ct.run_until_cancelled(self.browsers.reach(&wanted)).await.ok_or(Failure::Cancelled)??;
+        let link = context.ct.run_until_cancelled(self.browser_for(&wanted, &steps, context)).await;
+        let link = link.ok_or(Failure::Cancelled)??;
         let run = &link.browser.run;
         let (id, next_ref) = self.browsers.names().begin_call(run);
         let limits = self.config.limits();
@@ -79,12 +82,10 @@ impl Server {
 
     /// The folders that these steps may use. The client is asked for its roots only when a step names a file.
     async fn workspace(&self, steps: &[Step], context: &RequestContext<RoleServer>) -> Workspace {
-        let mut folders = Vec::new();
         if steps.iter().any(|step| step.operation.filename().is_some() || !step.operation.uploads().is_empty()) {
-            folders = self.roots.folders(context).await;
-            folders.extend(self.config.output_dir.clone());
+            return self.files(context).await;
         }
-        Workspace::new(folders, self.config.allow_unrestricted_file_access)
+        Workspace::new(Vec::new(), false)
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tabhand_protocol::{CallId, Failure, FromWorker, Greeting, Hello, PROTOCOL, ToWorker, VERSION, Welcome, json};
 use tokio::io::BufReader;
+use tokio::sync::Notify;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use crate::framing::{self, FrameError};
@@ -26,6 +27,9 @@ pub enum LinkError {
 pub struct Link {
     pub entry: PathBuf,
     pub browser: Welcome,
+    /// The profile's name, which the person may change at any time.
+    profile: Mutex<String>,
+    hung_up: Notify,
     outbox: UnboundedSender<ToWorker>,
     calls: Mutex<HashMap<CallId, UnboundedSender<FromWorker>>>,
 }
@@ -46,7 +50,9 @@ impl Link {
         };
         let browser = greeting.compatible().ok_or(LinkError::Mismatch(mismatch))?;
         let (outbox, messages) = mpsc::unbounded_channel();
-        let link = Arc::new(Self { entry: entry.to_owned(), browser, outbox, calls: Mutex::default() });
+        let (profile, hung_up) = (Mutex::new(browser.profile.clone()), Notify::new());
+        let link =
+            Arc::new(Self { entry: entry.to_owned(), browser, profile, hung_up, outbox, calls: Mutex::default() });
         tokio::spawn(link.clone().pump(reader, writer, messages));
         Ok(link)
     }
@@ -66,6 +72,7 @@ impl Link {
         let ended = tokio::select! {
             ended = self.receive(reader) => ended,
             ended = sending => ended,
+            () = self.hung_up.notified() => Ok(()),
         };
         tracing::info!(error = ended.err().map(tracing::field::display), "a browser left");
         messages.close();
@@ -76,6 +83,9 @@ impl Link {
         while let Some(frame) = framing::read(&mut reader).await? {
             // The parser's own message may quote page content, which must stay out of the log.
             let message = json::parse(&frame).map_err(|_| std::io::Error::other("an unreadable message"))?;
+            if let FromWorker::Welcome(Greeting { body: Some(renamed), .. }) = &message {
+                self.profile.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&renamed.profile);
+            }
             let (FromWorker::Reply { call, .. }
             | FromWorker::Progress { call, .. }
             | FromWorker::ReadFile { call, .. }) = message
@@ -91,6 +101,15 @@ impl Link {
 
     fn calls(&self) -> MutexGuard<'_, HashMap<CallId, UnboundedSender<FromWorker>>> {
         self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn profile(&self) -> String {
+        self.profile.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The worker then takes the agent for gone, and ends its grants.
+    pub fn hang_up(&self) {
+        self.hung_up.notify_one();
     }
 
     pub fn is_open(&self) -> bool {

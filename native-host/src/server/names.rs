@@ -16,7 +16,6 @@ pub struct Names {
     refs: Vec<(Range<u64>, String)>,
     last_ref: u64,
     last_call: CallId,
-    last_run: Option<String>,
     /// The run and first ref of each call in flight.
     calls: HashMap<CallId, (String, u64)>,
 }
@@ -40,8 +39,10 @@ impl Names {
         self.refs.iter().rev().find(|(range, _)| range.contains(&reference.0)).map(|(_, run)| run.clone())
     }
 
-    pub fn last_run(&self) -> Option<String> {
-        self.last_run.clone()
+    /// Numbers a call that issues no refs.
+    pub fn number_call(&mut self) -> CallId {
+        self.last_call += 1;
+        self.last_call
     }
 
     /// Numbers a call, and gives the lowest ref that its browser may issue.
@@ -50,7 +51,6 @@ impl Names {
             self.last_ref += REFS_IN_FLIGHT;
         }
         self.last_call += 1;
-        self.last_run = Some(run.to_owned());
         self.calls.insert(self.last_call, (run.to_owned(), self.last_ref + 1));
         (self.last_call, self.last_ref + 1)
     }

@@ -4,7 +4,10 @@
 mod clients;
 mod commands;
 mod doctor;
+mod guards;
+mod http;
 mod install;
+mod launch;
 mod link;
 mod listing;
 mod relay;

@@ -8,6 +8,7 @@ use std::process::{Child, ExitStatus};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tabhand_protocol::{Failure, FromWorker, Outcome, Reply};
 use tabhand_tests::{Home, until_some};
 
 pub const READ_DEADLINE: Option<Duration> = Some(Duration::from_secs(30));
@@ -61,4 +62,12 @@ impl MockRelay {
 /// The sockets in a home whose path is short enough to hold them.
 pub fn sockets(home: &Home) -> Vec<PathBuf> {
     fs::read_dir(home.root().join("run")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Answers the next call on a link, and gives that call.
+pub fn answer(link: &mut UnixStream, result: Result<Outcome, Failure>) -> Value {
+    let call = read_json(link)["call"].take();
+    let reply = Box::new(Reply { results: vec![result], ..Reply::default() });
+    write_frame(link, &json!(FromWorker::Reply { call: call["id"].as_u64().unwrap(), reply }).to_string());
+    call
 }

@@ -5,6 +5,7 @@
 mod acting;
 mod installing;
 mod person;
+mod profiles;
 mod seeing;
 mod sharing;
 

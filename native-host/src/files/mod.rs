@@ -1,11 +1,23 @@
 //! The file guard: which local files an agent may give to a page, and where its results may be written.
 
+mod lock;
+mod outputs;
+#[cfg(all(test, unix))]
+mod tests;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
 use tabhand_installer::disk::{self, Mode};
+use tabhand_installer::{Home, fingerprint};
 use tabhand_protocol::{Failure, LocalFile, Quoted};
+
+pub use self::lock::Lock;
+use self::outputs::Outputs;
+
+/// The output folder within the workspace, unless another is given.
+const OUTPUT_FOLDER: &str = ".tabhand-output";
 
 /// The largest piece of a file that the worker may ask for at once.
 const PIECE_BYTES: u32 = 8 << 20;
@@ -15,19 +27,47 @@ pub struct Workspace {
     base: PathBuf,
     /// `None` allows every folder.
     allowed: Option<Vec<PathBuf>>,
+    shielded: Vec<PathBuf>,
+    outputs: Option<Outputs>,
 }
 
 impl Workspace {
     /// The first of `folders` is the base.
     pub fn new(folders: Vec<PathBuf>, unrestricted: bool) -> Self {
         let folders: Vec<_> = folders.iter().filter_map(|folder| resolve(folder).ok()).collect();
-        Self { base: folders.first().cloned().unwrap_or_default(), allowed: (!unrestricted).then_some(folders) }
+        let base = folders.first().cloned().unwrap_or_default();
+        Self { base, allowed: (!unrestricted).then_some(folders), shielded: Vec::new(), outputs: None }
+    }
+
+    /// Keeps the agent from the files that guard it, even where they lie inside its workspace.
+    pub fn shielding(self, paths: impl Iterator<Item = PathBuf>) -> Self {
+        Self { shielded: paths.filter_map(|path| resolve(&path).ok()).collect(), ..self }
+    }
+
+    /// A folder that was given may be used like the workspace. The default one must lie within that.
+    pub fn with_outputs(mut self, home: &Home, given: Option<&Path>, most_bytes: Option<u64>) -> Self {
+        let folder = given.map_or_else(|| self.base.join(OUTPUT_FOLDER), Path::to_owned);
+        let folder = resolve(&folder).unwrap_or(folder);
+        self.allowed.iter_mut().filter(|_| given.is_some()).for_each(|allowed| allowed.push(folder.clone()));
+        Self { outputs: Some(Outputs::new(home, folder, most_bytes)), ..self }
+    }
+
+    /// The path for a file that Tabhand names itself, to be given to [`Self::save`].
+    pub fn output(&self, name: &str) -> String {
+        let folder = self.outputs.as_ref().map_or(Path::new(OUTPUT_FOLDER), |outputs| &outputs.folder);
+        folder.join(name).to_string_lossy().into_owned()
     }
 
     /// Where `given` really is, if the agent may use that place.
     pub fn admit(&self, given: &str) -> Result<PathBuf, Failure> {
         let path = resolve(&self.base.join(given)).map_err(|error| failure(given, "cannot be resolved", &error))?;
+        // Some file systems ignore case, and the end of a path that is not there yet keeps the case that it was given.
+        let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        let is_mark = lower(&path).ends_with(crate::launch::MARK);
         match &self.allowed {
+            _ if is_mark || self.shielded.iter().any(|shielded| lower(&path).starts_with(lower(shielded))) => {
+                Err(Failure::FileShielded { path: Quoted::new(given) })
+            }
             Some(allowed) if !allowed.iter().any(|folder| path.starts_with(folder)) => {
                 let allowed: Vec<_> = allowed.iter().map(|folder| folder.display().to_string()).collect();
                 Err(Failure::FileRefused { path: Quoted::new(given), allowed: allowed.join(", ") })
@@ -56,7 +96,15 @@ impl Workspace {
     pub fn save(&self, given: &str, content: &[u8]) -> Result<PathBuf, Failure> {
         let path = self.admit(given)?;
         disk::write(&path, content, Mode::Data).map_err(|error| failure(given, "cannot be written", &error))?;
+        self.wrote(&path);
         Ok(path)
+    }
+
+    /// Counts a file towards the output folder's size, if it lies there.
+    pub fn wrote(&self, path: &Path) {
+        if let Some(Err(error)) = self.outputs.as_ref().map(|outputs| outputs.wrote(path)) {
+            tracing::warn!(%error, "cannot keep the list of outputs");
+        }
     }
 }
 
@@ -73,8 +121,13 @@ fn failure(given: &str, problem: &str, error: &io::Error) -> Failure {
     Failure::File { path: Quoted::new(given), problem: format!("{problem}: {error}") }
 }
 
+/// Twelve characters that stand for a path in the name of a file.
+pub fn stable_hash(path: &Path) -> String {
+    format!("{:.12}", fingerprint(path.as_os_str().as_encoded_bytes()))
+}
+
 /// Resolves links and `..` in a path whose end need not exist yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut resolved = PathBuf::new();
     for component in std::path::absolute(path)?.components() {
         match component {
@@ -84,37 +137,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
             Component::Normal(name) => {
                 resolved.push(name);
                 if fs::symlink_metadata(&resolved).is_ok() {
-                    resolved = resolved.canonicalize()?;
+                    resolved = dunce::canonicalize(&resolved)?;
                 }
             }
         }
     }
     Ok(resolved)
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_leads_out_of_the_workspace() {
-        let root = tempfile::tempdir().unwrap();
-        let (inside, outside) = (root.path().join("in"), root.path().join("in-not"));
-        for folder in [&inside, &outside] {
-            fs::create_dir(folder).unwrap();
-        }
-        std::os::unix::fs::symlink(&outside, inside.join("link")).unwrap();
-        let workspace = Workspace::new(vec![inside.clone()], false);
-
-        for given in ["../in-not/a", "link/a", "new/../link/a", "new/../../a", outside.join("a").to_str().unwrap()] {
-            assert_eq!(workspace.save(given, b"x").unwrap_err().code(), "file-refused", "{given}");
-        }
-        assert_eq!(fs::read_dir(&outside).unwrap().count(), 0);
-
-        workspace.save("new/deep/../a.txt", b"x").unwrap();
-        assert_eq!(fs::read(inside.join("new/a.txt")).unwrap(), b"x");
-        assert_eq!(workspace.upload("new/a.txt").unwrap().mime, "text/plain");
-        assert_eq!(workspace.upload("new").unwrap_err().code(), "file-error");
-        assert!(Workspace::new(vec![inside], true).save("link/a", b"x").is_ok());
-    }
 }

@@ -1,0 +1,148 @@
+//! Browsers that Tabhand starts, on profiles that it made.
+//!
+//! Branded Chrome takes an unpacked extension only through its debugging pipe, and ends when that pipe closes. Several
+//! agents may share the browser, so none of them can hold the pipe. A keeper process does, for as long as any agent has
+//! a lease on it.
+
+mod browser;
+pub mod keeper;
+mod pipe;
+mod profile;
+mod spec;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use tabhand_installer::Home;
+use tabhand_protocol::{Failure, json};
+use tokio::time::{sleep, timeout};
+
+use self::keeper::{Request, Started};
+pub use self::profile::{MARK, Profile, check};
+pub use self::spec::Spec;
+use crate::framing;
+use crate::socket::{self, RecvHalf, SendHalf};
+
+/// Tells the relay of a launched browser where to listen, so that only that profile's agents find it.
+pub const RELAY_VARIABLE: &str = "TABHAND_RELAY_CHANNEL";
+
+const POLL: Duration = Duration::from_millis(20);
+
+/// The longest that a keeper takes to end its browser.
+const ENDING: Duration = Duration::from_secs(8);
+
+fn failed(why: impl Into<String>) -> Failure {
+    Failure::LaunchFailed { why: why.into() }
+}
+
+/// Keeps a launched browser running until it is dropped.
+pub struct Lease {
+    reader: RecvHalf,
+    writer: SendHalf,
+    /// Whether the browser was started for this lease.
+    pub is_first: bool,
+}
+
+impl Lease {
+    /// Joins the profile's browser, and starts it if none runs.
+    pub async fn take(home: &Home, spec: &Spec) -> Result<Self, Failure> {
+        let mut starting: Option<Keeper> = None;
+        let joined = async {
+            loop {
+                if let Some((lease, started)) = Self::join(home, &spec.profile).await {
+                    return if started.routing == spec.routing { Ok(lease) } else { Err(failed(OTHER_ROUTING)) };
+                }
+                match &mut starting {
+                    Some(keeper) => keeper.check()?,
+                    None => starting = Some(Keeper::start(home, spec)?),
+                }
+                sleep(POLL).await;
+            }
+        };
+        // The keeper has the deadline that counts, and can say more about what went wrong.
+        let patience = Duration::from_millis(spec.timeout_ms.into()) + ENDING;
+        timeout(patience, joined).await.map_err(|_| Failure::timeout("the browser to start", spec.timeout_ms))?
+    }
+
+    /// Joins the profile's browser if it runs.
+    pub async fn of_running(home: &Home, profile: &Profile) -> Option<Self> {
+        timeout(ENDING, Self::join(home, profile)).await.ok()?.map(|(lease, _)| lease)
+    }
+
+    async fn join(home: &Home, profile: &Profile) -> Option<(Self, Started)> {
+        for entry in socket::entries_on(home, &profile.keeper_channel()).ok()? {
+            let Ok((mut reader, writer)) = socket::connect(&entry).await else { continue };
+            let Ok(Some(frame)) = framing::read(&mut reader).await else { continue };
+            let started: Started = json::parse(&frame).ok()?;
+            return Some((Self { reader, writer, is_first: started.for_you }, started));
+        }
+        None
+    }
+
+    /// Ends the browser if this is its last lease, and waits for that.
+    pub async fn release(self) {
+        self.ask(Request::Leave).await;
+    }
+
+    /// Ends the browser for all its agents, and waits for that.
+    pub async fn shut_down(self) {
+        self.ask(Request::Shutdown).await;
+    }
+
+    /// The keeper answers by hanging up.
+    async fn ask(mut self, request: Request) {
+        let _ = framing::write(&mut self.writer, &serde_json::json!(request).to_string()).await;
+        let _ = timeout(ENDING, framing::read(&mut self.reader)).await;
+    }
+}
+
+const OTHER_ROUTING: &str = "It already runs for another agent, with other proxy or certificate options. Give both \
+                             the same options, or another name after --launch";
+
+/// A keeper that this server started. Its open stdin is a lease, until there is a proper one.
+struct Keeper(Option<Child>);
+
+impl Keeper {
+    fn start(home: &Home, spec: &Spec) -> Result<Self, Failure> {
+        let start = || {
+            let mut command = Command::new(own_program(home)?);
+            command.arg(keeper::ROLE).env("TABHAND_HOME", home.root()).current_dir(std::env::temp_dir());
+            // It outlives this server if others use it, so it shares neither the client's stderr nor its Ctrl-C.
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            #[cfg(windows)]
+            std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0200);
+            let mut child = command.spawn()?;
+            let line = serde_json::to_string(spec)?;
+            child.stdin.iter_mut().try_for_each(|stdin| writeln!(stdin, "{line}"))?;
+            Ok(Self(Some(child)))
+        };
+        start().map_err(|error: std::io::Error| failed(format!("Tabhand cannot start a second process: {error}")))
+    }
+
+    /// The reason that it gave, once it has ended.
+    fn check(&mut self) -> Result<(), Failure> {
+        let Some(ended) = self.0.take_if(|child| !matches!(child.try_wait(), Ok(None))) else { return Ok(()) };
+        let said =
+            ended.stdout.and_then(|stdout| serde_json::Deserializer::from_reader(stdout).into_iter().next()?.ok());
+        Err(said.unwrap_or_else(|| failed("It ended as soon as it had started")))
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            // Waiting closes its stdin, and leaves no zombie.
+            let _ = std::thread::Builder::new().stack_size(64 << 10).spawn(move || child.wait());
+        }
+    }
+}
+
+/// This program's file; or the installed copy, if an upgrade has removed that.
+fn own_program(home: &Home) -> std::io::Result<std::path::PathBuf> {
+    let own = std::env::current_exe()?;
+    Ok(if Path::exists(&own) { own } else { home.program() })
+}

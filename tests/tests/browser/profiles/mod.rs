@@ -1,0 +1,4 @@
+//! Which browser an agent gets, and how it gets there.
+
+mod launched;
+mod own;
