@@ -33,6 +33,8 @@ pub struct Agent {
     /// The sites, not granted, to which the agent's own actions took its tabs.
     pub strayed: RefCell<HashMap<TabId, String>>,
     pub next_ref: Rc<Cell<u64>>,
+    /// The number of its next request or console message.
+    pub next_entry: Rc<Cell<u64>>,
     /// Its last action in words, and when that was.
     pub last_action: RefCell<Option<(String, f64)>>,
     sights: RefCell<HashMap<TabId, Rc<RefCell<Sight>>>>,

@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use tabhand_protocol::{
-    CallId, Choosing, Effect, Event, Failure, FromWorker, Limits, LocalFile, Operation, Outcome, Page, Place, Quoted,
-    Ref, Reply, Request, Step, TabId, Tool,
+    CallId, Choosing, Effect, Event, Failure, FromWorker, Group, Level, Limits, LocalFile, Locator, Operation, Outcome, Page,
+    Place, Quoted, Ref, Reply, Request, Step, TabId, Tool,
 };
 use tabhand_snapshot::Key;
 
@@ -34,6 +34,9 @@ pub struct Call {
     pub report: RefCell<Report>,
     /// The elements that its steps have acted on.
     pub acted_on: RefCell<Vec<Key>>,
+    locators: RefCell<Vec<(usize, String, Locator)>>,
+    /// When it began, and the number that the agent's next request or console message then had.
+    began: (f64, u64),
     id: CallId,
     steps: Vec<Step>,
     step: Cell<usize>,
@@ -50,7 +53,7 @@ pub struct Call {
 
 pub fn begin(
     agent: Rc<Agent>,
-    Request { id, steps, batch, limits, next_ref, files }: Request,
+    Request { id, steps, batch, limits, next_ref, next_entry, files }: Request,
     choosing: Option<Choosing>,
 ) {
     if steps.is_empty() {
@@ -58,7 +61,9 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
-    let call = Rc::new(Call { agent, limits, files, batch, id, steps, ..Call::default() });
+    agent.next_entry.set(agent.next_entry.get().max(next_entry));
+    let began = (clock::now(), agent.next_entry.get());
+    let call = Rc::new(Call { agent, limits, files, batch, began, id, steps, ..Call::default() });
     RUNNING.with_borrow_mut(|running| running.push(call.clone()));
     let link = call.agent.link.get();
     wasm_bindgen_futures::spawn_local(async move {
@@ -132,6 +137,11 @@ impl Call {
         let used = self.used().filter(|used| Some(used.id()) == self.tab.get());
         if let Some(tab) = &used {
             tab.follow_up(ran().any(shows_its_effect)).await;
+            if ran().any(|operation| operation.tool().effect != Effect::Reads) {
+                let holding = tab.holding();
+                let caused = holding.journal.borrow().caused(self.began, |site| holding.may(Level::Look, site));
+                caused.into_iter().for_each(|event| self.tell(event));
+            }
         }
         downloads::report(agent).await;
 
@@ -161,7 +171,8 @@ impl Call {
         }
         let events = agent.take_events().into_iter().chain(report.events).collect();
         let changes = Some(tabhand_snapshot::join_changes(&report.changes)).filter(|changes| !changes.is_empty());
-        Reply { results, page, changes, snapshot: report.snapshot, events, next_ref: agent.next_ref.get() }
+        let (next_ref, next_entry, locators) = (agent.next_ref.get(), agent.next_entry.get(), self.locators.take());
+        Reply { results, page, changes, snapshot: report.snapshot, events, next_ref, next_entry, locators }
     }
 
     /// The call's tab as the agent may know it. The debugger may hear of a move before the list of tabs does.
@@ -249,6 +260,15 @@ impl Call {
         self.used.replace(Some(tab));
     }
 
+    pub fn wants_locator(&self, target: &str) -> bool {
+        let is_noted = || self.locators.borrow().iter().any(|noted| noted.0 == self.step.get() && noted.1 == target);
+        self.agent.setup.locators && !is_noted()
+    }
+
+    pub fn note_locator(&self, target: &str, locator: Locator) {
+        self.locators.borrow_mut().push((self.step.get(), target.to_owned(), locator));
+    }
+
     pub fn note_input(&self) {
         self.sent_input.set(true);
     }
@@ -289,8 +309,8 @@ impl Call {
 /// Whether the agent needs to see the page after this operation, even if it has never looked at it.
 fn shows_its_effect(operation: &Operation) -> bool {
     match operation {
-        Operation::Evaluate(_) | Operation::Paginate(_) => false,
+        Operation::Evaluate(_) | Operation::Paginate(_) | Operation::EmulateMedia(_) => false,
         Operation::WaitFor(_) | Operation::WaitForHuman(_) => true,
-        other => other.tool().effect != Effect::Reads,
+        other => other.tool().effect != Effect::Reads && matches!(other.tool().group, Group::Default | Group::Vision),
     }
 }

@@ -1,4 +1,4 @@
-//! Crops, scales and labels a screenshot. It is done here, so that nothing is drawn in the page.
+//! Crops, scales and labels a screenshot or a video frame. It is done here, so that nothing is drawn in the page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use js_sys::{Array, Uint8Array};
@@ -36,27 +36,75 @@ impl Rect {
     }
 }
 
-/// Draws the part `from` of an encoded picture into `into`, whose size and type say what is wanted.
-pub async fn redraw(picture: &[u8], from: Rect, mut into: Image, labels: &[(Ref, Rect)]) -> Result<Image, JsValue> {
-    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(picture)))?;
-    let bitmap: ImageBitmap = JsFuture::from(global().create_image_bitmap_with_blob(&blob)?).await?.unchecked_into();
-    let canvas = OffscreenCanvas::new(into.width, into.height)?;
-    let pen: OffscreenCanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
-    js_sys::Reflect::set(&pen, &"imageSmoothingQuality".into(), &"high".into())?;
-    let (width, height) = (into.width.into(), into.height.into());
-    pen.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
-        &bitmap,
-        from.x,
-        from.y,
-        from.width,
-        from.height,
-        0.0,
-        0.0,
-        width,
-        height,
-    )?;
-    bitmap.close();
+/// A canvas of the size of `into`, and the picture that is to be drawn on it.
+struct Easel {
+    bitmap: ImageBitmap,
+    canvas: OffscreenCanvas,
+    pen: OffscreenCanvasRenderingContext2d,
+    into: Image,
+}
 
+impl Easel {
+    async fn new(picture: &[u8], into: Image) -> Result<Self, JsValue> {
+        let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(picture)))?;
+        let bitmap = JsFuture::from(global().create_image_bitmap_with_blob(&blob)?).await?.unchecked_into();
+        let canvas = OffscreenCanvas::new(into.width, into.height)?;
+        let pen: OffscreenCanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
+        js_sys::Reflect::set(&pen, &"imageSmoothingQuality".into(), &"high".into())?;
+        Ok(Self { bitmap, canvas, pen, into })
+    }
+
+    fn whole(&self) -> Rect {
+        Rect { x: 0.0, y: 0.0, width: self.into.width.into(), height: self.into.height.into() }
+    }
+
+    fn draw(&self, from: Rect, to: Rect) -> Result<(), JsValue> {
+        self.pen.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
+            &self.bitmap,
+            from.x,
+            from.y,
+            from.width,
+            from.height,
+            to.x,
+            to.y,
+            to.width,
+            to.height,
+        )
+    }
+
+    async fn finish(self) -> Result<Image, JsValue> {
+        self.bitmap.close();
+        let options = ImageEncodeOptions::new();
+        options.set_type(self.into.kind.mime());
+        options.set_quality(0.8);
+        let encoded: Blob = JsFuture::from(self.canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
+        let bytes = JsFuture::from(encoded.array_buffer()).await?;
+        Ok(Image { base64: BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec()), ..self.into })
+    }
+}
+
+/// Fits an encoded picture into `into`, on grey, with a dot at `mouse`, which is in parts of the picture's sides.
+pub async fn letterbox(picture: &[u8], into: Image, mouse: Option<(f64, f64)>) -> Result<Image, JsValue> {
+    let easel = Easel::new(picture, into).await?;
+    let (pen, whole) = (&easel.pen, easel.whole());
+    let from = Rect { width: easel.bitmap.width().into(), height: easel.bitmap.height().into(), ..whole };
+    let to = from.scaled((whole.width / from.width).min(whole.height / from.height));
+    pen.set_fill_style_str("#808080");
+    pen.fill_rect(0.0, 0.0, whole.width, whole.height);
+    easel.draw(from, to)?;
+    if let Some((x, y)) = mouse {
+        pen.set_fill_style_str(LABEL_COLOUR);
+        pen.arc(x * to.width, y * to.height, 7.0, 0.0, std::f64::consts::TAU)?;
+        pen.fill();
+    }
+    easel.finish().await
+}
+
+/// Draws the part `from` of an encoded picture into `into`, whose size and type say what is wanted.
+pub async fn redraw(picture: &[u8], from: Rect, into: Image, labels: &[(Ref, Rect)]) -> Result<Image, JsValue> {
+    let easel = Easel::new(picture, into).await?;
+    easel.draw(from, easel.whole())?;
+    let pen = &easel.pen;
     pen.set_font("bold 11px monospace");
     pen.set_stroke_style_str(LABEL_COLOUR);
     for (reference, place) in labels {
@@ -68,12 +116,5 @@ pub async fn redraw(picture: &[u8], from: Rect, mut into: Image, labels: &[(Ref,
         pen.set_fill_style_str("#fff");
         pen.fill_text(&text, x + 2.0, y + 10.0)?;
     }
-
-    let options = ImageEncodeOptions::new();
-    options.set_type(into.kind.mime());
-    options.set_quality(0.8);
-    let encoded: Blob = JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
-    let bytes = JsFuture::from(encoded.array_buffer()).await?;
-    into.base64 = BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec());
-    Ok(into)
+    easel.finish().await
 }

@@ -2,10 +2,12 @@
 //!
 //! Incoming types have no closed enums, so that a newer Chrome breaks nothing.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use tabhand_protocol::args::ImageType;
+use tabhand_protocol::Body;
+use tabhand_protocol::args::{ImageType, SameSite};
 
 use crate::chrome::incoming;
 use crate::consent::{Act, Full, Look};
@@ -67,6 +69,11 @@ commands! {
         format: ImageType, quality: Option<u8>, clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool,
     } -> Captured;
     Look InterceptChoosers = "Page.setInterceptFileChooserDialog" { enabled: bool } -> IgnoredAny;
+    Look PrintToPdf = "Page.printToPDF" { print_background: bool, prefer_c_s_s_page_size: bool } -> Captured;
+    Look WatchPageTools = "WebMCP.enable" {} -> IgnoredAny;
+    /// These two fill a journal, which shows bodies only under Full control.
+    Look GetRequestBody = "Network.getRequestPostData" { request_id: String } -> FetchedBody;
+    Look GetResponseBody = "Network.getResponseBody" { request_id: String } -> FetchedBody;
 
     Passage Navigate = "Page.navigate" { url: String } -> Navigated;
     Passage GetHistory = "Page.getNavigationHistory" {} -> History;
@@ -88,24 +95,34 @@ commands! {
     Act DragEvent = "Input.dispatchDragEvent" { r#type: &'static str, x: f64, y: f64, data: Value } -> IgnoredAny;
     Act SetFiles = "DOM.setFileInputFiles" { files: Vec<String>, object_id: String } -> IgnoredAny;
     Act HandleDialog = "Page.handleJavaScriptDialog" { accept: bool, prompt_text: String } -> IgnoredAny;
-    Act SetViewport = "Emulation.setDeviceMetricsOverride" { width: u32, height: u32, device_scale_factor: f64, mobile: bool } -> IgnoredAny;
-    Act ClearViewport = "Emulation.clearDeviceMetricsOverride" {} -> IgnoredAny;
+    Act InvokePageTool = "WebMCP.invokeTool" { frame_id: FrameId, tool_name: String, input: Value } -> Invoked;
+    Act CancelPageTool = "WebMCP.cancelInvocation" { invocation_id: String } -> IgnoredAny;
 
     /// Runs the agent's code, always in a page's main world.
     Full RunScript = "Runtime.callFunctionOn" {
         function_declaration: String, unique_context_id: String, arguments: Vec<Value>, await_promise: bool, return_by_value: bool,
     } -> Evaluated;
     Full StopScript = "Runtime.terminateExecution" {} -> IgnoredAny;
+    Full CompileScript = "Runtime.compileScript" { expression: String, source_u_r_l: &'static str, persist_script: bool } -> Evaluated;
+    /// Gives the cookies of the whole profile.
+    Full GetCookies = "Network.getAllCookies" {} -> Cookies;
+    Full SetCookie = "Network.setCookie" {
+        name: String, value: String, url: String, domain: Option<String>, path: String, secure: bool, http_only: bool,
+        same_site: Option<SameSite>, expires: Option<f64>, partition_key: Option<Partition>,
+    } -> IgnoredAny;
+    Full DeleteCookie = "Network.deleteCookies" { name: String, domain: String, path: String, partition_key: Option<Partition> } -> IgnoredAny;
+    /// Never for cookies: it would take those of every host under the same registered domain.
+    Full ClearData = "Storage.clearDataForOrigin" { origin: String, storage_types: &'static str } -> IgnoredAny;
 }
 
 incoming! {
     Evaluated { result: RemoteObject, exception_details: Option<Exception> }
     RemoteObject { value: Value, object_id: String, description: String }
-    Exception { text: String, exception: RemoteObject }
+    Exception { text: String, exception: RemoteObject, line_number: u32, column_number: u32 }
     CreatedWorld { execution_context_id: i64 }
     FrameTreeReply { frame_tree: FrameTree }
     FrameTree { frame: FrameInfo, child_frames: Vec<FrameTree> }
-    FrameInfo { id: FrameId, parent_id: Option<FrameId>, url: String, unreachable_url: Option<String> }
+    FrameInfo { id: FrameId, loader_id: String, parent_id: Option<FrameId>, url: String, unreachable_url: Option<String> }
     DescribedNode { node: NodeInfo }
     NodeInfo { backend_node_id: i64, frame_id: Option<FrameId> }
     ResolvedNode { object: RemoteObject }
@@ -117,6 +134,40 @@ incoming! {
     Navigated { error_text: Option<String>, is_download: bool }
     History { current_index: usize, entries: Vec<HistoryEntry> }
     HistoryEntry { id: i64, url: String }
+    FetchedBody { body: String, post_data: String, base64_encoded: bool }
+    Invoked { invocation_id: String }
+    Cookies { cookies: Vec<CookieInfo> }
+    CookieInfo {
+        name: String, value: String, domain: String, path: String, expires: f64, http_only: bool, secure: bool,
+        same_site: Option<SameSite>, partition_key: Option<Partition>, partition_key_opaque: bool,
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Partition {
+    pub top_level_site: String,
+    pub has_cross_site_ancestor: bool,
+}
+
+impl From<FetchedBody> for Body {
+    fn from(FetchedBody { body, post_data, base64_encoded }: FetchedBody) -> Self {
+        match body + &post_data {
+            data if data.is_empty() => Self::None,
+            data if base64_encoded => body_of(&[&data]),
+            text => Self::Text(text),
+        }
+    }
+}
+
+/// A body from its parts in Base64: as text, if that is what it is.
+pub fn body_of(parts: &[&str]) -> Body {
+    let bytes: Vec<u8> = parts.iter().flat_map(|part| BASE64_STANDARD.decode(part).unwrap_or_default()).collect();
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Body::Text(text),
+        Ok(text) => Body::Base64(BASE64_STANDARD.encode(text)),
+        Err(error) => Body::Base64(BASE64_STANDARD.encode(error.into_bytes())),
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]

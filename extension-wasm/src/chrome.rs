@@ -86,6 +86,12 @@ pub fn is_mac() -> bool {
     global().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
 }
 
+/// The browser's version, as its user agent gives it.
+pub fn version() -> String {
+    let agent = global().navigator().user_agent().unwrap_or_default();
+    agent.split("Chrome/").nth(1).and_then(|rest| rest.split(' ').next()).unwrap_or_default().to_owned()
+}
+
 /// The origin of the extension's own pages and isolated worlds.
 pub fn own_origin() -> String {
     url_of("").trim_end_matches('/').to_owned()

@@ -62,6 +62,17 @@ impl GrantedTab {
 
     /// Finds a target now. A ref's meaning is checked when its element is inspected.
     pub async fn resolve(&self, target: &str) -> Result<Element> {
+        let element = self.find(target).await?;
+        // Before the action, which may take the element away.
+        if self.call().wants_locator(target)
+            && let Ok(locator) = self.locator(&element).await
+        {
+            self.call().note_locator(target, locator);
+        }
+        Ok(element)
+    }
+
+    async fn find(&self, target: &str) -> Result<Element> {
         let top = self.page().await?;
         let Some(reference) = Ref::parse(target) else { return self.select(&top, target).await };
         let key = self.memory(|memory| Some(memory.known(reference)?.key)).ok_or(Failure::UnknownRef { reference })?;

@@ -12,7 +12,7 @@ use tabhand_snapshot::{DocId, NodeId};
 use crate::cdp::{
     CreateWorld, DescribeNode, Evaluate, Evaluated, FrameId, GetFrameTree, NodeInfo, ReleaseObject, Session,
 };
-use crate::consent::{Act, COMMAND_MS, GrantedTab, Look};
+use crate::consent::{Act, COMMAND_MS, Full, GrantedTab, Look};
 use crate::debugger::Context;
 use crate::probe::{self, Method};
 use crate::{Result, chrome, clock};
@@ -222,6 +222,12 @@ impl GrantedTab {
 
 impl GrantedTab<Act> {
     pub async fn perform<M: Method<Needs = Act>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
+        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), COMMAND_MS).await?)
+    }
+}
+
+impl GrantedTab<Full> {
+    pub async fn access<M: Method<Needs = Full>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
         read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), COMMAND_MS).await?)
     }
 }

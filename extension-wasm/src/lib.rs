@@ -14,17 +14,23 @@ mod downloads;
 mod element;
 mod frames;
 mod handovers;
+mod holdings;
+mod jar;
+mod journal;
 mod keys;
 mod link;
 mod listeners;
+mod locators;
 mod marks;
 mod mouse;
 mod own_tabs;
+mod overrides;
 mod pages;
 mod person;
 mod popups;
 mod probe;
 mod profile;
+mod records;
 mod settle;
 mod sight;
 mod signs;
@@ -84,6 +90,7 @@ fn route(event: &str, args: &Array) -> Option<()> {
 /// Brings everything that shows or waits on grants, prompts and agents up to date.
 fn changed() {
     clock::wake();
+    debugger::reapply();
     marks::update();
     pages::publish();
 }

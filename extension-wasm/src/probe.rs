@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
-use tabhand_protocol::ScrollPosition;
 use tabhand_protocol::args::{Direction, ScrollTo};
+use tabhand_protocol::{Item, ScrollPosition};
 use tabhand_snapshot::{Facts, NodeId};
 
-use crate::consent::{Act, Look};
+use crate::consent::{Act, Full, Look};
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -23,8 +23,22 @@ macro_rules! files {
 }
 
 /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
-pub const SOURCE: &str =
-    files!("dom", "facts", "watch", "folding", "gather", "reach", "fields", "files", "scroll", "pick", "api");
+pub const SOURCE: &str = files!(
+    "dom",
+    "facts",
+    "watch",
+    "folding",
+    "gather",
+    "reach",
+    "fields",
+    "files",
+    "scroll",
+    "pick",
+    "highlight",
+    "storage",
+    "record",
+    "api"
+);
 
 pub trait Method: Serialize {
     const NAME: &str;
@@ -82,6 +96,10 @@ methods! {
     Look CancelPick = "cancelPick" {} -> IgnoredAny;
     Look SelectorOf = "selectorOf" { id: NodeId } -> String;
     Look MaskTyping = "maskTyping" { ms: u32, late: bool } -> IgnoredAny;
+    Look MayLocate = "mayLocate" {} -> bool;
+    Look HasModelContext = "hasModelContext" {} -> bool;
+    Look TestIdOf = "testIdOf" { id: NodeId, attribute: String } -> Option<String>;
+    Look Record = "record" { scope: Option<Gather> } -> IgnoredAny;
 
     Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
     Act FocusField = "focusField" { id: NodeId, caret: &'static str } -> Option<NodeId>;
@@ -92,6 +110,10 @@ methods! {
     Act CancelChooser = "cancelChooser" { id: NodeId } -> IgnoredAny;
     Act DropStaged = "dropStaged" { id: NodeId, files: Vec<StagedFile>, data: BTreeMap<String, String> } -> bool;
     Act WatchDrop = "watchDrop" {} -> IgnoredAny;
+    Act Highlight = "highlight" { agent: String, id: NodeId, style: String } -> IgnoredAny;
+    Act HideHighlights = "hideHighlights" { agent: String, id: Option<NodeId> } -> usize;
+
+    Full StorageItems = "storageItems" { area: &'static str, change: Change } -> StorageAnswer;
 }
 
 crate::chrome::incoming! {
@@ -102,6 +124,15 @@ crate::chrome::incoming! {
     NativeOption { label: String, value: String, disabled: bool, selected: bool }
     Verdict { state: String, other: Option<NodeId> }
     DropSeen { welcome: bool, dropped: bool }
+    StorageAnswer { items: Vec<Item>, refusal: Option<String> }
+}
+
+/// What to do to a storage area, in this order.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Change {
+    pub clear: bool,
+    pub remove: Option<String>,
+    pub set: Vec<Item>,
 }
 
 /// In CSS pixels of a frame's viewport.
@@ -119,6 +150,7 @@ pub struct StagedFile {
 
 /// Ends what the probe does for an agent between calls.
 pub fn farewell(agent: &str) -> String {
-    [Unwatch { agent: agent.to_owned() }.expression(), CancelPick {}.expression(), TakeVerdict {}.expression()]
+    let hide = HideHighlights { agent: agent.to_owned(), id: None }.expression();
+    [Unwatch { agent: agent.to_owned() }.expression(), hide, CancelPick {}.expression(), TakeVerdict {}.expression()]
         .join(";")
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, join_all};
-use tabhand_protocol::{Event, Failure, width};
+use tabhand_protocol::{Event, Failure, SnapshotMode, width};
 use tabhand_snapshot::{Attention, DocId, Dom, Facts, Filter, Key, Line, Memory, NodeId, Reveal, Style};
 
 use crate::consent::{GrantedTab, is_reaction};
@@ -300,6 +300,12 @@ impl GrantedTab {
             return Ok(());
         }
         self.page().await?;
+        if self.call().agent.setup.snapshot_mode == SnapshotMode::None {
+            // The look still tells which refs have come to mean something else.
+            self.catch_up().await?;
+            report.borrow_mut().changes.clear();
+            return Ok(());
+        }
         if follow == Follow::Changes && self.baseline_len().is_some() {
             let path = || self.sight().borrow().url.split(['?', '#']).next().map(str::to_owned);
             let before = path();
@@ -317,7 +323,8 @@ impl GrantedTab {
         }
         report.borrow_mut().changes.clear();
         report.borrow_mut().snapshot = None;
-        let snapshot = self.snapshot(Filter::default(), false, self.room_left()).await?;
+        let snapshot =
+            self.snapshot(Filter::default(), self.call().agent.setup.snapshot_boxes, self.room_left()).await?;
         report.borrow_mut().snapshot = Some(snapshot);
         Ok(())
     }

@@ -10,19 +10,10 @@ let endPick = null;
  */
 function pick({ ms }) {
   endPick?.(null);
-  const outline = doc.createElement("div");
-  // Set through the CSSOM, which a Content-Security-Policy allows.
-  outline.style.cssText = `all: initial; position: fixed; z-index: 2147483647; pointer-events: none; display: none;
-    box-sizing: border-box; border: 2px solid #2563eb; border-radius: 3px; background: #2563eb22`;
-  outline.ariaHidden = "true";
-  safe(doc.documentElement).append(outline);
+  const outline = makeOutline("display: none");
   const stop = new AbortController();
   const options = { capture: true, signal: stop.signal };
-  const under = (/** @type {MouseEvent} */ event) => {
-    const hit = elementAt(event.clientX, event.clientY);
-    // The icon inside a button is not what the person means.
-    return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(INTERACTIVE))) ?? hit;
-  };
+  const under = (/** @type {MouseEvent} */ event) => meantBy(elementAt(event.clientX, event.clientY));
 
   return new Promise((resolve) => {
     const end = (endPick = (/** @type {number | null} */ id) => {
@@ -34,10 +25,7 @@ function pick({ ms }) {
       resolve(id);
     });
     const expiry = setTimeout(end, ms, null);
-    addEventListener("pointermove", (event) => {
-      const { x, y, width, height } = boxOf(under(event) ?? outline);
-      Object.assign(outline.style, { display: "block", left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-    }, options);
+    addEventListener("pointermove", (event) => placeOutline(outline, under(event)), options);
     addEventListener("pointerout", () => void (outline.style.display = "none"), options);
     for (const type of "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown".split(" ")) {
       addEventListener(type, (event) => {
@@ -50,6 +38,14 @@ function pick({ ms }) {
       }, options);
     }
   });
+}
+
+/**
+ * The icon inside a button is not what the person means.
+ * @param {Element | null} hit
+ */
+function meantBy(hit) {
+  return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(INTERACTIVE))) ?? hit;
 }
 
 function cancelPick() {
@@ -79,4 +75,14 @@ function selectorOf({ id }) {
 /** @param {Element} element */
 function childNumber(element) {
   return [...safe(safe(element).parentNode ?? element).children].indexOf(element) + 1;
+}
+
+/**
+ * The element's test id, if no other in the document has the same.
+ * @param {{ id: number, attribute: string }} request
+ */
+function testIdOf({ id, attribute }) {
+  const value = safe(elementOf(id)).getAttribute(attribute);
+  const selector = `[${CSS.escape(attribute)}="${CSS.escape(value ?? "")}"]`;
+  return value && allRoots().flatMap((root) => [...root.querySelectorAll(selector)]).length === 1 ? value : null;
 }

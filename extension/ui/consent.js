@@ -14,6 +14,8 @@ const WORDS = {
   pick: { question: "Share a tab with an agent?", lead: "" },
   tab: { question: "Give an agent access to this tab?", lead: "" },
   frame: { question: "Give access to an embedded site?", lead: "This tab embeds a page from" },
+  request: { question: "Give access to another site's data?", lead: "This tab has sent a request, as you, to" },
+  confirm: { question: "Let an agent delete site data?", lead: "The data belongs to" },
   navigate: { question: "Let an agent go to another site?", lead: "This tab would go to" },
   new: { question: "Let an agent open a new tab?", lead: "The new tab would open on" },
 };
@@ -62,7 +64,7 @@ function armSoon() {
 }
 
 /** @param {Prompt} prompt */
-function showRequest({ agent, action, reason, kind, match, site, tabs }) {
+function showRequest({ agent, action, reason, kind, loss, match, site, tabs }) {
   const { question, lead } = WORDS[kind];
   document.title = `Tabhand: ${question}`;
   fill(document, {
@@ -71,11 +73,13 @@ function showRequest({ agent, action, reason, kind, match, site, tabs }) {
     "#folder": agent.folder,
     "#action": action,
     "#network": agent.network ? `This agent came over the network, from ${agent.network}.` : "",
+    "#loss": loss ?? "",
     "#reason blockquote": reason ?? "",
     "#unmatched": match && !match.found ? `No tab fits what it looked for: “${match.text}”` : "",
   });
   find("#folder-row").hidden = !agent.folder;
   find("#reason").hidden = !reason;
+  find("fieldset").hidden = find("#extras").hidden = kind === "confirm";
   find("#picker").hidden = kind !== "pick";
   find("#subject").hidden = kind === "pick";
 
@@ -94,8 +98,9 @@ function showGrant() {
   const level = chosenLevel();
   const tooLow = LEVEL_ORDER.indexOf(level) < LEVEL_ORDER.indexOf(prompt.needed);
   const scope = anySite.checked ? "on any site, now" : "on";
+  const effect = prompt.kind === "confirm" ? "Allows this once, on" : `Grants ${LEVELS[level].name} ${scope}`;
   fill(document, {
-    "#grant small": site ? `Grants ${LEVELS[level].name} ${scope}` : "Choose a tab to share.",
+    "#grant small": site ? effect : "Choose a tab to share.",
     "#too-low": tooLow ? `This request needs ${LEVELS[prompt.needed].name}, so it would still be refused.` : "",
   });
   showSite(find("#grant .site"), site ?? "");

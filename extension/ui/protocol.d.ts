@@ -57,8 +57,11 @@ export interface Prompt {
    * `pick`: the person chooses among `tabs`. `tab`: more access to the one tab in `tabs`.
    * `navigate`: take the one tab in `tabs` to `site`. `new`: open a new tab on `site`.
    * `frame`: run scripts in a frame from `site`, inside the one tab in `tabs`.
+   * `request`: read what that tab sent to `site`, and got back. `confirm`: one deletion of the data of `site`.
    */
-  kind: "pick" | "tab" | "navigate" | "new" | "frame";
+  kind: "pick" | "tab" | "navigate" | "new" | "frame" | "request" | "confirm";
+  /** For `confirm`: what would be deleted, and what comes of that. */
+  loss: string | null;
   /** The tabs that can be shared, last used first. May be empty. */
   tabs: Tab[];
   /** The tab to preselect. */

@@ -2,8 +2,10 @@
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod cli;
+mod codegen;
 mod config;
 mod files;
+mod formats;
 mod framing;
 mod launch;
 mod logging;
@@ -11,6 +13,7 @@ mod markdown;
 mod reference;
 mod relay;
 mod reply;
+mod secrets;
 mod server;
 mod socket;
 mod textfile;

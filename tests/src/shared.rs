@@ -19,7 +19,7 @@ pub struct Shared {
 impl Shared {
     #[track_caller]
     pub fn new(level: Level, html: &str) -> Self {
-        Self::with(Browser::options(), Agent::options(), level, html)
+        Self::within(Browser::used(), Agent::options(), level, html)
     }
 
     /// Shared at Act with an empty page, for a test that goes on to [`Self::show`] several.

@@ -58,11 +58,19 @@ impl Route {
     }
 }
 
+/// A request as the server got it.
+#[derive(Debug, Clone)]
+pub struct Received {
+    pub url: String,
+    pub headers: HashMap<String, String>,
+    pub body: String,
+}
+
 #[derive(Default)]
 struct Content {
     routes: HashMap<String, Route>,
     folders: Vec<(String, PathBuf)>,
-    requests: Vec<String>,
+    requests: Vec<Received>,
 }
 
 impl Content {
@@ -126,7 +134,14 @@ impl Site {
 
     /// How many requests so far have `part` in their URL.
     pub fn hits(&self, part: &str) -> usize {
-        self.content.lock().unwrap().requests.iter().filter(|url| url.contains(part)).count()
+        self.content.lock().unwrap().requests.iter().filter(|request| request.url.contains(part)).count()
+    }
+
+    /// The last request that has `part` in its URL.
+    #[track_caller]
+    pub fn last(&self, part: &str) -> Received {
+        let content = self.content.lock().unwrap();
+        content.requests.iter().rev().find(|request| request.url.contains(part)).expect("no such request came").clone()
     }
 }
 
@@ -137,11 +152,16 @@ impl Drop for Site {
 }
 
 async fn answer(State(content): State<Arc<Mutex<Content>>>, request: Request) -> Response {
+    let (request, body) = request.into_parts();
+    let body = String::from_utf8_lossy(&axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default()).into_owned();
     let route = {
         let mut content = content.lock().unwrap();
-        let (uri, path) = (request.uri().to_string(), request.uri().path());
-        let host = request.headers().get("host").and_then(|host| host.to_str().ok()).unwrap_or_default();
-        content.requests.push(format!("http://{host}{uri}"));
+        let (uri, path) = (request.uri.to_string(), request.uri.path());
+        let headers =
+            request.headers.iter().map(|(name, value)| (name.to_string(), value.to_str().unwrap_or_default().into()));
+        let headers: HashMap<_, String> = headers.collect();
+        let url = format!("http://{}{uri}", headers.get("host").map_or("", String::as_str));
+        content.requests.push(Received { url, headers, body });
         let route = content.routes.get(&uri).or(content.routes.get(path)).cloned().or_else(|| content.file(path));
         route.unwrap_or_else(|| Route::html("<h1>Not found</h1>").status(404))
     };

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use tabhand_protocol::args::ReadMode;
+use tabhand_protocol::mask::masked;
 
 use crate::dom::{Dom, Node};
 use crate::facts::Flags;
@@ -53,7 +54,7 @@ pub fn render(dom: &Dom, mode: ReadMode) -> String {
             for link in outermost(dom.root(), &|node| node.role() == "link" && node.attr("href").is_some()) {
                 let (name, href) = (link.name(), link.attr("href").unwrap_or_default());
                 if !href.starts_with("javascript:") && seen.insert((name.clone(), href)) {
-                    let _ = write!(html, "<li><a href=\"{}\">{}</a></li>", escape(href), escape(&name));
+                    let _ = write!(html, "<li><a href=\"{}\">{}</a></li>", escape(&masked(href)), escape(&name));
                 }
             }
             html += "</ul>";
@@ -111,7 +112,7 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
         "sup" if node.is_exponent(html) => return html.push_str(&format!("^{}", escape(&node.text()))),
         "input" | "textarea" | "select" => return html.push_str(&format!(" {} ", escape(&field(node)))),
         "a" if node.attr("href").is_some_and(|href| !href.starts_with("javascript:")) => {
-            attributes = format!(" href=\"{}\"", escape(node.attr("href").unwrap_or_default()));
+            attributes = format!(" href=\"{}\"", escape(&masked(node.attr("href").unwrap_or_default())));
             "a"
         }
         _ if in_cell && node.has(Flags::BLOCK) => "",

@@ -4,9 +4,6 @@ use crate::dom::Node;
 use crate::facts::Flags;
 use crate::text::words;
 
-/// What stands in for a secret value. It does not tell the length.
-pub const MASK: &str = "••••••";
-
 const AUTOCOMPLETE: [&str; 8] = [
     "current-password",
     "new-password",
@@ -62,10 +59,12 @@ impl Node<'_> {
         }
         let attributes = ["name", "id", "aria-label", "placeholder"].into_iter().filter_map(|name| self.attr(name));
         let labels = self.related(|more| &more.labels).chain(self.related(|more| &more.labelledby)).map(Node::text);
-        self.tag() == "input"
-            && attributes.map(str::to_owned).chain(labels).any(|text| {
-                let spaced = format!(" {} ", words(&text).join(" "));
-                PHRASES.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
-            })
+        self.tag() == "input" && attributes.map(str::to_owned).chain(labels).any(|text| asks_for_secret(&text))
     }
+}
+
+/// Whether a label or a question asks for a password, a code or a card.
+pub fn asks_for_secret(text: &str) -> bool {
+    let spaced = format!(" {} ", words(text).join(" "));
+    PHRASES.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }

@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use tabhand_protocol::{clip, quote};
 
+use tabhand_protocol::mask::MASK;
+
 use crate::dom::Node;
 use crate::facts::Flags;
 use crate::role;
-use crate::secret::MASK;
 use crate::text::{collapse, words};
 
 impl<'a> Node<'a> {
@@ -39,7 +40,7 @@ impl<'a> Node<'a> {
         self.is_true("aria-selected") || (self.tag() == "option" && self.has(Flags::CHECKED))
     }
 
-    pub(crate) fn chosen_options(self) -> impl Iterator<Item = Node<'a>> {
+    pub fn chosen_options(self) -> impl Iterator<Item = Node<'a>> {
         self.and_descendants().filter(|node| node.role() == "option" && node.is_selected())
     }
 

@@ -1,7 +1,14 @@
 //! Short forms of a page's own URLs. `browser_navigate` takes all of them.
 
-/// The shortest form of `url` that means the same on the page at `page`.
+use tabhand_protocol::mask::masked;
+
+/// `url` as a reply shows it: without its secrets, and as short as can be.
 pub fn shorten(url: &str, page: &str) -> String {
+    masked(&relative(url, page))
+}
+
+/// The shortest form of `url` that means the same on the page at `page`.
+fn relative(url: &str, page: &str) -> String {
     let page = page.split('#').next().unwrap_or(page);
     if let Some(fragment) = url.strip_prefix(page).filter(|rest| rest.starts_with('#')) {
         return fragment.to_owned();
@@ -31,6 +38,7 @@ mod tests {
         check("https://a.test/cart", "/cart");
         check("https://a.test//b.test/", "https://a.test//b.test/");
         check("https://a.test.evil.test/", "https://a.test.evil.test/");
+        check("https://a.test/reset?token=abc", "/reset?token=••••••");
         check("mailto:x@a.test", "mailto:x@a.test");
     }
 }

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use serde_json::json;
 use tabhand_protocol::args::RequestTab;
-use tabhand_protocol::{Failure, Level, TabId};
+use tabhand_protocol::{Event, Failure, Level, TabId};
 
-use super::granted::{Act, GrantedTab, Permit, Rank, granted};
+use super::granted::{Act, Full, GrantedTab, Permit, Rank, granted};
 use super::prompts::{self, Ask, Subject};
 use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
-use crate::{Result, chrome, clock, debugger, own_tabs, profile, turns};
+use crate::{Result, chrome, clock, debugger, holdings, own_tabs, profile, turns};
 
 /// The least time that a busy page gets to answer the debugger for the first time.
 const ATTACH_MS: u32 = 3000;
@@ -24,6 +24,22 @@ pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
     };
     require_present_site(call, tab, needed).await?;
     enter(call, tab).await
+}
+
+/// One of the agent's tabs, whichever the step names.
+pub async fn admit_tab<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
+    let site = Site::of(&chrome::tab(tab).await?.url)?;
+    require(call, Subject::Tab { tab, site }, L::LEVEL).await?;
+    enter(call, tab).await
+}
+
+/// Has the person confirm something that cannot be undone, which `what` tells them. No grant stands in for that.
+pub async fn confirm(tab: &GrantedTab<Full>, what: String) -> Result<()> {
+    let (call, site) = (tab.call(), tab.site()?);
+    if !crate::profile::is_launched() {
+        prompts::confirm(call, Subject::Confirm { tab: tab.id(), site: site.clone(), what }).await?;
+    }
+    if tab.site()? == site { tab.covered() } else { Err(Failure::PageChanged) }
 }
 
 /// The tab, if it can be looked at without asking anyone.
@@ -41,7 +57,16 @@ async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
     if L::LEVEL > Level::Look {
         turns::act(tab, &call.agent.id)?;
     }
+    // Before attaching, so that its journal hears the console's backlog.
+    let is_new = holdings::find(&call.agent.id, tab).is_none();
+    if holdings::of(&call.agent, tab).holds_scripts_back() && is_new {
+        call.tell(Event::ScriptsHeldBack);
+    }
     let attachment = debugger::attach(&Permit(tab), call.limits.action.max(ATTACH_MS).into()).await?;
+    if is_new {
+        // Another agent may have had the tab attached, without this one's presets.
+        debugger::reapply();
+    }
     call.set_used(granted(call, attachment.clone()));
     Ok(granted(call, attachment))
 }

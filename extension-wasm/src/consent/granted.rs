@@ -122,11 +122,24 @@ impl GrantedTab {
     /// Whether the grant covers the tab's present document.
     pub fn covered(&self) -> Result<()> {
         self.standing()?;
-        let site = self.state().site.clone().unwrap_or(Err(Failure::PageChanged))?;
+        let site = self.site()?;
         match super::read(|ledger| ledger.level(&self.call().agent.id, self.id(), &site, clock::now()))? {
             Some(level) if level >= self.0.level => Ok(()),
             _ => Err(Failure::LeftGrant { site: site.to_string() }),
         }
+    }
+
+    /// The site of the tab's present document.
+    pub fn site(&self) -> Result<Site> {
+        self.state().site.clone().unwrap_or(Err(Failure::PageChanged))
+    }
+
+    /// Puts in force what the agent's holding asks for now.
+    pub async fn apply(&self) -> Result<()> {
+        let applied = clock::within(COMMAND_MS, self.0.attachment.apply());
+        let blocked = clock::until(|| self.state().dialog.clone().map(|dialog| Err(Failure::DialogOpen { dialog })));
+        clock::race(async { applied.await.ok_or(Failure::timeout("the page to answer", COMMAND_MS as u32))? }, blocked)
+            .await
     }
 
     /// Whether the page is covered and can answer.
@@ -211,9 +224,9 @@ impl GrantedTab<Act> {
     }
 
     /// Sends a command that the browser handles itself, so that an open dialog is no obstacle.
-    pub async fn control<C: Command<Needs = Act>>(&self, command: C) -> Result<()> {
+    pub async fn control<C: Command<Needs = Act>>(&self, command: C) -> Result<C::Reply> {
         self.covered()?;
-        self.typed(&None, command, COMMAND_MS, GrantedTab::standing).await.map(drop)
+        self.typed(&None, command, COMMAND_MS, GrantedTab::standing).await
     }
 
     /// Moves the tab. Its destination is what consent was checked for, not the page that it leaves.
@@ -223,6 +236,17 @@ impl GrantedTab<Act> {
 }
 
 impl GrantedTab<Full> {
+    /// Asks the browser for whichever of a request's bodies the journal lacks.
+    pub async fn fetch_bodies(&self, index: u64) {
+        let tab: &GrantedTab = self;
+        self.holding().fetch_bodies(&tab.0.attachment, index).await;
+    }
+
+    /// Sends a command about stored data, which the browser handles itself.
+    pub async fn manage<C: Command<Needs = Full>>(&self, command: C) -> Result<C::Reply> {
+        self.typed(&None, command, COMMAND_MS, GrantedTab::covered).await
+    }
+
     pub async fn script<C: Command<Needs = Full>>(&self, session: &Session, command: C, ms: f64) -> Result<C::Reply> {
         self.typed(session, command, ms, GrantedTab::usable).await
     }

@@ -21,6 +21,13 @@ pub struct Grant {
     pub opener: Option<TabId>,
 }
 
+impl Grant {
+    /// The sites that the person allowed in this very tab.
+    pub fn sites(&self) -> impl Iterator<Item = &Site> {
+        self.sites.keys()
+    }
+}
+
 /// A tab that the person shared before any agent asked.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Offer {
@@ -114,6 +121,14 @@ impl Ledger {
         let any_site = grant.any_site.filter(|_| self.is_launched || !site.is_file());
         let level = grant.sites.get(site).copied().max(any_site).max(remembered);
         level.filter(|_| self.open_to(&grant.agent, site).is_ok())
+    }
+
+    /// The sites on which a grant that is in force allows `level`, and whether it does on any other too.
+    pub fn reach(&self, agent: &str, tab: TabId, level: Level, now: f64) -> (Vec<Site>, bool) {
+        let Ok(grant) = self.standing(agent, tab) else { return (Vec::new(), false) };
+        let named = grant.sites().chain(self.settings.sites.iter().map(|rule| &rule.site));
+        let sites = named.filter(|site| self.level_of(grant, site, now) >= Some(level));
+        (sites.cloned().collect(), grant.any_site >= Some(level))
     }
 
     /// The level at which the agent may take up a further tab on `site` without a prompt.

@@ -20,7 +20,7 @@ pub use self::ledger::{Approval, Grant, Ledger, Offer};
 pub use self::settings::{Settings, SettingsError, SiteRule};
 pub use self::site::{Site, complete};
 use crate::clock::{self, Chore};
-use crate::{Result, agents, chrome, debugger, handovers, turns};
+use crate::{Result, agents, chrome, debugger, handovers, holdings, turns};
 
 /// What is told of a page that is not on the web.
 pub const BROWSER_PAGE: &str = "a page of the browser's own";
@@ -66,6 +66,7 @@ pub fn end(ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) -> Vec<Grant> {
     let ended = change(ends);
     for Grant { agent, tab, .. } in &ended {
         let was_last = !read(|ledger| ledger.grants.iter().any(|grant| grant.tab == *tab));
+        holdings::end(agent, *tab);
         debugger::grant_ended(*tab, agent, was_last);
         turns::stop_acting(*tab, agent);
         handovers::withdraw(agent, *tab);

@@ -35,6 +35,17 @@ pub enum Subject {
         tab: TabId,
         site: Site,
     },
+    /// Another site, to which a held tab has sent a request.
+    Request {
+        tab: TabId,
+        site: Site,
+    },
+    /// One deletion, which `what` describes.
+    Confirm {
+        tab: TabId,
+        site: Site,
+        what: String,
+    },
     Navigate {
         tab: TabId,
         site: Site,
@@ -47,16 +58,23 @@ pub enum Subject {
 impl Subject {
     pub fn tab(&self) -> Option<TabId> {
         match self {
-            Self::Tab { tab, .. } | Self::Frame { tab, .. } | Self::Navigate { tab, .. } => Some(*tab),
+            Self::Request { tab, .. }
+            | Self::Confirm { tab, .. }
+            | Self::Tab { tab, .. }
+            | Self::Frame { tab, .. }
+            | Self::Navigate { tab, .. } => Some(*tab),
             Self::Pick { .. } | Self::New { .. } => None,
         }
     }
 
     pub fn site(&self) -> Option<&Site> {
         match self {
-            Self::Tab { site, .. } | Self::Frame { site, .. } | Self::Navigate { site, .. } | Self::New { site } => {
-                Some(site)
-            }
+            Self::Request { site, .. }
+            | Self::Confirm { site, .. }
+            | Self::Tab { site, .. }
+            | Self::Frame { site, .. }
+            | Self::Navigate { site, .. }
+            | Self::New { site } => Some(site),
             Self::Pick { .. } => None,
         }
     }
@@ -116,6 +134,8 @@ struct Refusal {
 
 thread_local! {
     static OPEN: RefCell<Vec<Rc<Prompt>>> = RefCell::default();
+    /// Confirmations that no call has used yet: whose, for what, and until when.
+    static CONFIRMED: RefCell<Vec<(String, Subject, f64)>> = RefCell::default();
     static REFUSALS: RefCell<Vec<Refusal>> = RefCell::default();
 }
 
@@ -165,6 +185,21 @@ pub(super) async fn ask(call: &Call, ask: Ask) -> Result<Option<TabId>> {
         quiet(&call.agent.id, subject, needed, failure.clone());
     }
     Err(failure)
+}
+
+/// Waits for the person to confirm `subject`, and uses that confirmation up. One that came late serves the next call.
+pub(super) async fn confirm(call: &Call, subject: Subject) -> Result<()> {
+    let use_up = || {
+        CONFIRMED.with_borrow_mut(|all| {
+            all.retain(|(.., until)| clock::now() < *until);
+            all.extract_if(.., |(agent, confirmed, _)| *agent == call.agent.id && *confirmed == subject).count() > 0
+        })
+    };
+    if !use_up() {
+        ask(call, Ask::new(call, subject.clone(), Level::Full)).await?;
+        use_up();
+    }
+    Ok(())
 }
 
 fn quiet(agent: &str, subject: Subject, level: Level, failure: Failure) {
@@ -229,6 +264,13 @@ pub enum AnswerError {
 /// The person pressed Allow. It grants access; the call that asked goes on only if it is still waiting.
 pub async fn allow(id: u32, chosen: Option<TabId>, approval: Approval, remember: bool) -> Result<(), AnswerError> {
     let subject = find(id).ok_or(AnswerError::Gone)?.ask.subject.clone();
+    if let Subject::Confirm { tab, site, .. } = &subject {
+        let prompt = find(id).ok_or(AnswerError::Gone)?;
+        CONFIRMED.with_borrow_mut(|all| all.push((prompt.agent.id.clone(), subject.clone(), clock::now() + QUIET_MS)));
+        activity::record(&prompt.agent.name, Some(site), &format!("ask to {}", prompt.ask.action), "allowed");
+        close(&prompt, Ok((Some(*tab), Level::Full)));
+        return Ok(());
+    }
     let (tab, site) = match (&subject, chosen.filter(|_| subject.site().is_none()).or(subject.tab())) {
         (Subject::Pick { .. } | Subject::Tab { .. }, Some(tab)) => {
             (Some(tab), Site::of(&chrome::tab(tab).await?.url).ok())
@@ -268,7 +310,12 @@ pub(super) fn window_closed(tab: TabId) {
 fn refuse(prompt: &Prompt, failure: Failure, outcome: &str) {
     let Ask { subject, needed, level, .. } = &prompt.ask;
     quiet(&prompt.agent.id, subject.clone(), *needed, failure.clone());
-    activity::record(&prompt.agent.name, subject.site(), &format!("ask for {level}"), outcome);
+    let asked = if matches!(subject, Subject::Confirm { .. }) {
+        format!("ask to {}", prompt.ask.action)
+    } else {
+        format!("ask for {level}")
+    };
+    activity::record(&prompt.agent.name, subject.site(), &asked, outcome);
     close(prompt, Err(failure));
 }
 

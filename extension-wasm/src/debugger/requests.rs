@@ -109,6 +109,14 @@ impl Requests {
         }
     }
 
+    pub fn is_acting(&self) -> bool {
+        self.acting
+    }
+
+    pub fn is_awaited(&self, id: &str) -> bool {
+        self.open.get(id).is_some_and(|request| request.awaited)
+    }
+
     /// The open requests that the present action set off.
     pub fn awaited(&self) -> impl Iterator<Item = &str> {
         self.open.values().filter(|request| request.awaited).map(|request| request.description.as_str())

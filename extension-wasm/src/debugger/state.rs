@@ -8,21 +8,16 @@ use tabhand_protocol::{Dialog, Failure, Quoted, TabId};
 use wasm_bindgen::JsValue;
 
 use super::requests::Requests;
+use super::worlds::{Child, World};
 use crate::cdp::{FrameId, FrameInfo, Session};
 use crate::consent::{self, Site};
 use crate::frames::Frame;
 use crate::mouse::Pointer;
-use crate::{chrome, clock, downloads};
+use crate::tools::PageTools;
+use crate::{chrome, clock, downloads, holdings};
 
 /// How long an unanswered file chooser keeps an idle tab attached.
 const CHOOSER_MS: f64 = 300_000.0;
-
-/// A JavaScript world. Its number is reused by other processes; its unique id is not.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Context {
-    pub id: i64,
-    pub unique: String,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -47,14 +42,6 @@ pub struct Chooser {
     pub input: i64,
     pub multiple: bool,
     pub opened: f64,
-}
-
-struct World {
-    session: Session,
-    frame: FrameId,
-    is_main: bool,
-    origin: String,
-    context: Context,
 }
 
 #[derive(Default)]
@@ -86,21 +73,14 @@ pub struct State {
     /// How many windows the page has asked to open.
     pub windows: u64,
     pub pointer: Pointer,
-    /// The agent whose viewport size is in force.
-    pub resized_by: Option<String>,
-    worlds: Vec<World>,
-    /// The sessions of cross-site frames, and whether each is set up.
-    sessions: HashMap<FrameId, (String, bool)>,
+    /// The tools that the page offers through WebMCP, and the answers of those that were called.
+    pub page_tools: PageTools,
+    pub(super) worlds: Vec<World>,
+    pub(super) children: Vec<Child>,
     document_request: String,
 }
 
 chrome::incoming! {
-    Created { context: ContextInfo }
-    ContextInfo { id: i64, unique_id: String, origin: String, aux_data: ContextData }
-    ContextData { frame_id: FrameId, is_default: bool }
-    Destroyed { execution_context_unique_id: String }
-    ChildTarget { session_id: String, target_info: TargetInfo }
-    TargetInfo { target_id: FrameId }
     FrameEvent { frame_id: FrameId, disposition: Option<String>, frame: FrameInfo, r#type: String }
     DialogEvent { r#type: String, url: String, message: String, default_prompt: String }
     ChooserEvent { frame_id: FrameId, mode: String, backend_node_id: i64 }
@@ -121,75 +101,19 @@ impl State {
         self.site.is_some() && self.ended.is_none()
     }
 
-    /// A dialog cannot be seen after attaching again, and an override or a waiting file chooser would be lost.
+    /// A dialog cannot be seen after attaching again, and a waiting file chooser would be lost.
     pub(super) fn must_stay(&self) -> bool {
         let chooser_waits = self.chooser.as_ref().is_some_and(|chooser| clock::now() - chooser.opened < CHOOSER_MS);
-        self.dialog.is_some() || self.resized_by.is_some() || chooser_waits
+        self.dialog.is_some() || chooser_waits
     }
 
-    pub(super) fn session_is_ready(&mut self, ready: &str) {
-        self.sessions.values_mut().filter(|(session, _)| session == ready).for_each(|(_, is_ready)| *is_ready = true);
-    }
-
-    /// A cross-site frame's session, and whether it is set up.
-    pub fn session_of(&self, frame: &str) -> Option<(Session, bool)> {
-        self.sessions.get(frame).map(|(session, ready)| (Some(session.clone()), *ready))
-    }
-
-    fn world(&self, session: &Session, frame: &str, wanted: impl Fn(&World) -> bool) -> Option<&World> {
-        self.worlds.iter().rev().find(|world| world.session == *session && world.frame == frame && wanted(world))
-    }
-
-    /// The page's own world, and its origin.
-    pub fn main_world(&self, frame: &Frame) -> Option<(Context, String)> {
-        self.world(&frame.session, &frame.id, |world| world.is_main)
-            .map(|world| (world.context.clone(), world.origin.clone()))
-    }
-
-    pub fn content_script_world(&self, session: &Session, frame: &str) -> Option<Context> {
-        let ours = chrome::own_origin();
-        Some(self.world(session, frame, |world| !world.is_main && world.origin == ours)?.context.clone())
-    }
-
-    pub fn numbered_world(&self, session: &Session, frame: &str, id: i64) -> Option<Context> {
-        Some(self.world(session, frame, |world| world.context.id == id)?.context.clone())
-    }
-
-    fn drop_worlds(&mut self, gone: impl Fn(&World) -> bool) {
-        self.worlds.retain(|world| !gone(world));
-        self.frames.retain(|_, frame| self.worlds.iter().any(|world| world.context == frame.world));
-    }
-
-    /// Takes one event in. Gives the session of a new cross-site frame, which must be set up.
+    /// Takes one event in. Gives the session of a new cross-site frame or worker, which must be set up.
     pub(super) fn apply(&mut self, tab: TabId, session: &Session, method: &str, params: &JsValue) -> Option<String> {
         match method {
-            "Target.attachedToTarget" => {
-                let child: ChildTarget = chrome::from_js(params).ok()?;
-                self.sessions.insert(child.target_info.target_id, (child.session_id.clone(), false));
-                return Some(child.session_id);
+            _ if method.starts_with("Target.") || method.starts_with("Runtime.executionContext") => {
+                return self.world_event(session, method, params);
             }
-            "Target.detachedFromTarget" => {
-                let child: ChildTarget = chrome::from_js(params).ok()?;
-                self.sessions.retain(|_, (session, _)| *session != child.session_id);
-                self.drop_worlds(|world| world.session.as_ref() == Some(&child.session_id));
-            }
-            "Runtime.executionContextCreated" => {
-                let ContextInfo { id, unique_id: unique, origin, aux_data } =
-                    chrome::from_js::<Created>(params).ok()?.context;
-                let ContextData { frame_id: frame, is_default: is_main } = aux_data;
-                self.worlds.push(World {
-                    session: session.clone(),
-                    frame,
-                    is_main,
-                    origin,
-                    context: Context { id, unique },
-                });
-            }
-            "Runtime.executionContextDestroyed" => {
-                let unique = chrome::from_js::<Destroyed>(params).ok()?.execution_context_unique_id;
-                self.drop_worlds(|world| world.context.unique == unique);
-            }
-            "Runtime.executionContextsCleared" => self.drop_worlds(|world| world.session == *session),
+            _ if method.starts_with("WebMCP.") => self.page_tools.event(method, chrome::from_js(params).ok()?),
             "Inspector.targetCrashed" if session.is_none() => self.ended = Some(Failure::Crashed),
             "Page.javascriptDialogOpening" => {
                 let dialog: DialogEvent = chrome::from_js(params).ok()?;
@@ -218,13 +142,15 @@ impl State {
             | "Network.loadingFailed" => {
                 self.network(method, chrome::from_js(params).ok()?);
             }
-            _ if method.starts_with("Page.frame") => self.frame_event(session, method, chrome::from_js(params).ok()?),
+            _ if method.starts_with("Page.frame") => {
+                self.frame_event(tab, session, method, chrome::from_js(params).ok()?)
+            }
             _ => {}
         }
         None
     }
 
-    fn frame_event(&mut self, session: &Session, method: &str, event: FrameEvent) {
+    fn frame_event(&mut self, tab: TabId, session: &Session, method: &str, event: FrameEvent) {
         match method {
             "Page.frameRequestedNavigation" | "Page.frameStartedNavigating" | "Page.frameStartedLoading"
                 if event.disposition.as_deref().is_none_or(|disposition| disposition == "currentTab") =>
@@ -242,6 +168,10 @@ impl State {
                 self.loads.retain(|frame, _| *frame == event.frame.id);
                 (self.chooser, self.drag, self.dialog) = (None, None, None);
                 self.requests.clear();
+                for holding in holdings::of_tab(tab) {
+                    holding.journal.borrow_mut().turn_page(&event.frame.loader_id);
+                    holding.highlights.set(false);
+                }
                 (self.commits, self.moves) = (self.commits + 1, self.moves + 1);
                 self.begin(event.frame);
                 self.advance(self.top.clone(), Stage::Committed);

@@ -64,6 +64,8 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         Subject::Pick { wanted } => ("pick", wanted.as_deref()),
         Subject::Tab { .. } => ("tab", None),
         Subject::Frame { .. } => ("frame", None),
+        Subject::Request { .. } => ("request", None),
+        Subject::Confirm { .. } => ("confirm", None),
         Subject::Navigate { .. } => ("navigate", None),
         Subject::New { .. } => ("new", None),
     };
@@ -83,6 +85,7 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         "level": ask.level,
         "needed": ask.needed,
         "kind": kind,
+        "loss": if let Subject::Confirm { what, .. } = &ask.subject { Some(what) } else { None },
         "tab": fitting.or(tabs.first()).map(|tab| tab.id),
         "tabs": tabs.iter().map(|tab| describe(tab)).collect::<Vec<_>>(),
         "site": ask.subject.site().filter(|_| kind != "tab"),

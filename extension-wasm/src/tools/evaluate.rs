@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use tabhand_protocol::args::Evaluate;
+use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Failure, Level, Outcome, Quoted};
 
 use crate::consent::prompts::Subject;
@@ -15,6 +16,9 @@ const SCRIPT_MS: u32 = 30_000;
 
 /// A page that cannot answer in this time is still running the script.
 const STUCK_MS: f64 = 500.0;
+
+/// What stack traces call the agent's script.
+const NAME: &str = "agent-script";
 
 const RUNNER: &str = include_str!("../../../extension/page/evaluate.js");
 
@@ -42,9 +46,9 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     let tidy = |source: &str| source.trim_end().trim_end_matches(';').to_owned();
     let command = cdp::RunScript {
         function_declaration: format!(
-            "function (element) {{ return ({})((\n{}\n), element) }}",
-            tidy(RUNNER),
-            tidy(&request.function)
+            "function (element) {{ return ((given, run) => run(given, element))((\n{}\n), {}) }}\n//# sourceURL={NAME}\n",
+            tidy(&request.function),
+            tidy(RUNNER)
         ),
         unique_context_id: world.unique,
         arguments: element.iter().map(|element| json!({ "objectId": element.object })).collect(),
@@ -64,12 +68,28 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
         };
     if let Some(exception) = evaluated.exception_details {
         let thrown = exception.describe();
-        return Err(Failure::Script { error: Quoted::new(thrown.split("\n    at ").next().unwrap_or(&thrown)) });
+        let at = position(&exception, request.function.lines().count());
+        return Err(Failure::Script {
+            error: Quoted::new(masked(thrown.split("\n    at ").next().unwrap_or(&thrown))),
+            at,
+        });
     }
     let json = evaluated.result.value.as_str().map(str::to_owned);
     let size = json.as_ref().filter(|_| request.filename.is_none()).map_or(0, String::len);
     tab.call().report.borrow_mut().spent += size.min(tab.call().step_room());
     Ok(Outcome::Value { json })
+}
+
+/// Where in the agent's own `lines` the exception came from. They begin on the second line of what was run.
+fn position(exception: &cdp::Exception, lines: usize) -> Option<(u32, u32)> {
+    let description = &exception.exception.description;
+    let frames = description.split(NAME).skip(1).filter_map(|frame| {
+        let mut numbers = frame.split([':', ')', '\n']).skip(1).map(str::parse::<u32>);
+        Some((numbers.next()?.ok()?.checked_sub(1)?, numbers.next()?.ok()?))
+    });
+    // An error in its syntax has no stack.
+    let unparsed = (exception.text == "Uncaught").then_some((exception.line_number, exception.column_number + 1));
+    frames.chain(unparsed).find(|(line, _)| (1..=lines).contains(&(*line as usize)))
 }
 
 /// The site whose data a frame's scripts can reach. A sandboxed frame has no origin, and counts as where it is from.

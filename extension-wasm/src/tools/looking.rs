@@ -45,7 +45,7 @@ pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
     let call = tab.call();
     let filter =
         Filter { depth: request.depth.map(|depth| depth as usize), interactive: request.interactive.unwrap_or(false) };
-    let boxes = request.boxes.unwrap_or(false);
+    let boxes = request.boxes.unwrap_or(call.agent.setup.snapshot_boxes);
     let target = tab.resolve_checked(request.target.as_deref()).await?;
     let from = request.from.as_deref().map(str::trim).filter(|from| !from.is_empty());
     let to_file = request.filename.is_some();

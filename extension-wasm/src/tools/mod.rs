@@ -1,19 +1,26 @@
 //! Each tool's steps. A handler's first parameter says which level it can use; `admit` gets it that, or asks.
 
 mod choosing;
+mod cookies;
 mod dragging;
 mod evaluate;
 mod form;
 mod human;
+mod logs;
 mod looking;
 mod navigate;
+mod page_tools;
 mod paginate;
 mod pointing;
+mod recording;
 mod screenshot;
+mod storage;
 mod tabs;
 mod typing;
 mod upload;
+mod verify;
 mod vision;
+mod wishing;
 
 use std::rc::Rc;
 
@@ -21,14 +28,16 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tabhand_protocol::{Failure, Operation, Outcome};
 
+pub use self::page_tools::PageTools;
+use self::storage::{LOCAL, SESSION};
 use crate::Result;
 use crate::call::Call;
 use crate::consent::admit;
 
 pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'a, Result<Outcome>> {
     macro_rules! on_tab {
-        ($handler:path, $request:expr) => {
-            async move { $handler(&admit(call).await?, $request).await }.boxed_local()
+        ($handler:path, $($argument:expr),*) => {
+            async move { $handler(&admit(call).await?, $($argument),*).await }.boxed_local()
         };
     }
     match operation {
@@ -38,7 +47,6 @@ pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'
             async { Err(Failure::Unsupported { why: "The server answers this tool itself.".into() }) }.boxed_local()
         }
         Operation::Close(_) => tabs::close(call).boxed_local(),
-        Operation::Resize(request) => on_tab!(tabs::resize, request),
         Operation::HandleDialog(request) => on_tab!(tabs::handle_dialog, request),
         Operation::Navigate(request) => navigate::navigate(call, request).boxed_local(),
         Operation::NavigateBack(request) => navigate::travel(call, request).boxed_local(),
@@ -68,6 +76,58 @@ pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'
         Operation::MouseDown(request) => on_tab!(vision::down, request),
         Operation::MouseUp(request) => on_tab!(vision::up, request),
         Operation::MouseWheel(request) => on_tab!(vision::wheel, request),
+
+        Operation::ConsoleMessages(request) => on_tab!(logs::console, request),
+        Operation::NetworkRequests(request) => on_tab!(logs::requests, request),
+        Operation::NetworkRequest(request) => on_tab!(logs::request, request),
+        Operation::NetworkHar(request) => on_tab!(logs::har, request),
+
+        Operation::Resize(request) => on_tab!(wishing::resize, request),
+        Operation::EmulateMedia(request) => on_tab!(wishing::emulate_media, request),
+        Operation::Emulate(request) => on_tab!(wishing::emulate, request),
+        Operation::NetworkStateSet(request) => on_tab!(wishing::set_connection, request),
+        Operation::Route(request) => on_tab!(wishing::route, request),
+        Operation::RouteList(request) => on_tab!(wishing::route_list, request),
+        Operation::Unroute(request) => on_tab!(wishing::unroute, request),
+        Operation::InjectScript(request) => on_tab!(wishing::inject_script, request),
+        Operation::RemoveScript(request) => on_tab!(wishing::remove_script, request),
+
+        Operation::CookieList(request) => on_tab!(cookies::list, request),
+        Operation::CookieGet(request) => on_tab!(cookies::get, request),
+        Operation::CookieSet(request) => on_tab!(cookies::set, request),
+        Operation::CookieDelete(request) => on_tab!(cookies::delete, request),
+        Operation::CookieClear(request) => on_tab!(cookies::clear, request),
+        Operation::LocalList(request) => on_tab!(storage::list, LOCAL, request),
+        Operation::LocalGet(request) => on_tab!(storage::get, LOCAL, request),
+        Operation::LocalSet(request) => on_tab!(storage::set, LOCAL, request),
+        Operation::LocalDelete(request) => on_tab!(storage::delete, LOCAL, request),
+        Operation::LocalClear(request) => on_tab!(storage::clear, LOCAL, request),
+        Operation::SessionList(request) => on_tab!(storage::list, SESSION, request),
+        Operation::SessionGet(request) => on_tab!(storage::get, SESSION, request),
+        Operation::SessionSet(request) => on_tab!(storage::set, SESSION, request),
+        Operation::SessionDelete(request) => on_tab!(storage::delete, SESSION, request),
+        Operation::SessionClear(request) => on_tab!(storage::clear, SESSION, request),
+        Operation::ClearSiteData(request) => on_tab!(storage::clear_site_data, request),
+        Operation::StorageState(request) => on_tab!(storage::save_state, request),
+        Operation::SetStorageState(request) => on_tab!(storage::restore_state, request),
+
+        Operation::PdfSave(request) => on_tab!(recording::pdf, request),
+        Operation::StartTracing(request) => on_tab!(recording::start_tracing, request),
+        Operation::StopTracing(request) => on_tab!(recording::stop_tracing, request),
+        Operation::StartVideo(request) => on_tab!(recording::start_video, request),
+        Operation::StopVideo(request) => on_tab!(recording::stop_video, request),
+        Operation::StartRecording(request) => on_tab!(recording::start_recording, request),
+        Operation::StopRecording(request) => on_tab!(recording::stop_recording, request),
+        Operation::Highlight(request) => on_tab!(recording::highlight, request),
+        Operation::HideHighlight(request) => on_tab!(recording::hide_highlight, request),
+
+        Operation::GenerateLocator(request) => on_tab!(verify::generate_locator, request),
+        Operation::VerifyElement(request) => on_tab!(verify::element, request),
+        Operation::VerifyText(request) => on_tab!(verify::text, request),
+        Operation::VerifyList(request) => on_tab!(verify::list, request),
+        Operation::VerifyValue(request) => on_tab!(verify::value, request),
+        Operation::PageTools(request) => on_tab!(page_tools::list, request),
+        Operation::CallPageTool(request) => on_tab!(page_tools::call, request),
 
         Operation::WaitForHuman(request) => human::wait_for_human(call, request).boxed_local(),
         Operation::PickElement(request) => on_tab!(human::pick_element, request),

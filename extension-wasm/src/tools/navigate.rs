@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use tabhand_protocol::args::{Navigate, NavigateBack, Travel};
+use tabhand_protocol::args::{Navigate, NavigateBack, Route, Travel};
 use tabhand_protocol::{Failure, Level, Outcome, Place, Quoted, TabId};
 use url::Url;
 
 use crate::call::Call;
 use crate::consent::prompts::Subject;
-use crate::consent::{self, Act, COMMAND_MS, GrantedTab, Site};
+use crate::consent::{self, Act, COMMAND_MS, Full, GrantedTab, Site};
 use crate::debugger::Stage;
+use crate::overrides::Wishes;
+use crate::overrides::rules::Rule;
 use crate::settle::Cause;
 use crate::sight::Follow;
 use crate::{Result, cdp, chrome, clock};
@@ -32,12 +34,57 @@ pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
         chrome::show(tab.id()).await?;
     }
     if site.is_blank() {
-        return Ok(Outcome::Loaded { status: None });
+        return Ok(Outcome::Loaded { url: url.into(), status: None });
     }
     let loaded = load(&tab, url).await;
     // Back should not lead to the blank page that the tab was made with.
     let _ = tab.steer(cdp::ResetHistory {}, COMMAND_MS).await;
     loaded
+}
+
+/// Does `work` in an empty page of `site`, in a tab of its own that is closed again. The site's server hears nothing.
+pub async fn on_empty_page<T>(
+    from: &GrantedTab<Full>,
+    site: &Site,
+    work: impl AsyncFnOnce(&GrantedTab<Full>) -> Result<T>,
+) -> Result<T> {
+    struct Visit<'a> {
+        from: &'a GrantedTab,
+        tab: TabId,
+    }
+    impl Drop for Visit<'_> {
+        fn drop(&mut self) {
+            consent::end(|ledger| ledger.end(|grant| grant.tab == self.tab));
+            chrome::fire("tabs.remove", serde_json::json!([self.tab]));
+            self.from.call().set_tab(self.from.id());
+            self.from.call().set_used(self.from.clone());
+        }
+    }
+    let call = from.call();
+    let result = async {
+        let blank = consent::admit_new_tab(call, site).await?;
+        let _visit = Visit { from, tab: blank.id() };
+        consent::require(call, Subject::Navigate { tab: blank.id(), site: site.clone() }, Level::Full).await?;
+        // The page names an icon of its own, since the browser would ask the server for one.
+        let body = Some("<link rel=icon href=data:,>".into());
+        let rule = Rule::new(&Route {
+            pattern: "**".into(),
+            body,
+            content_type: Some("text/html".into()),
+            ..Route::default()
+        })?;
+        blank
+            .wish(|wishes| {
+                *wishes = Wishes { rules: vec![rule], ..Wishes::default() };
+                Ok(())
+            })
+            .await?;
+        load(&blank, address(call, None, &site.to_string()).await?).await?;
+        work(&consent::admit_tab(call, blank.id()).await?).await
+    };
+    let result = result.await;
+    call.take_turn(from.id()).await?;
+    result
 }
 
 /// Reads a URL, a bare domain, or a link as snapshots shorten it, which is relative to the tab's page.
@@ -140,7 +187,7 @@ async fn arrive(
         return Ok(Outcome::NotLoaded);
     }
     tab.call().report.borrow_mut().follow = Follow::Snapshot;
-    Ok(Outcome::Loaded { status: status.and_then(Result::ok) })
+    Ok(Outcome::Loaded { url: url.to_owned(), status: status.and_then(Result::ok) })
 }
 
 fn failed(tab: &GrantedTab, url: &str, error: String) -> Failure {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use serde_json::json;
-use tabhand_protocol::args::{HandleDialog, RequestTab, Resize, Tabs, TabsAction};
+use tabhand_protocol::args::{HandleDialog, RequestTab, Tabs, TabsAction};
 use tabhand_protocol::{Event, Failure, HeldTab, Level, Outcome, Quoted, TabId};
 
 use super::navigate;
@@ -18,8 +18,6 @@ const TITLES: usize = 50;
 
 /// How long an answered dialog is given to close.
 const CLOSING_MS: f64 = 1000.0;
-
-const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 50..=10_000;
 
 pub async fn request_tab(call: &Rc<Call>, request: &RequestTab) -> Result<Outcome> {
     let needed = request.level.unwrap_or(Level::Look);
@@ -148,34 +146,6 @@ fn leave(call: &Call, tab: TabId) {
     call.clear_tab();
     consent::end(|ledger| ledger.end(|grant| grant.agent == call.agent.id && grant.tab == tab));
     call.agent.current.set(call.agent.current.get().filter(|current| *current != tab));
-}
-
-pub async fn resize(tab: &GrantedTab<Act>, &Resize { width, height }: &Resize) -> Result<Outcome> {
-    let undo = (width, height) == (0, 0);
-    if let Some((name, _)) =
-        [("width", width), ("height", height)].iter().find(|(_, side)| !undo && !VIEWPORT_SIDES.contains(side))
-    {
-        return Err(Failure::argument(
-            *name,
-            format!("must be from {} to {}", VIEWPORT_SIDES.start(), VIEWPORT_SIDES.end()),
-        ));
-    }
-    let top = tab.page().await?;
-    tab.settled_on(Some(&top), Cause::Any, async {
-        // The override counts pixels before the page's zoom.
-        let zoom = tab.send(&None, cdp::GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
-        let [width, height] = [width, height].map(|side| (f64::from(side) * zoom).round() as u32);
-        tab.state_mut().resized_by = (!undo).then(|| tab.call().agent.id.clone());
-        if undo {
-            tab.control(cdp::ClearViewport {}).await
-        } else {
-            tab.control(cdp::SetViewport { width, height, ..Default::default() }).await
-        }
-    })
-    .await?;
-    tab.call().report.borrow_mut().scrolled = true;
-    let seen = tab.ask(&*tab.page().await?, probe::GetViewport {}).await?;
-    Ok(Outcome::Resized { width: seen.width as u32, height: seen.height as u32 })
 }
 
 pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Result<Outcome> {

@@ -138,8 +138,20 @@ failures! {
     DropRefused { element: Label },
     "pick-cancelled" #[error("The person cancelled without pointing at anything.")]
     PickCancelled,
-    "script-error" #[error("The script threw {error}.")]
-    Script { error: Quoted },
+    "script-error" #[error("The script threw {error}{}.", at.map_or(String::new(), |(line, column)| format!(" at its line {line}, column {column}")))]
+    Script { error: Quoted, at: Option<(u32, u32)> },
+    "not-found" #[error("There is no {what}. {advice}")]
+    Missing { what: String, advice: String },
+    "not-granted" #[error("{what} is outside the sites on which you have Full control in this tab. Nothing was done. Go to that site first.")]
+    NotGranted { what: Quoted },
+    "not-recording" #[error("You have no {what} running in this tab. Start one with {tool}.")]
+    NotRecording { what: String, tool: String },
+    "already-recording" #[error("A {what} is already running in this tab.")]
+    AlreadyRecording { what: String },
+    "verification-failed" #[error("{seen}. Waited {} s.", f64::from(*ms) / 1000.0)]
+    NotVerified { seen: String, ms: u32 },
+    "page-tool-error" #[error("The page's tool failed: {error}.")]
+    PageTool { error: Quoted },
     "browser-error" #[error("The browser refused {during}: {message}.")]
     Browser { during: String, message: Quoted },
 }

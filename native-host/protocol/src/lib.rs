@@ -5,20 +5,29 @@
 
 pub mod args;
 pub mod chunk;
+mod devices;
 pub mod diagnosis;
 mod failure;
 pub mod json;
+mod logs;
+pub mod mask;
 mod message;
+mod operation;
 mod origins;
+mod records;
 mod reply;
 mod setup;
+mod storage;
 mod text;
 mod tools;
 
 pub use failure::*;
+pub use logs::*;
 pub use message::*;
 pub use origins::*;
+pub use records::*;
 pub use reply::*;
 pub use setup::*;
+pub use storage::*;
 pub use text::*;
 pub use tools::*;

@@ -147,6 +147,8 @@ pub struct Request {
     pub limits: Limits,
     /// The lowest number that a new ref may have.
     pub next_ref: u64,
+    /// The lowest number that a new request or console message may have.
+    pub next_entry: u64,
     /// The files that the steps name, as the server's file guard resolved them.
     pub files: Vec<LocalFile>,
 }

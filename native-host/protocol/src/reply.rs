@@ -4,8 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::args::{Button, ImageType};
-use crate::{Failure, Label, Level, Quoted, TabId};
+use crate::args::{Button, Emulate, EmulateMedia, ImageType};
+use crate::{
+    ConsoleMessage, Demonstration, Exchange, Failure, Label, Level, Locator, LogNotes, PageTool, Quoted, RequestLine,
+    RuleUse, Stored, TabId, Trace, Video,
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Reply {
@@ -17,6 +20,10 @@ pub struct Reply {
     pub events: Vec<Event>,
     /// The numbers of the refs that this call may have given out end below this one.
     pub next_ref: u64,
+    /// The lowest number that the agent's next request or console message may have.
+    pub next_entry: u64,
+    /// The step, the target as it was given, and how a script finds it. Only when the server writes code.
+    pub locators: Vec<(usize, String, Locator)>,
 }
 
 impl From<Failure> for Reply {
@@ -61,7 +68,9 @@ pub enum Outcome {
     Selected {
         shown: bool,
     },
+    /// `url` is the address that was asked for, in full.
     Loaded {
+        url: String,
         status: Option<u16>,
     },
     /// The navigation began, and what [`Event`]s tell came of it.
@@ -157,6 +166,58 @@ pub enum Outcome {
         within: Option<Label>,
         summary: String,
     },
+
+    Requests {
+        lines: Vec<RequestLine>,
+        earlier_failures: Vec<RequestLine>,
+        notes: LogNotes,
+    },
+    Request(Box<Exchange>),
+    Har {
+        exchanges: Vec<Exchange>,
+        notes: LogNotes,
+    },
+    Console {
+        messages: Vec<ConsoleMessage>,
+        notes: LogNotes,
+    },
+    /// The rules now in force, and how many were just removed.
+    Rules {
+        rules: Vec<RuleUse>,
+        removed: usize,
+    },
+    Stored(Stored),
+    /// The ids of the scripts now in force, the newest last.
+    Scripts {
+        ids: Vec<String>,
+    },
+    /// What is now in force. `may_locate` is false if the site lacks the permission to read the emulated place.
+    Emulating {
+        emulation: Box<Emulate>,
+        media: EmulateMedia,
+        offline: bool,
+        may_locate: bool,
+    },
+    Pdf {
+        base64: String,
+    },
+    /// A trace, a video or a demonstration has begun.
+    Started,
+    Trace(Trace),
+    Video(Video),
+    Demonstration(Demonstration),
+    Highlighted {
+        element: Label,
+    },
+    HighlightsHidden {
+        count: usize,
+    },
+    Locator(Locator),
+    Verified {
+        element: Option<Label>,
+    },
+    PageTools(Vec<PageTool>),
+
     /// The step ran, but the person withdrew the tab before the reply left.
     Withheld,
     /// Input was sent, and a dialog opened before its effect could be read.
@@ -298,6 +359,17 @@ pub enum Event {
     Unsettled {
         pending: Vec<String>,
     },
+    /// The requests that the call set off: failed ones first, and how many more there were.
+    Requests {
+        some: Vec<RequestLine>,
+        more: usize,
+    },
+    ConsoleErrors {
+        some: Vec<Quoted>,
+        more: usize,
+    },
+    /// The server's init scripts need Full control, which the grant lacks.
+    ScriptsHeldBack,
     LoginWall,
     Challenge {
         vendor: String,

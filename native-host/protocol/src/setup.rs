@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::OriginLists;
-use crate::args::ConsoleLevel;
+use crate::args::{ConsoleLevel, Emulate, EmulateMedia, Position, Size};
 
 /// None of it can widen what the person allowed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +51,40 @@ pub struct ContextOptions {
     pub forced_colors: Option<String>,
     pub contrast: Option<String>,
     pub geolocation: Option<Geolocation>,
+}
+
+impl ContextOptions {
+    /// The same as arguments of the emulation tools.
+    pub fn emulation(&self) -> (Emulate, EmulateMedia) {
+        let Self { device, user_agent, device_scale_factor, is_mobile, has_touch, locale, .. } = self.clone();
+        let emulation = Emulate {
+            device,
+            user_agent,
+            device_scale_factor,
+            is_mobile,
+            has_touch,
+            locale,
+            viewport: self.viewport.map(|(width, height)| Size { width, height }),
+            timezone: self.timezone_id.clone(),
+            geolocation: self.geolocation.map(|Geolocation { latitude, longitude, accuracy }| Position {
+                latitude,
+                longitude,
+                accuracy,
+            }),
+            ..Emulate::default()
+        };
+        fn choice<T: serde::de::DeserializeOwned>(word: &Option<String>) -> Option<T> {
+            serde_json::from_value(word.as_deref()?.into()).ok()
+        }
+        let media = EmulateMedia {
+            color_scheme: choice(&self.color_scheme),
+            reduced_motion: choice(&self.reduced_motion),
+            forced_colors: choice(&self.forced_colors),
+            contrast: choice(&self.contrast),
+            media: None,
+        };
+        (emulation, media)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -178,6 +178,14 @@ tools! {
         "Set the tab's viewport size. The window stays as it is; 0 by 0 undoes it.";
     Evaluate(Evaluate) = "browser_evaluate", Default, Full, Acts,
         "Run a JavaScript function in the page and return its result. Needs Full control.";
+    EmulateMedia(EmulateMedia) = "browser_emulate_media", Default, Act, Adjusts,
+        "Override CSS media features, such as dark mode. What is left out stays as it is.";
+    ConsoleMessages(ConsoleMessages) = "browser_console_messages", Default, Look, Reads,
+        "Read the console's messages and uncaught errors since the page loaded.";
+    NetworkRequests(NetworkRequests) = "browser_network_requests", Default, Look, Reads,
+        "List the tab's requests since the page loaded, and earlier ones that failed.";
+    NetworkRequest(NetworkRequest) = "browser_network_request", Default, Full, Reads,
+        "Show one request's headers, bodies, timing and stream messages. Needs Full control.";
     WaitForHuman(WaitForHuman) = "browser_wait_for_human", Default, Look, Reads,
         "Ask the person to log in or pass a check such as 2FA or a CAPTCHA, and wait. Call again to go on waiting.";
     PickElement(PickElement) = "browser_pick_element", Default, Look, Reads,
@@ -202,57 +210,101 @@ tools! {
         "Release a mouse button.";
     MouseWheel(MouseWheel) = "browser_mouse_wheel", Vision, Act, Adjusts,
         "Turn the mouse wheel where the mouse is.";
+
+    PdfSave(ToFile) = "browser_pdf_save", Pdf, Look, Reads,
+        "Save the page as a PDF, as it would print.";
+
+    Route(Route) = "browser_route", Network, Full, Acts,
+        "Mock, block or redirect the tab's matching requests, or change their headers. The newest rule wins.";
+    RouteList(Nothing) = "browser_route_list", Network, Full, Reads,
+        "List the tab's network rules, with how many requests each has hit.";
+    Unroute(Unroute) = "browser_unroute", Network, Full, Adjusts,
+        "Remove the network rules that have this pattern, or all of them.";
+    NetworkStateSet(NetworkStateSet) = "browser_network_state_set", Network, Act, Adjusts,
+        "Take the tab offline, or back online.";
+    NetworkHar(NetworkHar) = "browser_network_har", Network, Full, Reads,
+        "Save the tab's network log as a HAR 1.2 file.";
+
+    CookieList(CookieList) = "browser_cookie_list", Storage, Full, Reads,
+        "List the cookies of the granted sites, HttpOnly and partitioned ones too.";
+    CookieGet(CookieGet) = "browser_cookie_get", Storage, Full, Reads,
+        "Show a cookie with its value, unmasked.";
+    CookieSet(CookieSet) = "browser_cookie_set", Storage, Full, Acts,
+        "Set a cookie for a granted site.";
+    CookieDelete(CookieDelete) = "browser_cookie_delete", Storage, Full, Acts,
+        "Delete the granted sites' cookies of this name.";
+    CookieClear(Nothing) = "browser_cookie_clear", Storage, Full, Acts,
+        "Delete the cookies of the page's site, which signs the person out of it. They are asked first.";
+    LocalList(ItemList) = "browser_localstorage_list", Storage, Full, Reads,
+        "List the page's localStorage.";
+    LocalGet(ItemKey) = "browser_localstorage_get", Storage, Full, Reads,
+        "Show one item of localStorage, unmasked.";
+    LocalSet(ItemSet) = "browser_localstorage_set", Storage, Full, Acts,
+        "Set one item of localStorage.";
+    LocalDelete(ItemKey) = "browser_localstorage_delete", Storage, Full, Acts,
+        "Remove one item of localStorage.";
+    LocalClear(Nothing) = "browser_localstorage_clear", Storage, Full, Acts,
+        "Empty the page's localStorage. The person is asked first.";
+    SessionList(ItemList) = "browser_sessionstorage_list", Storage, Full, Reads,
+        "List the page's sessionStorage.";
+    SessionGet(ItemKey) = "browser_sessionstorage_get", Storage, Full, Reads,
+        "Show one item of sessionStorage, unmasked.";
+    SessionSet(ItemSet) = "browser_sessionstorage_set", Storage, Full, Acts,
+        "Set one item of sessionStorage.";
+    SessionDelete(ItemKey) = "browser_sessionstorage_delete", Storage, Full, Acts,
+        "Remove one item of sessionStorage.";
+    SessionClear(Nothing) = "browser_sessionstorage_clear", Storage, Full, Acts,
+        "Empty the page's sessionStorage. The person is asked first.";
+    StorageState(ToFile) = "browser_storage_state", Storage, Full, Reads,
+        "Save the granted sites' cookies and localStorage in Playwright's format. The file holds live sign-ins.";
+    SetStorageState(SetStorageState) = "browser_set_storage_state", Storage, Full, Acts,
+        "Replace the granted sites' cookies and localStorage with those in a file. The person is asked first.";
+    ClearSiteData(ClearSiteData) = "browser_clear_site_data", Storage, Full, Acts,
+        "Delete what the page's site has stored. `cache` is its Cache Storage. The person is asked first.";
+
+    GenerateLocator(GenerateLocator) = "browser_generate_locator", Testing, Look, Reads,
+        "Give a Playwright locator that matches only this element.";
+    VerifyElement(VerifyElement) = "browser_verify_element_visible", Testing, Look, Reads,
+        "Check that an element with this role and name is visible.";
+    VerifyText(VerifyText) = "browser_verify_text_visible", Testing, Look, Reads,
+        "Check that this text is visible.";
+    VerifyList(VerifyList) = "browser_verify_list_visible", Testing, Look, Reads,
+        "Check that a list shows each of these items.";
+    VerifyValue(VerifyValue) = "browser_verify_value", Testing, Look, Reads,
+        "Check a field's value, or whether it is checked.";
+
+    InjectScript(InjectScript) = "browser_inject_script", Devtools, Full, Acts,
+        "Run a script before the page's own, on each later load of a granted site in this tab.";
+    RemoveScript(RemoveScript) = "browser_remove_script", Devtools, Full, Adjusts,
+        "Stop an injected script from running on later loads.";
+    Emulate(Emulate) = "browser_emulate", Devtools, Act, Adjusts,
+        "Emulate a device, locale, time zone or place, or slow the network or CPU. What is left out stays as it is.";
+    Highlight(Highlight) = "browser_highlight", Devtools, Act, Adjusts,
+        "Outline an element for the person to see, until it is hidden.";
+    HideHighlight(HideHighlight) = "browser_hide_highlight", Devtools, Act, Adjusts,
+        "Remove an element's outline, or all of them.";
+    StartTracing(Nothing) = "browser_start_tracing", Devtools, Full, Adjusts,
+        "Start a performance trace of the tab. Load the page afterwards to measure its loading.";
+    StopTracing(ToFile) = "browser_stop_tracing", Devtools, Full, Adjusts,
+        "Save the trace for Chrome DevTools, and report LCP, CLS and long tasks.";
+    StartVideo(StartVideo) = "browser_start_video", Devtools, Look, Adjusts,
+        "Start to film the tab.";
+    StopVideo(Nothing) = "browser_stop_video", Devtools, Look, Adjusts,
+        "Stop filming, and save the video as WebM.";
+    StartRecording(Nothing) = "browser_start_recording", Devtools, Look, Adjusts,
+        "Start to note what the person does in the tab. Stop when they say that they are done.";
+    StopRecording(ToFile) = "browser_stop_recording", Devtools, Look, Adjusts,
+        "Give what the person did as steps for browser_batch, without their passwords.";
+
+    PageTools(Nothing) = "browser_page_tools", Webmcp, Look, Reads,
+        "List the tools that the page offers through WebMCP.";
+    CallPageTool(CallPageTool) = "browser_call_page_tool", Webmcp, Act, Acts,
+        "Call one of the page's WebMCP tools.";
 }
 
 impl Tool {
     /// The name as a person reads it: `take screenshot`.
     pub fn in_words(&self) -> String {
         self.name.trim_start_matches("browser_").trim_end_matches("_xy").replace('_', " ")
-    }
-}
-
-impl Operation {
-    /// The target whose ref, if it is one, names the operation's tab.
-    pub fn target(&self) -> Option<&str> {
-        match self {
-            Self::Click(Click { target, .. })
-            | Self::Hover(Hover { target, .. })
-            | Self::Drag(Drag { start_target: target, .. })
-            | Self::Drop(DropOn { target, .. })
-            | Self::Type(Type { target, .. })
-            | Self::SelectOption(SelectOption { target, .. }) => Some(target),
-            Self::Read(Read { target, .. })
-            | Self::Scroll(Scroll { target, .. })
-            | Self::Paginate(Paginate { next: target, .. })
-            | Self::TakeScreenshot(TakeScreenshot { target, .. })
-            | Self::FileUpload(FileUpload { target, .. })
-            | Self::Evaluate(Evaluate { target, .. }) => target.as_deref(),
-            Self::Snapshot(snapshot) => snapshot.target.as_deref().or(snapshot.from.as_deref()),
-            Self::FillForm(form) => form.fields.first().map(|field| field.target.as_str()),
-            _ => None,
-        }
-    }
-
-    /// The file that takes the whole result.
-    pub fn filename(&self) -> Option<&str> {
-        match self {
-            Self::Snapshot(Snapshot { filename, .. })
-            | Self::Find(Find { filename, .. })
-            | Self::Read(Read { filename, .. })
-            | Self::Paginate(Paginate { filename, .. })
-            | Self::TakeScreenshot(TakeScreenshot { filename, .. })
-            | Self::Evaluate(Evaluate { filename, .. }) => filename.as_deref(),
-            _ => None,
-        }
-    }
-
-    /// The local files that the operation gives to the page.
-    pub fn uploads(&self) -> &[String] {
-        match self {
-            Self::FileUpload(FileUpload { paths, .. }) | Self::Drop(DropOn { paths, .. }) => {
-                paths.as_deref().unwrap_or_default()
-            }
-            _ => &[],
-        }
     }
 }

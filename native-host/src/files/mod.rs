@@ -94,8 +94,12 @@ impl Workspace {
     }
 
     pub fn save(&self, given: &str, content: &[u8]) -> Result<PathBuf, Failure> {
+        self.save_as(given, content, Mode::Data)
+    }
+
+    pub fn save_as(&self, given: &str, content: &[u8], mode: Mode) -> Result<PathBuf, Failure> {
         let path = self.admit(given)?;
-        disk::write(&path, content, Mode::Data).map_err(|error| failure(given, "cannot be written", &error))?;
+        disk::write(&path, content, mode).map_err(|error| failure(given, "cannot be written", &error))?;
         self.wrote(&path);
         Ok(path)
     }

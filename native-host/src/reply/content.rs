@@ -1,6 +1,7 @@
 //! Results that are content from the page: paged to fit the reply, or saved whole to a file.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use tabhand_installer::disk::Mode;
 use tabhand_protocol::args::ReadMode;
 use tabhand_protocol::{Failure, Image, Operation, Picture, Quoted, Stop, counted, is_disruptive, width};
 
@@ -12,10 +13,28 @@ const NOTE_CHARS: usize = 250;
 
 /// Whether the operation's result shares the reply's room.
 pub(super) fn is_paged(operation: &Operation) -> bool {
-    matches!(operation, Operation::Read(_) | Operation::Paginate(_) | Operation::Evaluate(_))
+    use Operation::*;
+    let is_log = matches!(operation, ConsoleMessages(_) | NetworkRequests(_) | NetworkRequest(_));
+    let is_list = matches!(operation, CookieList(_) | LocalList(_) | SessionList(_) | PageTools(_));
+    is_log || is_list || matches!(operation, Read(_) | Paginate(_) | Evaluate(_) | CallPageTool(_))
 }
 
 impl Wording<'_> {
+    /// Saves a file under the name that was given, else in the output folder under a dated form of `usual`.
+    pub(super) fn save(&self, given: Option<&str>, usual: &str, content: &[u8]) -> Result<String, Failure> {
+        Ok(self.workspace.save(&self.name(given, usual), content)?.display().to_string())
+    }
+
+    /// The same, for its owner alone to read.
+    pub(super) fn save_private(&self, given: Option<&str>, usual: &str, content: &[u8]) -> Result<String, Failure> {
+        Ok(self.workspace.save_as(&self.name(given, usual), content, Mode::Private)?.display().to_string())
+    }
+
+    fn name(&self, given: Option<&str>, usual: &str) -> String {
+        let now = chrono::Utc::now().format("-%Y-%m-%dT%H-%M-%S-%6fZ.").to_string();
+        given.map_or_else(|| self.workspace.output(&usual.replacen('.', &now, 1)), str::to_owned)
+    }
+
     /// Saves `whole` if the operation names a file, and gives `inline` otherwise.
     pub(super) fn saved_or(
         &self,
@@ -154,7 +173,7 @@ impl Wording<'_> {
 
 /// Quotes as much of `text` as fits, so that none of its lines can pass for one of the reply's own.
 /// Gives the quotation and how many characters it took, ending at a line break where one is near.
-fn block_quote(text: impl Iterator<Item = char>, room: usize) -> (String, usize) {
+pub(super) fn block_quote(text: impl Iterator<Item = char>, room: usize) -> (String, usize) {
     let (mut quoted, mut used, mut taken) = (String::from("> "), 2, 0);
     let mut last_break = None;
     for c in text {

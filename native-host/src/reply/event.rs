@@ -2,7 +2,11 @@
 
 use tabhand_protocol::{DownloadState, Event, counted};
 
-use super::{Wording, coded};
+use super::{Wording, coded, logs};
+
+fn and_more(some: impl Iterator<Item = String>, more: usize) -> String {
+    some.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join("; ")
+}
 
 impl Wording<'_> {
     pub(super) fn event(&self, event: &Event) -> String {
@@ -30,6 +34,13 @@ impl Wording<'_> {
             Event::LoadFailed { error } => format!("The page load ended with {error}."),
             Event::Unsettled { pending } => {
                 format!("Stopped waiting. Still pending: {}. browser_wait_for waits longer.", pending.join("; "))
+            }
+            Event::Requests { some, more } => format!("Requests: {}", and_more(some.iter().map(logs::mention), *more)),
+            Event::ConsoleErrors { some, more } => {
+                format!("Console errors: {}", and_more(some.iter().map(ToString::to_string), *more))
+            }
+            Event::ScriptsHeldBack => {
+                "The server's init scripts do not run in this tab: they need Full control.".into()
             }
             Event::LoginWall => {
                 "The page asks for a password. Unless you were given one, hand over with browser_wait_for_human.".into()

@@ -2,11 +2,19 @@
 
 mod content;
 mod event;
+mod exchange;
+mod logs;
 mod outcome;
+mod records;
+mod stored;
 
-use tabhand_protocol::{Failure, Image, Page, Place, Reply, Step, TabId, bare_or_quoted, clip, prefix, width};
+use tabhand_protocol::mask::masked;
+use tabhand_protocol::{Failure, Image, Page, Place, Quoted, Reply, Step, TabId, bare_or_quoted, clip, prefix, width};
 
+use crate::codegen;
+use crate::config::Language;
 use crate::files::Workspace;
+use crate::secrets::Secrets;
 
 /// The longest URL that the Page section shows.
 const URL_CHARS: usize = 500;
@@ -34,13 +42,19 @@ pub struct Wording<'a> {
     pub tab_name: &'a (dyn Fn(TabId) -> String + Sync),
     pub workspace: &'a Workspace,
     pub budget: usize,
+    /// The language in which each reply gives its Playwright code.
+    pub language: Option<Language>,
+    pub secrets: &'a Secrets,
 }
 
 impl Wording<'_> {
     pub fn answer(&self, steps: &[Step], batch: bool, reply: Reply) -> Answer {
+        let reply = self.secrets.hide_in(reply);
+        let code = self.language.map(|language| codegen::lines(language, steps, &reply, self.secrets));
         let events: Vec<_> = reply.events.iter().map(|event| format!("- {}", self.event(event))).collect();
         let mut sections = [
             ("Result", String::new()),
+            ("Code", code.unwrap_or_default()),
             ("Page", reply.page.map(|page| self.page(&page)).unwrap_or_default()),
             ("Changes", reply.changes.unwrap_or_default()),
             ("Snapshot", reply.snapshot.unwrap_or_default()),
@@ -70,14 +84,17 @@ impl Wording<'_> {
             lines.insert(0, format!("{code}: The batch stopped at step {} of {}.{rest}", lines.len(), steps.len()));
         }
         sections[0] = (if answer.error.is_some() { "Error" } else { "Result" }, lines.join("\n"));
-        answer.text = within_budget(sections, self.budget);
+        // A step's own arguments come back in some words.
+        answer.text = within_budget(sections.map(|(heading, body)| (heading, self.secrets.hide(&body))), self.budget);
         answer
     }
 
     fn page(&self, page: &Page) -> String {
         let name = (self.tab_name)(page.tab);
         match &page.place {
-            Place::Granted { title, url } => format!("{name} {title} {}", bare_or_quoted(&clip(url, URL_CHARS))),
+            Place::Granted { title, url } => {
+                format!("{name} {} {}", Quoted(masked(&title.0)), bare_or_quoted(&clip(&masked(url), URL_CHARS)))
+            }
             Place::Elsewhere { site } => {
                 format!("{name} is on {site}, which your grant does not cover. A call on it asks the person.")
             }

@@ -2,10 +2,12 @@
 
 use tabhand_protocol::args::{Button, Travel};
 use tabhand_protocol::{
-    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, listed,
+    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, counted, listed,
 };
 
-use super::{Wording, coded};
+use super::{Wording, coded, logs, records};
+use crate::codegen;
+use crate::config::Language;
 
 impl Wording<'_> {
     /// `room` is the most characters that content from the page may take.
@@ -24,7 +26,7 @@ impl Wording<'_> {
             }
             Outcome::Tabs { held, unshared } => self.tabs(&held, &unshared),
             Outcome::Selected { shown } => format!("Selected the tab{}.", if shown { " and showed it" } else { "" }),
-            Outcome::Loaded { status } => {
+            Outcome::Loaded { status, .. } => {
                 let status = status.map_or(String::new(), |status| format!(" (HTTP {status})"));
                 let verb = match operation {
                     Operation::NavigateBack(travel) => match travel.go.unwrap_or_default() {
@@ -71,6 +73,30 @@ impl Wording<'_> {
                 let within = within.map_or(String::new(), |frame| format!(", inside {frame}"));
                 format!("The person picked {element}\nSelector: {selector}{within}\n{summary}")
             }
+
+            Outcome::Requests { lines, earlier_failures, notes } => {
+                self.requests(operation, &lines, &earlier_failures, &notes, room)?
+            }
+            Outcome::Request(exchange) => self.exchange(operation, &exchange, room)?,
+            Outcome::Har { exchanges, notes } => self.archive(operation, &exchanges, &notes)?,
+            Outcome::Console { messages, notes } => self.console(operation, &messages, &notes, room)?,
+            Outcome::Rules { rules, removed } => logs::rules(operation, &rules, removed),
+            Outcome::Stored(stored) => self.stored(operation, stored, room)?,
+            Outcome::Scripts { ids } => records::scripts(operation, &ids),
+            Outcome::Emulating { emulation, media, offline, may_locate } => {
+                records::emulating(&emulation, &media, offline, may_locate)
+            }
+            Outcome::Pdf { base64 } => self.pdf(operation, &base64)?,
+            Outcome::Started => records::started(operation).into(),
+            Outcome::Trace(trace) => self.trace(operation, &trace)?,
+            Outcome::Video(video) => self.video(&video)?,
+            Outcome::Demonstration(shown) => self.demonstration(operation, &shown)?,
+            Outcome::Highlighted { element } => format!("Highlighted {element}"),
+            Outcome::HighlightsHidden { count } => format!("Hid {}", counted(count, "highlight")),
+            Outcome::Locator(locator) => codegen::locator(self.language.unwrap_or(Language::TypeScript), &locator),
+            Outcome::Verified { element } => records::verified(operation, element),
+            Outcome::PageTools(tools) => records::page_tools(&tools, room),
+
             Outcome::Withheld => "It ran, but the person has since withdrawn the tab.".into(),
             Outcome::Interrupted => "The input was sent, and a dialog opened before it was done.".into(),
         })

@@ -113,7 +113,13 @@ fn conform_object(object: JsonObject, schema: &Value, path: &str) -> Result<Json
         if path.is_empty() { name } else { format!("{path}.{name}") }
     };
     let mut conformed = JsonObject::new();
-    for (name, value) in object.into_iter().filter(|(_, value)| !value.is_null()) {
+    // A null means that an argument was left out, except where it undoes an override.
+    let undoes =
+        |name: &str| schema["properties"][name]["enum"].as_array().is_some_and(|all| all.contains(&json!("default")));
+    let given = object
+        .into_iter()
+        .map(|(name, value)| if value.is_null() && undoes(&name) { (name, json!("default")) } else { (name, value) });
+    for (name, value) in given.filter(|(_, value)| !value.is_null()) {
         let Some(properties) = schema["properties"].as_object() else {
             let value = conform(value, &schema["additionalProperties"], &path_of(&name))?;
             conformed.insert(name, value);

@@ -6,7 +6,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::RoleServer;
 use rmcp::model::{JsonObject, ProgressNotificationParam};
 use rmcp::service::RequestContext;
-use tabhand_protocol::{Failure, FromWorker, Limits, LocalFile, Operation, Ref, Reply, Request, Step, ToWorker};
+use tabhand_protocol::{
+    Failure, FromWorker, Limits, LocalFile, Operation, Quoted, Ref, Reply, Request, Step, ToWorker,
+};
 
 use super::Server;
 use super::arguments::{self, Asked};
@@ -14,6 +16,8 @@ use super::browsers::Wanted;
 use super::link::Link;
 use crate::files::{self, Workspace};
 use crate::reply::{Answer, Wording};
+use crate::secrets::Secrets;
+use crate::textfile;
 
 impl Server {
     pub(super) async fn call(&self, name: &str, arguments: JsonObject, context: &RequestContext<RoleServer>) -> Answer {
@@ -37,19 +41,24 @@ impl Server {
         for filename in steps.iter().filter_map(|step| step.operation.filename()) {
             workspace.admit(filename)?;
         }
+        let secrets = Secrets::new(self.config.secrets());
+        let sent = steps.iter().map(|step| completed(step.clone(), &secrets, &workspace)).collect::<Result<_, _>>()?;
 
         let link = context.ct.run_until_cancelled(self.browser_for(&wanted, &steps, context)).await;
         let link = link.ok_or(Failure::Cancelled)??;
         let run = &link.browser.run;
         let (id, next_ref) = self.browsers.names().begin_call(run);
         let limits = self.config.limits();
-        let request = Request { id, steps: steps.clone(), batch, limits, next_ref, files };
+        let next_entry = self.browsers.names().next_entry;
+        let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, files };
         let reply = context.ct.run_until_cancelled(exchange(&link, request, context)).await;
         let reply = reply.unwrap_or(Err(Failure::Cancelled));
         self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
+        self.browsers.names().note_entries(reply.as_ref().map_or(0, |reply| reply.next_entry));
 
         let tab_name = |tab| self.browsers.names().tab_name(run, tab);
-        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget: limits.reply_chars };
+        let (budget, language) = (limits.reply_chars, self.config.codegen);
+        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets: &secrets };
         Ok(wording.answer(&steps, batch, reply?))
     }
 
@@ -82,11 +91,25 @@ impl Server {
 
     /// The folders that these steps may use. The client is asked for its roots only when a step names a file.
     async fn workspace(&self, steps: &[Step], context: &RequestContext<RoleServer>) -> Workspace {
-        if steps.iter().any(|step| step.operation.filename().is_some() || !step.operation.uploads().is_empty()) {
+        if steps.iter().any(|step| step.operation.uses_files()) {
             return self.files(context).await;
         }
         Workspace::new(Vec::new(), false)
     }
+}
+
+/// A step with what only the server has: the values of secrets, and the content of a storage-state file.
+fn completed(mut step: Step, secrets: &Secrets, workspace: &Workspace) -> Result<Step, Failure> {
+    secrets.fill_in(&mut step.operation);
+    if let Operation::SetStorageState(restore) = &mut step.operation {
+        let path = workspace.upload(&restore.filename)?.path;
+        let unreadable = |error| Failure::File {
+            path: Quoted::new(&restore.filename),
+            problem: format!("is not a storage state: {error}"),
+        };
+        restore.state = textfile::read_json(path.as_ref()).map_err(unreadable)?;
+    }
+    Ok(step)
 }
 
 /// Sends a request once and serves the worker's side of it until the reply comes.

@@ -15,6 +15,8 @@ pub struct Names {
     /// Which run gave out which refs.
     refs: Vec<(Range<u64>, String)>,
     last_ref: u64,
+    /// The lowest number for a new request or console message, so that a restarted worker does not begin again.
+    pub next_entry: u64,
     last_call: CallId,
     /// The run and first ref of each call in flight.
     calls: HashMap<CallId, (String, u64)>,
@@ -53,6 +55,10 @@ impl Names {
         self.last_call += 1;
         self.calls.insert(self.last_call, (run.to_owned(), self.last_ref + 1));
         (self.last_call, self.last_ref + 1)
+    }
+
+    pub fn note_entries(&mut self, next_entry: u64) {
+        self.next_entry = self.next_entry.max(next_entry);
     }
 
     pub fn end_call(&mut self, call: CallId, next_ref: u64) {

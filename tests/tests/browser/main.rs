@@ -3,6 +3,7 @@
 //! Starting a browser is the main cost, so a test makes several related checks in one.
 
 mod acting;
+mod developing;
 mod installing;
 mod person;
 mod profiles;

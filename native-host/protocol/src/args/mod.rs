@@ -20,11 +20,19 @@ macro_rules! choices {
 }
 
 mod acting;
+mod developing;
+mod emulation;
+mod network;
 mod seeing;
+mod storage;
 mod tabs;
 
 pub use acting::*;
+pub use developing::*;
+pub use emulation::*;
+pub use network::*;
 pub use seeing::*;
+pub use storage::*;
 pub use tabs::*;
 
 arguments! {

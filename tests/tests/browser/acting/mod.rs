@@ -15,5 +15,5 @@ use tabhand_tests::{Agent, Browser, Level, Shared};
 
 /// For tests of actions that fail only when their time is up.
 fn impatient() -> Shared {
-    Shared::with(Browser::options(), Agent::options().flags("--timeout-action 1000"), Level::Act, "")
+    Shared::within(Browser::used(), Agent::options().flags("--timeout-action 1000"), Level::Act, "")
 }

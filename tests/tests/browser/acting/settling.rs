@@ -81,6 +81,6 @@ fn what_never_ends_does_not_hold_a_reply() {
 fn timeout_settle_sets_a_least_wait() {
     // A timer this long is not taken for the click's own effect.
     let html = "<button onclick='setTimeout(() => this.after(`Late news`), 1500)'>Go</button>";
-    let shared = Shared::with(Browser::options(), Agent::options().flags("--timeout-settle 2500"), Level::Act, html);
+    let shared = Shared::within(Browser::used(), Agent::options().flags("--timeout-settle 2500"), Level::Act, html);
     shared.ok("click", json!({ "target": "button" })).has_in("Changes", "Late news");
 }

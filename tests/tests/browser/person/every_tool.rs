@@ -37,7 +37,7 @@ impl Bench {
     fn agent(&self, name: &str) -> Agent {
         let groups = Group::ALL.map(Group::name).join(",");
         let agent = impatient().name(name).flags(&format!("--caps {groups}")).start(&self.browser.home);
-        agent.write("upload.txt", "An upload");
+        agent.write("upload.txt", "{}");
         agent
     }
 
@@ -56,6 +56,9 @@ impl Bench {
                 }
             }
             let name = tool.name.trim_start_matches("browser_");
+            if name == "set_storage_state" {
+                arguments["filename"] = "upload.txt".into();
+            }
             // Any other failure, such as a bad argument, would mean that consent was never put to the test.
             let alone = agent.call(name, arguments.clone());
             let batch = agent.call("batch", json!({ "steps": [{ "tool": tool.name, "arguments": arguments }] }));

@@ -12,10 +12,12 @@ use crate::cdp::Cdp;
 use crate::display::Display;
 use crate::{Agent, AgentOptions, Home, Prompt, Tab, locate, until_some};
 
+mod spare;
+
 pub const EXTENSION_ID: &str = "pencjjfmdcjbhfeampmpaagpipgcmjeb";
 
 pub(crate) const RESOLVER_RULES: &str =
-    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
 const FLAGS: &[&str] = &[
     RESOLVER_RULES,
@@ -105,7 +107,8 @@ impl BrowserOptions {
         fs::write(profile.join("Default/Preferences"), preferences.to_string()).unwrap();
 
         let display = (self.screen == Screen::Virtual).then(Display::start);
-        let mut browser = Browser { running: None, display, options: self, folder, home };
+        let mut browser =
+            Browser { running: None, display, options: self, folder: Arc::new(folder), home, is_reusable: false };
         browser.restart();
         browser
     }
@@ -116,7 +119,8 @@ pub struct Browser {
     running: Option<(Child, Arc<Cdp>)>,
     display: Option<Display>,
     options: BrowserOptions,
-    folder: TempDir,
+    folder: Arc<TempDir>,
+    is_reusable: bool,
     pub home: Home,
 }
 
@@ -256,6 +260,9 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
+        if self.is_reusable && !std::thread::panicking() {
+            self.put_by();
+        }
         self.kill();
         if std::thread::panicking() {
             // The worker's console, panics included, is in there.

@@ -1,0 +1,164 @@
+//! The tools that leave a record: PDFs, traces, videos, demonstrations and highlights.
+
+use std::cell::RefCell;
+
+use tabhand_protocol::args::{HideHighlight, Highlight, ImageType, Nothing, Size, StartVideo, ToFile};
+use tabhand_protocol::{Failure, Level, Outcome, Video};
+
+use super::wishing::check_size;
+use crate::consent::{Act, COMMAND_MS, Full, GrantedTab, Site};
+use crate::records::{Demonstrating, Filming, Tracing};
+use crate::{Result, cdp, chrome, clock, holdings, probe};
+
+/// How long the browser gets to print a page, or to hand over a trace.
+const WRITING_MS: f64 = 45_000.0;
+
+/// The longest side of a video whose size was not given.
+const VIDEO_SIDE: f64 = 800.0;
+
+pub async fn pdf(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
+    let top = tab.page().await?;
+    tab.may_enter_all_frames().await?;
+    let printed = tab
+        .send_within(&None, cdp::PrintToPdf { print_background: true, prefer_c_s_s_page_size: true }, WRITING_MS)
+        .await?;
+    // What was printed could be the next page. The old document cannot answer then.
+    tab.ask(&top, probe::Focused {}).await?;
+    tab.may_enter_all_frames().await?;
+    Ok(Outcome::Pdf { base64: printed.data })
+}
+
+/// Fails if any agent has such a record running in the tab, which has only one of each to give.
+fn must_be_free(tab: &GrantedTab, what: &str, runs: impl Fn(&holdings::Holding) -> bool) -> Result<()> {
+    tab.usable()?;
+    let is_taken = holdings::of_tab(tab.id()).iter().any(|holding| runs(holding));
+    if is_taken { Err(Failure::AlreadyRecording { what: what.into() }) } else { Ok(()) }
+}
+
+/// Starts what has just been put into `slot`, or empties that again.
+async fn start<T>(tab: &GrantedTab, slot: &RefCell<Option<T>>) -> Result<Outcome> {
+    if let Err(failure) = tab.apply().await {
+        slot.take();
+        let _ = tab.apply().await;
+        return Err(failure);
+    }
+    Ok(Outcome::Started)
+}
+
+async fn address(tab: &GrantedTab) -> Result<String> {
+    let url = chrome::tab(tab.id()).await?.url;
+    if Site::of(&url) == tab.site() { Ok(url) } else { Err(Failure::PageChanged) }
+}
+
+fn not_running(what: &str, tool: &str) -> Failure {
+    Failure::NotRecording { what: what.into(), tool: tool.into() }
+}
+
+pub async fn start_tracing(tab: &GrantedTab<Full>, _: &Nothing) -> Result<Outcome> {
+    must_be_free(tab, "trace", |holding| holding.trace.borrow().is_some())?;
+    let holding = tab.holding();
+    let mut trace = Tracing::new(address(tab).await?);
+    trace.frames.extend(tab.state().frames_on(|site| holding.may(Level::Full, site)));
+    holding.trace.replace(Some(trace));
+    start(tab, &holding.trace).await
+}
+
+pub async fn stop_tracing(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
+    let holding = tab.holding();
+    let missing = || not_running("trace", "browser_start_tracing");
+    holding.trace.borrow_mut().as_mut().ok_or_else(missing)?.is_running = false;
+    let _ = tab.apply().await;
+    let complete = clock::until(|| holding.trace.borrow_mut().take_if(|trace| trace.is_complete));
+    let trace = clock::within(WRITING_MS, complete).await;
+    holding.trace.take();
+    let trace = trace.ok_or(Failure::timeout("the browser to hand over the trace", WRITING_MS as u32))?;
+    let top = tab.state().top.clone();
+    Ok(Outcome::Trace(trace.finish(&top, &|url| Site::of(url).is_ok_and(|site| holding.may(Level::Full, &site)))))
+}
+
+/// A page that does not change sends no frames, so a film begins and ends with a screenshot.
+async fn shoot(tab: &GrantedTab) -> Result<()> {
+    let top = tab.page().await?;
+    tab.may_enter_all_frames().await?;
+    let shot =
+        tab.send(&None, cdp::Capture { format: ImageType::Jpeg, quality: Some(85), ..Default::default() }).await?;
+    tab.ask(&top, probe::Focused {}).await?;
+    tab.holding().film.borrow_mut().iter_mut().for_each(|film| film.shoot(shot.data.clone(), None));
+    Ok(())
+}
+
+pub async fn start_video(tab: &GrantedTab, request: &StartVideo) -> Result<Outcome> {
+    must_be_free(tab, "video", |holding| holding.film.borrow().is_some())?;
+    let fps = Some(request.fps.unwrap_or(25)).filter(|fps| (1..=60).contains(fps));
+    let fps = fps.ok_or_else(|| Failure::argument("fps", "must be from 1 to 60"))?;
+    let view = tab.ask(&*tab.page().await?, probe::GetViewport {}).await?;
+    let scale = (VIDEO_SIDE / view.width.max(view.height)).min(1.0);
+    let [width, height] = [view.width, view.height].map(|side| ((side * scale) as u32 & !1).max(16));
+    let size = request.size.unwrap_or(Size { width, height });
+    check_size(size, 16..=4096)?;
+    tab.may_enter_all_frames().await?;
+    let holding = tab.holding();
+    Filming::start(
+        &holding,
+        Video { filename: request.filename.clone(), size, ..Video::default() },
+        fps,
+        request.cursor == Some(true),
+    );
+    let _ = shoot(tab).await;
+    start(tab, &holding.film).await
+}
+
+pub async fn stop_video(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
+    let holding = tab.holding();
+    let missing = || not_running("video", "browser_start_video");
+    holding.film.borrow().as_ref().ok_or_else(missing)?;
+    let _ = shoot(tab).await;
+    let caught_up = clock::until(|| holding.film.borrow_mut().take_if(|film| film.has_caught_up()));
+    let film = clock::within(COMMAND_MS / 10.0, caught_up).await.or_else(|| holding.film.take()).ok_or_else(missing)?;
+    let _ = tab.apply().await;
+    Ok(Outcome::Video(Video { ms: film.ms(), ..film.video }))
+}
+
+pub async fn start_recording(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
+    must_be_free(tab, "recording", |holding| holding.demonstration.borrow().is_some())?;
+    let holding = tab.holding();
+    holding.demonstration.replace(Some(Demonstrating::from(&address(tab).await?)));
+    start(tab, &holding.demonstration).await
+}
+
+pub async fn stop_recording(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
+    // The answer follows the reports that were sent before it.
+    let _ = async { tab.ask(&*tab.top().await?, probe::Focused {}).await }.await;
+    let demonstration =
+        tab.holding().demonstration.take().ok_or_else(|| not_running("recording", "browser_start_recording"))?;
+    let _ = tab.apply().await;
+    Ok(Outcome::Demonstration(demonstration.shown))
+}
+
+pub async fn highlight(tab: &GrantedTab<Act>, request: &Highlight) -> Result<Outcome> {
+    let target = tab.await_target(&request.target).await?;
+    let element = target.label().await?;
+    if target.corners().await?.is_empty() {
+        return Err(Failure::Hidden { element, why: "is not visible".into() });
+    }
+    tab.call().report.borrow_mut().scrolled_to_act = true;
+    tab.holding().highlights.set(true);
+    let (agent, style) = (tab.call().agent.id.clone(), request.style.clone().unwrap_or_default());
+    tab.perform(&target.frame, probe::Highlight { agent, id: target.id, style }).await?;
+    Ok(Outcome::Highlighted { element })
+}
+
+pub async fn hide_highlight(tab: &GrantedTab<Act>, request: &HideHighlight) -> Result<Outcome> {
+    let (frames, id) = match tab.resolve_checked(request.target.as_deref()).await? {
+        Some(target) => (vec![target.frame.clone()], Some(target.id)),
+        None => (tab.all_frames().await?, None),
+    };
+    let mut count = 0;
+    for frame in frames {
+        count += tab.perform(&frame, probe::HideHighlights { agent: tab.call().agent.id.clone(), id }).await?;
+    }
+    if id.is_none() {
+        tab.holding().highlights.set(false);
+    }
+    Ok(Outcome::HighlightsHidden { count })
+}

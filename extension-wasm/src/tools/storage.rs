@@ -1,0 +1,161 @@
+//! Local and session storage, and all that a site has stored at once.
+
+use tabhand_protocol::args::{ClearSiteData, DataScope, ItemKey, ItemList, ItemSet, SetStorageState, ToFile};
+use tabhand_protocol::{Failure, Item, Level, OriginStorage, Outcome, Quoted, StorageState, Stored, listed};
+
+use super::navigate;
+use crate::consent::{self, Full, GrantedTab, Site};
+use crate::jar::Jar;
+use crate::probe::{Change, StorageItems};
+use crate::{Result, cdp, profile};
+
+pub const LOCAL: &str = "localStorage";
+pub const SESSION: &str = "sessionStorage";
+
+/// Makes a change in the page's storage, and gives what it held before.
+async fn items(tab: &GrantedTab<Full>, area: &'static str, change: Change) -> Result<Vec<Item>> {
+    let answer = tab.access(&*tab.page().await?, StorageItems { area, change }).await?;
+    answer.refusal.map_or(Ok(answer.items), |why| Err(crate::chrome::refused(area, &why)))
+}
+
+fn stored(stored: Stored) -> Result<Outcome> {
+    Ok(Outcome::Stored(stored))
+}
+
+pub async fn list(tab: &GrantedTab<Full>, area: &'static str, request: &ItemList) -> Result<Outcome> {
+    let mut items = items(tab, area, Change::default()).await?;
+    let holding = tab.holding();
+    for item in items.iter_mut().filter(|_| request.reveal != Some(true)) {
+        item.value = holding.journal.borrow().mask.named(&item.name, &item.value);
+    }
+    stored(Stored::Items(items))
+}
+
+async fn one(tab: &GrantedTab<Full>, area: &'static str, key: &str, change: Change) -> Result<Item> {
+    let found = items(tab, area, change).await?.into_iter().find(|item| item.name == key);
+    let advice = format!("browser_{}_list shows those that there are.", area.to_lowercase());
+    found.ok_or_else(|| Failure::Missing { what: format!("item {} in {area}", Quoted::new(key)), advice })
+}
+
+pub async fn get(tab: &GrantedTab<Full>, area: &'static str, request: &ItemKey) -> Result<Outcome> {
+    stored(Stored::Items(vec![one(tab, area, &request.key, Change::default()).await?]))
+}
+
+pub async fn set(tab: &GrantedTab<Full>, area: &'static str, request: &ItemSet) -> Result<Outcome> {
+    let item = Item { name: request.key.clone(), value: request.value.clone() };
+    items(tab, area, Change { set: vec![item], ..Change::default() }).await?;
+    stored(Stored::Changed(1))
+}
+
+pub async fn delete(tab: &GrantedTab<Full>, area: &'static str, request: &ItemKey) -> Result<Outcome> {
+    one(tab, area, &request.key, Change { remove: Some(request.key.clone()), ..Change::default() }).await?;
+    stored(Stored::Changed(1))
+}
+
+pub async fn clear<T>(tab: &GrantedTab<Full>, area: &'static str, _: &T) -> Result<Outcome> {
+    let what = if area == LOCAL { "local storage" } else { "session storage in this tab" };
+    consent::confirm(tab, format!("Empty this site's {what}. This may sign you out, or lose drafts and settings."))
+        .await?;
+    stored(Stored::Changed(items(tab, area, Change { clear: true, ..Change::default() }).await?.len()))
+}
+
+pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &ClearSiteData) -> Result<Outcome> {
+    let (what, storage_types) = match scope {
+        DataScope::Cookies => return super::cookies::clear(tab, &Default::default()).await,
+        DataScope::LocalStorage => return clear(tab, LOCAL, &()).await,
+        DataScope::Cache => ("the files that this site keeps for use offline.", "cache_storage"),
+        DataScope::IndexedDb => ("this site's databases. Work that it has not uploaded is lost.", "indexeddb"),
+        DataScope::All => (
+            "everything that this site has stored. This signs you out, and work that it has not uploaded is lost.",
+            "cache_storage,file_systems,indexeddb,local_storage,service_workers,storage_buckets",
+        ),
+    };
+    consent::confirm(tab, format!("Delete {what}")).await?;
+    tab.manage(cdp::ClearData { origin: tab.site()?.to_string(), storage_types }).await?;
+    let (mut cookies, mut kept) = Default::default();
+    if scope == DataScope::All {
+        (cookies, kept) = Jar::of_page(tab)?.empty().await?;
+        for area in [LOCAL, SESSION] {
+            items(tab, area, Change { clear: true, ..Change::default() }).await?;
+        }
+    }
+    stored(Stored::Deleted { cookies, kept })
+}
+
+/// The same for any granted site. Only a page of that site can reach its storage.
+async fn local_items(tab: &GrantedTab<Full>, site: &Site, change: Change) -> Result<Vec<Item>> {
+    if tab.site()? == *site {
+        return items(tab, LOCAL, change).await;
+    }
+    navigate::on_empty_page(tab, site, async |page| items(page, LOCAL, change).await).await
+}
+
+pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
+    let jar = Jar::of(tab)?;
+    let mut state = StorageState { cookies: jar.cookies().await?, origins: Vec::new() };
+    for site in &jar.sites {
+        let local_storage = local_items(tab, site, Change::default()).await?;
+        if !local_storage.is_empty() {
+            state.origins.push(OriginStorage { origin: site.to_string(), local_storage, databases: Vec::new() });
+        }
+    }
+    stored(Stored::State(state))
+}
+
+pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }: &SetStorageState) -> Result<Outcome> {
+    let mut jar = Jar::of(tab)?;
+    let (holding, top) = (tab.holding(), tab.site()?);
+    let site_of = |stored: &OriginStorage| Site::of(&stored.origin).ok().filter(|site| site.host().is_some());
+    for site in
+        state.origins.iter().filter_map(site_of).filter(|site| profile::is_launched() || holding.may(Level::Full, site))
+    {
+        jar.sites.extend((!jar.sites.contains(&site)).then_some(site));
+    }
+    // A granted site of which the file says nothing keeps what it has.
+    jar.sites.retain(|site| {
+        state.origins.iter().filter_map(site_of).any(|named| named == *site)
+            || state.cookies.iter().any(|cookie| crate::jar::is_for(cookie, site, &top))
+    });
+    let (cookies, foreign): (Vec<_>, Vec<_>) = state.cookies.iter().partition(|cookie| jar.reaches(cookie));
+    let is_foreign = |stored: &&OriginStorage| site_of(stored).is_none_or(|site| !jar.sites.contains(&site));
+    let origins = state.origins.iter().filter(is_foreign).map(|stored| stored.origin.clone());
+    let mut skipped: Vec<_> = foreign.iter().map(|cookie| cookie.domain.clone()).chain(origins).collect();
+    skipped.sort();
+    skipped.dedup();
+    if jar.sites.is_empty() && cookies.is_empty() && !skipped.is_empty() {
+        return Err(Failure::NotGranted {
+            what: Quoted::new(format!("All that the file holds ({})", skipped.join(", "))),
+        });
+    }
+    if jar.sites.is_empty() {
+        jar = Jar::of_page(tab)?;
+    }
+
+    let sites = listed(&jar.sites);
+    consent::confirm(
+        tab,
+        format!("Replace the cookies and local storage of {sites} with those in a file. This signs you out there."),
+    )
+    .await?;
+    jar.empty().await?;
+    for cookie in &cookies {
+        match jar.set(cookie).await {
+            Err(Failure::Browser { .. }) => {}
+            other => other?,
+        }
+    }
+    let taken = jar.cookies().await?;
+    let is_taken = |given: &tabhand_protocol::Cookie| {
+        taken.iter().any(|cookie| (&cookie.name, &cookie.value) == (&given.name, &given.value))
+    };
+    let refused: Vec<_> = cookies.iter().filter(|cookie| !is_taken(cookie)).map(|cookie| cookie.name.clone()).collect();
+    let mut items = 0;
+    for site in &jar.sites {
+        let of_site = state.origins.iter().filter(|stored| site_of(stored).as_ref() == Some(site));
+        let set: Vec<_> = of_site.flat_map(|stored| stored.local_storage.clone()).collect();
+        items += set.len();
+        local_items(tab, site, Change { clear: true, set, remove: None }).await?;
+    }
+    let databases = state.origins.iter().map(|stored| stored.databases.len()).sum();
+    stored(Stored::Restored { cookies: cookies.len() - refused.len(), items, skipped, refused, databases })
+}

@@ -1,0 +1,89 @@
+use proptest::prelude::*;
+
+use super::*;
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(masked(text), expected.replace('•', MASK));
+}
+
+#[test]
+fn in_urls_and_forms() {
+    check(
+        "https://a.test/x?q=tea&access_token=abc123&p=2#id_token=zz",
+        "https://a.test/x?q=tea&access_token=•&p=2#id_token=•",
+    );
+    check("https://ann:hunter2@a.test/", "https://ann:•@a.test/");
+    check("user%5Bpassword%5D=a%20b&user[pin]=1&name=x", "user%5Bpassword%5D=•&user[pin]=•&name=x");
+    check("/login?next=%2Fa%3Ftoken%3Dabc%26b%3D1", "/login?next=%2Fa%3Ftoken%3D•%26b%3D1");
+    check("/cb?code=0123456789abcdef0&key=name&code=GB", "/cb?code=•&key=name&code=GB");
+}
+
+#[test]
+fn in_json_and_objects() {
+    check(
+        r#"{"user":"ann","Password": "a\"b\\","pin":1234,"auth":{"apiKey":"k"}}"#,
+        r#"{"user":"ann","Password": "•","pin":"•","auth":{"apiKey":"•"}}"#,
+    );
+    check(r#"{"body":"{\"token\":\"a\\\"b\",\"n\":1}"}"#, r#"{"body":"{\"token\":\"•\",\"n\":1}"}"#);
+    check(r#"{"secret":["a", "b"],"hasPassword":true}"#, r#"{"secret":["•"],"hasPassword":true}"#);
+    check("{client_secret: 'x y', n: 1}", "{client_secret: '•', n: 1}");
+}
+
+#[test]
+fn in_markup_and_prose() {
+    check("<password>x y</password><b>z</b>", "<password>•</password><b>z</b>");
+    check(
+        r#"<input name="csrf_token" value="abc"><meta name=csrf-token content=d>"#,
+        r#"<input name="csrf_token" value="•"><meta name=csrf-token content=•>"#,
+    );
+    check("name=\"password\"\r\n\r\na b\r\n--x", "name=\"password\"\r\n\r\n•\r\n--x");
+    check("sent Authorization: Basic YTpi\nthen", "sent Authorization: •\nthen");
+    check("with Bearer abcdefgh12 and eyJhbGc.eyJzdWI.c2ln.", "with Bearer • and •");
+}
+
+#[test]
+fn ordinary_text_stays() {
+    for text in [
+        "Unexpected token '<' in JSON",
+        "?author=ann&max_tokens=5&pageToken=abc",
+        "https://a.test:8080/token/1",
+        "passport: 1",
+    ] {
+        assert_eq!(masked(text), text);
+    }
+}
+
+#[test]
+fn headers_keep_their_shape_and_teach_their_values() {
+    let mut mask = Mask::default();
+    let check = |name, value, expected: &str| assert_eq!(mask.header(name, value), expected.replace('•', MASK));
+    check("Cookie", "a=1; b=2", "a=•; b=•");
+    check("set-cookie", "a=1; Path=/", "a=•; Path=/");
+    check("Authorization", "Bearer x", "Bearer •");
+    check("X-Api-Key", "x", "•");
+    check("Access-Control-Allow-Credentials", "true", "true");
+    mask.learn_header("Authorization", "Bearer 0123456789");
+    mask.learn_header("Cookie", "theme=darkest-blue; sid=abcdefgh");
+    assert_eq!(mask.text("0123456789 abcdefgh darkest-blue"), format!("{MASK} {MASK} darkest-blue"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn json_stays_json_and_loses_its_secret(secret in "\\PC{0,20}", nested: bool) {
+        let mut json = serde_json::json!({ "password": format!("{secret}MARK"), "after": 1 }).to_string();
+        if nested {
+            json = serde_json::json!({ "body": json }).to_string();
+        }
+        let masked = masked(&json);
+        prop_assert!(!masked.contains("MARK") && masked.contains("after"));
+        prop_assert!(serde_json::from_str::<serde_json::Value>(&masked).is_ok());
+    }
+
+    #[test]
+    fn any_text_is_read_to_its_end(text in "(token|name=|%3D|://|Bearer |eyJ|[\\[\\]\"'\\\\:=@<>,% é]|\r\n){0,30}") {
+        prop_assert!(masked(&text).len() <= text.len() * (MASK.len() + 2));
+    }
+}

@@ -1,0 +1,78 @@
+//! What the tools for traces, video, demonstrations and tests give.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Label;
+use crate::args::{BatchStep, Size};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// The file, in the Trace Event Format.
+    pub json: String,
+    /// Largest Contentful Paint of the last page load, if there was one.
+    pub lcp_ms: Option<f64>,
+    pub cls: f64,
+    /// The lengths of the tasks of over 50 ms, longest first.
+    pub long_tasks_ms: Vec<f64>,
+    /// The page shared its process with another tab, so what could not be told apart was left out.
+    pub shared_process: bool,
+    pub overflowed: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Video {
+    pub filename: Option<String>,
+    pub size: Size,
+    /// Each frame's time in milliseconds, and a lossy WebP picture in Base64.
+    pub frames: Vec<(u32, String)>,
+    pub ms: u32,
+    pub overflowed: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Demonstration {
+    pub steps: Vec<BatchStep>,
+    /// What was left out, and how many steps came before it.
+    pub omitted: Vec<(usize, Omission)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Omission {
+    Secret {
+        field: Label,
+        selector: String,
+    },
+    Files {
+        field: Label,
+        selector: String,
+    },
+    /// The person went on, on a site that is not granted.
+    Elsewhere,
+    Overflow,
+}
+
+/// How a Playwright script finds an element.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Locator {
+    /// The frames on the way, outermost first, and then the element.
+    pub path: Vec<Finder>,
+    /// What is typed there must not be written into code.
+    pub is_secret: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Finder {
+    TestId(String),
+    Role { role: String, name: String },
+    Css(String),
+}
+
+/// A tool that a page offers through WebMCP.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PageTool {
+    pub name: String,
+    pub description: String,
+    pub input_schema: serde_json::Value,
+    pub frame_id: String,
+}

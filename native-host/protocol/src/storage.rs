@@ -1,0 +1,90 @@
+//! Cookies and storage, in the shape of Playwright's storage-state file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::args::SameSite;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StorageState {
+    pub cookies: Vec<Cookie>,
+    pub origins: Vec<OriginStorage>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    /// With a leading dot, subdomains get the cookie too.
+    pub domain: String,
+    #[serde(default = "root")]
+    pub path: String,
+    /// Unix time in seconds, or -1 for a cookie that ends with the browser.
+    #[serde(default = "session")]
+    pub expires: f64,
+    #[serde(default)]
+    pub http_only: bool,
+    #[serde(default)]
+    pub secure: bool,
+    #[serde(default)]
+    pub same_site: SameSite,
+    /// The top-level site of a partitioned cookie.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partition_key: Option<String>,
+    #[serde(default, rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
+    pub has_cross_site_ancestor: Option<bool>,
+}
+
+fn root() -> String {
+    "/".into()
+}
+
+fn session() -> f64 {
+    -1.0
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginStorage {
+    pub origin: String,
+    #[serde(default)]
+    pub local_storage: Vec<Item>,
+    /// Playwright can save databases too. They are not restored, and the reply says so.
+    #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
+    pub databases: Vec<Database>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Database {}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: String,
+    pub value: String,
+}
+
+/// What a storage tool found or did.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Stored {
+    Cookies(Vec<Cookie>),
+    CookieSet(Cookie),
+    /// `kept` are the cookies that other hosts share.
+    Deleted {
+        cookies: usize,
+        kept: Vec<Cookie>,
+    },
+    Items(Vec<Item>),
+    /// How many items were set or removed.
+    Changed(usize),
+    State(StorageState),
+    /// `skipped` are the hosts and origins that the grant does not cover, and `refused` the cookies that the browser
+    /// did not take.
+    Restored {
+        cookies: usize,
+        items: usize,
+        skipped: Vec<String>,
+        refused: Vec<String>,
+        databases: usize,
+    },
+}

@@ -1,0 +1,291 @@
+//! The Playwright code that does what a call did.
+
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use serde_json::json;
+use tabhand_protocol::args::{Button, FieldType, Travel};
+use tabhand_protocol::mask::masked;
+use tabhand_protocol::{Finder, Holds, Locator, Operation, Outcome, Reply, Step};
+
+use self::syntax::Argument::{self, *};
+use self::syntax::{Call, member, statement};
+use crate::config::Language;
+use crate::secrets::Secrets;
+
+fn text(text: &str) -> Argument {
+    Text(text.to_owned())
+}
+
+/// A member of one of Playwright's enums, from one of ours that has the same words.
+fn choice(kind: &'static str, ours: impl serde::Serialize) -> Option<Argument> {
+    json!(ours).as_str().filter(|word| *word != "default").map(|word| Choice(kind, word.to_owned()))
+}
+
+fn finding(finder: &Finder) -> Call {
+    match finder {
+        Finder::TestId(id) => Call::new("getByTestId", [text(id)]),
+        Finder::Role { role, name } => Call::new("getByRole", [Choice("AriaRole", role.clone())])
+            .with("name", text(name))
+            .with("exact", Flag(true)),
+        Finder::Css(selector) => Call::new("locator", [text(selector)]),
+    }
+}
+
+/// The expression for an element, to follow `page.`.
+pub fn locator(language: Language, locator: &Locator) -> String {
+    let steps = locator.path.iter().enumerate();
+    let steps = steps.map(|(index, finder)| {
+        finding(finder).spell(language, if index == 0 { "Page" } else { "FrameLocator" }, false)
+    });
+    steps.collect::<Vec<_>>().join(&member(language, "contentFrame", true)).trim_start_matches('.').to_owned()
+}
+
+/// A fenced block with the lines for the steps that succeeded. Empty if none has any.
+pub fn lines(language: Language, steps: &[Step], reply: &Reply, secrets: &Secrets) -> String {
+    let done = steps.iter().zip(&reply.results).enumerate();
+    let lines = done.filter_map(|(index, (step, result))| {
+        let locators = reply
+            .locators
+            .iter()
+            .filter(|noted| noted.0 == index)
+            .map(|(_, target, locator)| (target.as_str(), locator));
+        Writer { language, secrets, locators: locators.collect() }.step(&step.operation, result.as_ref().ok()?)
+    });
+    let lines: Vec<_> = lines.flatten().map(|line| statement(language, &line)).collect();
+    let tag = format!("{language:?}").to_lowercase();
+    if lines.is_empty() { String::new() } else { format!("```{tag}\n{}\n```", lines.join("\n")) }
+}
+
+struct Writer<'a> {
+    language: Language,
+    secrets: &'a Secrets,
+    locators: Vec<(&'a str, &'a Locator)>,
+}
+
+impl Writer<'_> {
+    fn found(&self, target: &str) -> Option<&Locator> {
+        self.locators.iter().find(|(known, _)| *known == target).map(|(_, locator)| *locator)
+    }
+
+    fn element(&self, target: &str) -> Option<String> {
+        Some(format!("page.{}", locator(self.language, self.found(target)?)))
+    }
+
+    fn on(&self, target: &str, call: Call) -> Option<String> {
+        Some(self.element(target)? + &call.spell(self.language, "Locator", true))
+    }
+
+    fn page(&self, call: Call) -> String {
+        format!("page{}", call.spell(self.language, "Page", true))
+    }
+
+    /// A call on `page.mouse` or `page.keyboard`.
+    fn device(&self, device: &str, call: Call) -> String {
+        let class = if device == "mouse" { "Mouse" } else { "Keyboard" };
+        format!("page{}{}", member(self.language, device, false), call.spell(self.language, class, true))
+    }
+
+    /// The first element that a call on the page finds.
+    fn first(&self, call: Call) -> String {
+        format!("page{}{}", call.spell(self.language, "Page", false), member(self.language, "first", true))
+    }
+
+    fn expect(&self, element: &str, call: Call) -> String {
+        let function = match self.language {
+            Language::TypeScript | Language::Python => "expect",
+            Language::Java => "assertThat",
+            Language::CSharp => "Expect",
+        };
+        // Its options' class is named after the method.
+        let call = match (self.language, call.method) {
+            (Language::Java, "toBeChecked") => Call { method: "isChecked", ..call },
+            _ => call,
+        };
+        format!("{function}({element}){}", call.spell(self.language, "LocatorAssertions", true))
+    }
+
+    /// What is typed into a target. A secret comes from the environment.
+    fn typed(&self, target: &str, given: &str) -> Argument {
+        match self.secrets.named(given) {
+            Some((name, _)) => Variable(name.clone()),
+            None if self.found(target).is_some_and(|locator| locator.is_secret) => Variable("PASSWORD".into()),
+            None => text(given),
+        }
+    }
+
+    fn step(&self, operation: &Operation, outcome: &Outcome) -> Option<Vec<String>> {
+        let plain = |method| Call::new(method, []);
+        let button = |button: Option<Button>| choice("MouseButton", button.filter(|button| *button != Button::Left));
+        let mouse_move = |x, y| self.device("mouse", Call::new("move", [Number(x), Number(y)]));
+        let line = match (operation, outcome) {
+            (Operation::Navigate(_) | Operation::Tabs(_), Outcome::Loaded { url, .. }) => {
+                self.page(Call::new("goto", [Text(masked(url))]))
+            }
+            (Operation::NavigateBack(travel), _) => self.page(plain(match travel.go.unwrap_or_default() {
+                Travel::Back => "goBack",
+                Travel::Forward => "goForward",
+                Travel::Reload => "reload",
+            })),
+            (Operation::Close(_), _) => self.page(plain("close")),
+            (Operation::Click(click), _) => {
+                let keys = click
+                    .modifiers
+                    .iter()
+                    .flatten()
+                    .filter_map(|key| choice("KeyboardModifier", key))
+                    .collect::<Vec<_>>();
+                let call = plain(if click.double_click == Some(true) { "dblclick" } else { "click" });
+                self.on(
+                    &click.target,
+                    call.with("button", button(click.button))
+                        .with("modifiers", (!keys.is_empty()).then_some(List(keys))),
+                )?
+            }
+            (Operation::Hover(hover), _) => self.on(&hover.target, plain("hover"))?,
+            (Operation::Drag(drag), _) => {
+                self.on(&drag.start_target, Call::new("dragTo", [Code(self.element(&drag.end_target)?)]))?
+            }
+            (Operation::Type(typing), _) => {
+                let method = if typing.slowly == Some(true) { "pressSequentially" } else { "fill" };
+                let typed = self.on(&typing.target, Call::new(method, [self.typed(&typing.target, &typing.text)]));
+                let enter = self
+                    .on(&typing.target, Call::new("press", [text("Enter")]))
+                    .filter(|_| typing.submit == Some(true));
+                return Some(typed.into_iter().chain(enter).collect());
+            }
+            (_, Outcome::Pressed { key, .. }) => self.device("keyboard", Call::new("press", [text(&key.0)])),
+            (Operation::SelectOption(select), _) => self.on(
+                &select.target,
+                Call::new("selectOption", [List(select.values.iter().map(|value| text(value)).collect())]),
+            )?,
+            (Operation::FillForm(form), Outcome::Form { fields }) => {
+                let filled = form.fields.iter().zip(fields).filter_map(|(field, entry)| {
+                    let call = match &entry.as_ref().ok()?.holds {
+                        Holds::Checked(checked) => Call::new("setChecked", [Flag(*checked)]),
+                        Holds::Options(_) | Holds::Unconfirmed(_) => Call::new("selectOption", [text(&field.value)]),
+                        _ => Call::new("fill", [self.typed(&field.target, &field.value)]),
+                    };
+                    self.on(&field.target, call)
+                });
+                return Some(filled.collect());
+            }
+            (Operation::FileUpload(upload), _) => {
+                let paths = List(operation.uploads().iter().cloned().map(Path).collect());
+                self.on(upload.target.as_deref()?, Call::new("setInputFiles", [paths]))?
+            }
+            (Operation::WaitFor(wait), _) => {
+                let texts =
+                    [(&wait.text, "visible"), (&wait.text_gone, "hidden")].into_iter().filter_map(|(given, state)| {
+                        let call = plain("waitFor").with("state", Choice("WaitForSelectorState", state.into()));
+                        Some(
+                            self.first(Call::new("getByText", [text(given.as_deref()?)]))
+                                + &call.spell(self.language, "Locator", true),
+                        )
+                    });
+                let texts: Vec<_> = texts.collect();
+                if !texts.is_empty() {
+                    return Some(texts);
+                }
+                self.page(Call::new("waitForTimeout", [Number((wait.time? * 1000.0).round())]))
+            }
+            (Operation::Resize(_), &Outcome::Resized { width, height }) => self.page(Call::new(
+                "setViewportSize",
+                match self.language {
+                    Language::TypeScript | Language::Python => {
+                        vec![Code(json!({ "width": width, "height": height }).to_string())]
+                    }
+                    Language::Java | Language::CSharp => vec![Number(width.into()), Number(height.into())],
+                },
+            )),
+            (Operation::EmulateMedia(media), _) => self.page(
+                plain("emulateMedia")
+                    .with("colorScheme", choice("ColorScheme", media.color_scheme))
+                    .with("reducedMotion", choice("ReducedMotion", media.reduced_motion))
+                    .with("forcedColors", choice("ForcedColors", media.forced_colors))
+                    .with("contrast", choice("Contrast", media.contrast))
+                    .with("media", choice("Media", media.media)),
+            ),
+            (Operation::Evaluate(script), _) => {
+                // TypeScript would take a string for an expression, and not call the function in it.
+                let function = match self.language {
+                    Language::TypeScript => Code(format!("eval({})", text(&script.function).spell(self.language))),
+                    _ => text(&script.function),
+                };
+                let call = Call::new("evaluate", [function]);
+                script
+                    .target
+                    .as_deref()
+                    .map_or_else(|| Some(self.page(call.clone())), |target| self.on(target, call.clone()))?
+            }
+            (Operation::InjectScript(script), _) => self.page(Call::new("addInitScript", [text(&script.code)])),
+            (Operation::TakeScreenshot(shot), _) => {
+                let call = plain("screenshot")
+                    .with("path", shot.filename.clone().map(Path))
+                    .with("fullPage", shot.full_page.map(Flag));
+                shot.target
+                    .as_deref()
+                    .map_or_else(|| Some(self.page(call.clone())), |target| self.on(target, call.clone()))?
+            }
+            (Operation::PdfSave(pdf), _) => self.page(plain("pdf").with("path", pdf.filename.clone().map(Path))),
+
+            (Operation::MouseMove(to), _) => mouse_move(to.x, to.y),
+            (Operation::MouseClick(click), _) => {
+                let count = click.click_count.map(|count| Number(count.into()));
+                self.device(
+                    "mouse",
+                    Call::new("click", [Number(click.x), Number(click.y)])
+                        .with("button", button(click.button))
+                        .with("clickCount", count),
+                )
+            }
+            (Operation::MouseDrag(drag), _) => {
+                let [down, up] = ["down", "up"].map(|method| self.device("mouse", plain(method)));
+                return Some(vec![
+                    mouse_move(drag.start_x, drag.start_y),
+                    down,
+                    mouse_move(drag.end_x, drag.end_y),
+                    up,
+                ]);
+            }
+            (Operation::MouseDown(press), _) => {
+                self.device("mouse", plain("down").with("button", button(press.button)))
+            }
+            (Operation::MouseUp(press), _) => self.device("mouse", plain("up").with("button", button(press.button))),
+            (Operation::MouseWheel(wheel), _) => self.device(
+                "mouse",
+                Call::new("wheel", [wheel.delta_x, wheel.delta_y].map(|by| Number(by.unwrap_or(0.0)))),
+            ),
+
+            (Operation::VerifyElement(check), _) => {
+                let role = Call::new("getByRole", [Choice("AriaRole", check.role.trim().to_lowercase())]);
+                self.expect(&self.first(role.with("name", text(&check.accessible_name))), plain("toBeVisible"))
+            }
+            (Operation::VerifyText(check), _) => {
+                self.expect(&self.first(Call::new("getByText", [text(&check.text)])), plain("toBeVisible"))
+            }
+            (Operation::VerifyList(check), _) => {
+                let list = self.element(&check.target)?;
+                return Some(
+                    check
+                        .items
+                        .iter()
+                        .map(|item| self.expect(&list, Call::new("toContainText", [text(item)])))
+                        .collect(),
+                );
+            }
+            (Operation::VerifyValue(check), _) => self.expect(
+                &self.element(&check.target)?,
+                match check.r#type {
+                    FieldType::Checkbox | FieldType::Radio => {
+                        plain("toBeChecked").with("checked", Flag(check.value.eq_ignore_ascii_case("true")))
+                    }
+                    _ => Call::new("toHaveValue", [text(&check.value)]),
+                },
+            ),
+            _ => return None,
+        };
+        Some(vec![line])
+    }
+}

@@ -1,0 +1,43 @@
+use super::*;
+
+#[test]
+fn each_language_has_its_own_spelling() {
+    let path = vec![Finder::Css("#pay".into()), Finder::Role { role: "button".into(), name: "It's \"due\"\n".into() }];
+    let click = json!({ "browser_click": { "target": "e1", "button": "right", "modifiers": ["ControlOrMeta"] } });
+    let typing = json!({ "browser_type": { "target": "e2", "text": "hunter2" } });
+    let steps = [click, typing].map(|call| Step { operation: serde_json::from_value(call).unwrap(), tab: None });
+    let field = Locator { path: vec![Finder::TestId("pw".into())], is_secret: true };
+    let locators = vec![(0, "e1".into(), Locator { path, is_secret: false }), (1, "e2".into(), field)];
+    let reply = Reply { results: vec![Ok(Outcome::Shown); 2], locators, ..Reply::default() };
+    let check = |language, expected: [&str; 2]| {
+        assert_eq!(lines(language, &steps, &reply, &Secrets::default()).lines().collect::<Vec<_>>()[1..3], expected);
+    };
+    check(
+        Language::TypeScript,
+        [
+            r#"await page.locator('#pay').contentFrame().getByRole('button', { name: 'It\'s "due"\n', exact: true }).click({ button: 'right', modifiers: ['ControlOrMeta'] });"#,
+            "await page.getByTestId('pw').fill(process.env['PASSWORD']);",
+        ],
+    );
+    check(
+        Language::Python,
+        [
+            r##"page.locator("#pay").content_frame.get_by_role("button", name="It's \"due\"\n", exact=True).click(button="right", modifiers=["ControlOrMeta"])"##,
+            r#"page.get_by_test_id("pw").fill(os.environ["PASSWORD"])"#,
+        ],
+    );
+    check(
+        Language::Java,
+        [
+            r##"page.locator("#pay").contentFrame().getByRole(AriaRole.BUTTON, new FrameLocator.GetByRoleOptions().setName("It's \"due\"\n").setExact(true)).click(new Locator.ClickOptions().setButton(MouseButton.RIGHT).setModifiers(Arrays.asList(KeyboardModifier.CONTROLORMETA)));"##,
+            r#"page.getByTestId("pw").fill(System.getenv("PASSWORD"));"#,
+        ],
+    );
+    check(
+        Language::CSharp,
+        [
+            r##"await page.Locator("#pay").ContentFrame.GetByRole(AriaRole.Button, new() { Name = "It's \"due\"\n", Exact = true }).ClickAsync(new() { Button = MouseButton.Right, Modifiers = new[] { KeyboardModifier.ControlOrMeta } });"##,
+            r#"await page.GetByTestId("pw").FillAsync(Environment.GetEnvironmentVariable("PASSWORD"));"#,
+        ],
+    );
+}

@@ -1,0 +1,4 @@
+//! The file formats that Tabhand writes itself.
+
+pub mod har;
+pub mod webm;

@@ -1,0 +1,111 @@
+//! Injected scripts, errors in scripts, and a page's own tools.
+
+use tabhand_tests::{Browser, Level, Shared, Site, json};
+
+use super::{equipped, shared};
+
+#[test]
+fn a_script_runs_first_on_granted_sites_until_it_is_removed() {
+    let s = shared(Level::Full, "");
+    let page = "<script>window.saw = window.marks ?? []; parent.postMessage(saw, '*')</script>";
+    let url = s.site.page("/app", page);
+    let loads = |url: &str, marks: &[&str]| {
+        s.tab.go(url);
+        s.tab.holds("saw", json!(marks));
+    };
+    s.ok("inject_script", json!({ "code": "window.marks = ['a'] // the end" })).has("\"script1\"");
+    s.ok("inject_script", json!({ "code": "marks.push('old')", "scriptId": "mine" }));
+    s.ok("inject_script", json!({ "code": "marks.push('b')", "scriptId": "mine" }));
+    s.call("inject_script", json!({ "code": "1;\n})(); window.marks = ['escaped']; (() => {" }))
+        .fails("script-error")
+        .has("line 2, column 1");
+    loads(&url, &["a", "b"]);
+    let other = s.site.url_on("other.test", "/app");
+    s.tab.holds(&format!("new Promise((resolve) => {{ onmessage = (event) => event.source !== window && resolve(event.data); document.body.innerHTML = '<iframe src={other}>' }})"), json!([]));
+    loads(&other, &[]);
+    loads(&url, &["a", "b"]);
+    s.browser.open(&format!("{url}?second")).holds("saw", json!([]));
+
+    s.call("evaluate", json!({ "function": "() => {\n  const cart = null;\n  return cart.total;\n}" }))
+        .fails("script-error")
+        .has("TypeError")
+        .has("line 3, column 15");
+    s.call("evaluate", json!({ "function": "async () => {\n  await 1;\n  throw new Error('late');\n}" }))
+        .fails("script-error")
+        .has("line 3, column 9");
+    s.call("evaluate", json!({ "function": "() => {\n  1 +* 2\n}" }))
+        .fails("script-error")
+        .has("SyntaxError")
+        .has("line 2, column 6");
+
+    s.ok("remove_script", json!({ "scriptId": "mine" }));
+    s.call("remove_script", json!({ "scriptId": "mine" })).fails("not-found").has("script1");
+    loads(&url, &["a"]);
+    s.call("page_tools", json!({})).fails("unsupported").has("lacks WebMCP");
+    s.ok("close", json!({}));
+    loads(&url, &[]);
+}
+
+#[test]
+fn a_pages_own_tools_are_listed_and_called() {
+    let (site, browser) = (
+        Site::start(),
+        Browser::options().flag("--enable-features=WebMCP,WebMCPTesting,DevToolsWebMCPSupport").start(),
+    );
+    site.page("/", "<p id=out></p><script>
+        const context = document.modelContext ?? navigator.modelContext;
+        const inputSchema = { type: 'object', properties: { item: { type: 'string' } } };
+        context?.registerTool({ name: 'add', description: 'Adds an item', inputSchema, execute: async ({ item }) => (out.textContent = `Added ${item}`, { count: 1 }) });
+        context?.registerTool({ name: 'break', description: 'Fails', execute: () => { throw new Error('no stock') } });
+      </script>");
+    let tab = browser.open(&site.url_on("localhost", "/"));
+    let agent = equipped().start(&browser.home);
+    browser.share(&agent, "localhost", Level::Act);
+    if tab.eval("context === undefined") == true {
+        agent.call("page_tools", json!({})).fails("unsupported");
+        return crate::skip("calling a page's tools, since this browser lacks WebMCP");
+    }
+    agent
+        .ok("page_tools", json!({}))
+        .has("2 tools")
+        .has("\"add\": \"Adds an item\"")
+        .has(r#""item":{"type":"string"}"#);
+    agent
+        .ok("call_page_tool", json!({ "name": "add", "input": { "item": "tea" } }))
+        .has(r#"{"count":1}"#)
+        .has_in("Changes", "Added tea");
+    tab.holds("out.textContent", "Added tea");
+    agent.call("call_page_tool", json!({ "name": "break" })).fails("page-tool-error").has("no stock");
+    agent.call("call_page_tool", json!({ "name": "remove" })).fails("not-found").has("\"add\"");
+    site.page("/plain", "");
+    agent.ok("navigate", json!({ "url": "/plain" }));
+    agent.ok("page_tools", json!({})).has("0 tools");
+}
+
+#[test]
+fn the_servers_options_shape_each_tab() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("init.js");
+    std::fs::write(&script, "window.mark = 'from the file'").unwrap();
+    let flags = format!(
+        "--init-script {} --viewport-size 700x500 --user-agent Robot --console-level error --snapshot-boxes",
+        script.display()
+    );
+    let s = Shared::within(
+        Browser::used(),
+        equipped().flags(&flags),
+        Level::Full,
+        "<button onclick='this.textContent = 2'>1</button><script>console.log('minor')</script>",
+    );
+    s.ok("navigate_back", json!({ "go": "reload" })).has("[box=");
+    s.tab.holds("[mark, innerWidth, innerHeight, navigator.userAgent]", json!(["from the file", 700, 500, "Robot"]));
+    s.ok("console_messages", json!({})).lacks("minor");
+    s.ok("close", json!({}));
+
+    let quiet =
+        equipped().flags(&format!("--init-script {} --snapshot-mode none", script.display())).start(&s.browser.home);
+    s.browser.share(&quiet, &s.site.url("/"), Level::Act).has("init scripts do not run");
+    quiet.ok("navigate_back", json!({ "go": "reload" })).lacks("### Snapshot");
+    quiet.click(&quiet.snapshot().ref_of("button")).lacks("### Changes");
+    s.tab.holds("[window.mark ?? null, document.body.innerText]", json!([null, "2"]));
+}
