@@ -54,6 +54,9 @@ impl Config {
         if config.mobile && config.device.is_some() {
             return Err(ConfigError::Given("--mobile and --device each name a device; give one of them".into()));
         }
+        if let Some(path) = config.secrets.1.as_ref().filter(|_| config.secrets().is_empty()) {
+            config.notes.push(format!("{} holds no secret, so nothing is masked", path.display()));
+        }
         config.note_idle_options()?;
         Ok(config)
     }

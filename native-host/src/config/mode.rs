@@ -35,14 +35,15 @@ impl Config {
             _ => Launched::OfWorkspace,
         };
         let modes = [
-            ("--extension", None),
-            ("--profile", None),
-            ("--isolated", Some(Launched::Isolated)),
-            ("--user-data-dir", self.user_data_dir.clone().map(Launched::Folder)),
-            ("--launch", Some(named)),
+            ("--extension", self.extension.then_some(None)),
+            ("--profile", self.profile.as_ref().map(|_| None)),
+            ("--isolated", self.isolated.then_some(Some(Launched::Isolated))),
+            ("--user-data-dir", self.user_data_dir.clone().map(|folder| Some(Launched::Folder(folder)))),
+            ("--launch", self.given("--launch").map(|_| Some(named))),
         ];
+        let modes: Vec<_> = modes.into_iter().filter_map(|(name, mode)| Some((name, mode?))).collect();
         let strongest = modes.iter().filter_map(|(name, _)| self.given(name)).max();
-        let mut chosen = modes.into_iter().filter(|(name, _)| strongest.is_some() && self.given(name) == strongest);
+        let mut chosen = modes.into_iter().filter(|(name, _)| self.given(name) == strongest);
         match (chosen.next(), chosen.next()) {
             (Some(("--extension", _)), _) => Ok(None),
             (Some((one, _)), Some((other, _))) => {

@@ -58,7 +58,7 @@ impl<'a> Sources<'a> {
             let read = JsonFile::read(&path)?;
             match &read.value {
                 Value::Object(object) => check_keys(&read, &[], object, &mut notes)?,
-                Value::Null => {}
+                Value::Null => notes.push(format!("{} is empty", path.display())),
                 _ => return Err(read.error(&[""], "the file must hold one JSON object").into()),
             }
             file = Some((read, path.parent().map(Path::to_owned).unwrap_or_default()));

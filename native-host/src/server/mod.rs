@@ -109,7 +109,7 @@ impl Server {
 
     /// The folders that the agent may use.
     async fn files(&self, context: &RequestContext<RoleServer>) -> Workspace {
-        let own = ["extension", "bin", "run", "profiles", "outputs", http::TOKEN_FILE];
+        let own = ["extension", "bin", "run", "profiles", "outputs", "backups", "installed.json", http::TOKEN_FILE];
         let own = own.iter().map(|name| self.home.root().join(name)).chain([self.home.host_manifest()]);
         Workspace::new(self.roots.folders(context).await, self.config.allow_unrestricted_file_access)
             .shielding(own.chain(self.config.guarding_files()))

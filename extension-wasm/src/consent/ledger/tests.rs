@@ -162,3 +162,15 @@ fn a_remembered_site_is_no_way_around_taking_a_tab_back() {
     assert_eq!(ledger.level("a", 1, &site(0), 0.0), Err(Failure::Revoked));
     assert!(!ledger.take_up("a", 1, &site(0), Level::Look, 0.0) && !ledger.may_open("a", &site(0), 0.0));
 }
+
+#[test]
+fn a_launched_profile_asks_only_after_the_person_has_stepped_in() {
+    let [shop, files] = ["https://shop.example", "file:///a"].map(|address| Site::of(address).unwrap());
+    let mut ledger = Ledger { is_launched: true, ..Ledger::default() };
+    assert!(ledger.may_open("a", &shop, 0.0) && !ledger.may_open("a", &files, 0.0));
+    ledger.opened("a", 1, &shop);
+    assert_eq!(ledger.level("a", 1, &shop, 0.0), Ok(Some(Level::Full)));
+    assert_eq!(ledger.level("a", 1, &files, 0.0).unwrap_err().code(), "restricted-page");
+    ledger.stop_all();
+    assert!(!ledger.may_open("a", &shop, 0.0) && !ledger.may_open("b", &shop, 0.0));
+}
