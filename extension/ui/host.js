@@ -8,11 +8,11 @@ const MEND = `
   <section id="mend" class="card stack" hidden>
     <h2></h2>
     <p class="advice"></p>
-    <div class="row end">
-      <code class="command grow"></code>
+    <code class="command"></code>
+    <div class="row">
+      <small class="grow"><span class="detail"></span> <span class="tried" role="status"></span></small>
       <button class="primary">Try again</button>
     </div>
-    <small><span class="detail"></span> <span class="tried" role="status"></span></small>
   </section>`;
 
 find("main").insertAdjacentHTML("afterbegin", MEND);

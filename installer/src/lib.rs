@@ -56,6 +56,6 @@ pub enum Error {
     Receipt { path: PathBuf, cause: String },
     #[error("{} was written by a newer Tabhand; use that one", .0.display())]
     NewerReceipt(PathBuf),
-    #[error("mend the first broken link first: {0}")]
+    #[error("the first broken link is `{0}`; mend that one first")]
     BrokenLink(&'static str),
 }

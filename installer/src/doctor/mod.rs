@@ -95,6 +95,12 @@ pub fn examine(home: &Home, machine: &Machine, relays: &Relays) -> Vec<Check> {
     checks.extend(round_trips(relays));
     checks.extend(clients(machine, &receipt));
     checks.sort_by_key(|check| check.link);
+    if !home.is_installed() && !home.program().exists() {
+        // That is one fault, however many links it takes with it.
+        for check in checks.iter_mut().filter(|check| check.state == State::Broken).skip(1) {
+            *check = Check::plain(check.link, State::Skipped, "Nothing is installed.");
+        }
+    }
     checks
 }
 

@@ -146,7 +146,7 @@ fn manual_step(home: &Home, places: &[Place]) -> String {
     let page = if pages.is_empty() { "chrome://extensions".into() } else { pages.join(" or ") };
     // A folder chooser hides names that begin with a dot.
     let how = match System::CURRENT {
-        System::Linux => "press Ctrl+L and paste that path",
+        System::Linux => "press Ctrl+L, paste that path and press the Open button",
         System::MacOs => "press Cmd+Shift+G and paste that path",
         System::Windows => "paste that path into the Folder field",
     };

@@ -101,6 +101,7 @@ fn with_nothing_installed_it_names_the_binary_and_writes_nothing() {
     let output = home.command().arg("doctor").output().unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
     assert!(printed.starts_with("BROKEN   binary") && printed.contains("Fix: Run `tabhand install`"), "{printed}");
+    assert_eq!(printed.matches("BROKEN").count(), 1, "{printed}");
     assert!(!output.status.success() && !home.root().exists());
 }
 
