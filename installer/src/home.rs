@@ -54,6 +54,12 @@ impl Home {
         self.0.join("installed.json")
     }
 
+    /// An empty file that says that a person's own browser has connected at some time.
+    pub fn connection_mark(&self) -> PathBuf {
+        self.0.join("has-connected")
+    }
+
+    /// What is locked on Windows, which cannot lock a folder.
     pub(crate) fn lock(&self) -> PathBuf {
         self.0.join("install.lock")
     }
@@ -65,7 +71,8 @@ impl Home {
 
     /// What only `uninstall --purge` removes. It goes by name, because `TABHAND_HOME` may be a folder with other uses.
     pub(crate) fn data(&self) -> Vec<PathBuf> {
-        vec![self.logs(), self.backups(), self.sockets(), self.0.join("profiles")]
+        let of_servers = ["profiles", "outputs", "http-token"].map(|name| self.0.join(name));
+        [self.logs(), self.backups(), self.sockets()].into_iter().chain(of_servers).collect()
     }
 
     /// The manifest that the Windows registry points at. Elsewhere each browser gets a copy.

@@ -1,6 +1,6 @@
 //! The record of what was installed outside the home, from which `uninstall` and `doctor` work.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -71,9 +71,9 @@ impl Receipt {
 
 /// Keeps other installs and uninstalls in this home waiting until it is dropped.
 pub fn lock(home: &Home) -> Result<File, Error> {
-    let path = home.lock();
+    let path = if cfg!(windows) { home.lock() } else { home.root().into() };
     let locked = disk::create_private_folder(home.root()).and_then(|()| {
-        let file = fs::OpenOptions::new().create(true).append(true).read(true).open(&path)?;
+        let file = File::options().read(true).append(cfg!(windows)).create(cfg!(windows)).open(&path)?;
         // Some network file systems have no locks, which is no reason not to install.
         let _ = file.lock();
         Ok(file)

@@ -56,7 +56,7 @@ impl Uninstall {
         }
         drop(alone);
         if writes {
-            let _ = fs::remove_file(home.lock());
+            let _ = [home.lock(), home.connection_mark()].map(fs::remove_file);
             receipt.folders.extend([home.sockets(), home.programs(), home.backups(), home.root().into()]);
             receipt.folders.sort();
             // Only the empty ones go, the deepest first.

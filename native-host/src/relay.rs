@@ -27,6 +27,9 @@ type Links = Arc<Mutex<HashMap<LinkId, mpsc::Sender<String>>>>;
 pub async fn run(home: Home) -> Result<(), Error> {
     let listener = Listener::bind(&home).map_err(Error::io("open the local socket"))?;
     tracing::info!(version = VERSION, pid = std::process::id(), "relay started");
+    if std::env::var_os(crate::launch::RELAY_VARIABLE).is_none() {
+        let _ = std::fs::write(home.connection_mark(), "");
+    }
     let links = Links::default();
     let (to_browser, packets) = mpsc::channel(16);
     let _ = to_browser.try_send(Packet::Ready { version: VERSION.to_owned() });

@@ -97,7 +97,7 @@ fn extension(home: &Home, subjects: &[Subject], is_connected: bool) -> Vec<Check
     let may_be_by_flag = subjects.iter().any(|subject| subject.place.browser.is_none());
     let otherwise = if is_connected {
         Check::ok(Link::Extension, "It is running.")
-    } else if may_be_by_flag && home.logs().join("relay.log").exists() {
+    } else if may_be_by_flag && home.connection_mark().exists() {
         Check::plain(Link::Extension, State::Warning, "No profile's settings list it, though it has connected before.")
     } else {
         Check::broken(Fault::NOT_LOADED, format!("Its folder is {}", folder.display()), "")

@@ -45,7 +45,7 @@ pub struct Install {
 
 #[derive(Args)]
 pub struct Uninstall {
-    /// Also remove your data: logs, backups and the profiles of launched browsers
+    /// Also remove your data: logs, backups, launched browsers' profiles and the HTTP token
     #[arg(long, env = "TABHAND_PURGE", value_parser = FalseyValueParser::new())]
     purge: bool,
     /// Print what would be removed, and remove nothing

@@ -86,7 +86,7 @@ fn installing_and_uninstalling_gives_the_original_bytes_back() {
 
     let installed = user.everything();
     let changed = installed.iter().filter(|(path, now)| path.is_file() && before.get(*path) != Some(now));
-    for (path, _) in changed.filter(|(path, _)| **path != linked && !path.ends_with("install.lock")) {
+    for (path, _) in changed.filter(|(path, _)| **path != linked) {
         let extension = user.folder.join(".tabhand/extension");
         let named = if path.starts_with(&extension) { &extension } else { path };
         assert!(printed.contains(named.to_str().unwrap()), "{} is not in:\n{printed}", path.display());

@@ -3,7 +3,7 @@
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 
-use tabhand_tests::{Browser, Home, Site, Value, json, until};
+use tabhand_tests::{Browser, Home, Site, Value, json, locate, until};
 
 fn doctor(home: &Home) -> Value {
     serde_json::from_slice(&home.command().args(["doctor", "--json"]).output().unwrap().stdout).unwrap()
@@ -53,4 +53,19 @@ fn an_upgrade_reloads_the_running_extension_and_keeps_its_site_rules() {
 
     home.run(&["uninstall"]);
     newer.until("document.querySelector('#mend').innerText.includes('cannot find the Tabhand program')");
+}
+
+#[test]
+fn the_demo_orders_a_kettle_from_an_empty_home() {
+    let home = Home::default();
+    let mut demo = home.command();
+    demo.args(["demo", "--headless", "--executable-path"]).arg(locate::chromium().unwrap());
+    let output =
+        demo.envs(std::env::var_os("PATH").map(|path| ("PATH", path))).current_dir(home.user()).output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.success(), "{printed}");
+    assert!(
+        printed.contains("Thank you, Ada Lovelace. Order 1042 goes to 12 Engine Row. Delivery: Next day."),
+        "{printed}"
+    );
 }
