@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use tabhand_protocol::{
-    CallId, Choosing, Effect, Event, Failure, FromWorker, Group, Level, Limits, LocalFile, Locator, Operation, Outcome, Page,
-    Place, Quoted, Ref, Reply, Request, Step, TabId, Tool,
+    CallId, Choosing, Effect, Event, Failure, FromWorker, Group, Level, Limits, LocalFile, Locator, Operation, Outcome,
+    Page, Place, Quoted, Ref, Reply, Request, Step, TabId, Tool,
 };
 use tabhand_snapshot::Key;
 

@@ -16,8 +16,7 @@ mod spare;
 
 pub const EXTENSION_ID: &str = "pencjjfmdcjbhfeampmpaagpipgcmjeb";
 
-pub(crate) const RESOLVER_RULES: &str =
-    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+pub(crate) const RESOLVER_RULES: &str = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
 const FLAGS: &[&str] = &[
     RESOLVER_RULES,
