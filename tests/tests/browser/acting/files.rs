@@ -28,7 +28,7 @@ fn has_file_access(browser: &Browser) -> bool {
     access["fileAccess"]["isActive"] == true
 }
 
-fn check_uploads(browser: Browser) {
+fn check_uploads(browser: Browser, large_bytes: usize) {
     let shared = Shared::within(browser, Agent::options(), Level::Act, UPLOADS);
     shared.write("a.txt", "one");
     shared.write("bé 日.json", "[2]");
@@ -50,13 +50,13 @@ fn check_uploads(browser: Browser) {
     shared.click("#made");
     shared.ok("file_upload", json!({})).has("Cancelled");
 
-    let mut large = vec![b'x'; 100 << 20];
+    let mut large = vec![b'x'; large_bytes];
     large.extend(b"end");
     shared.write("large.txt", large);
     check(
         "file_upload",
         json!({ "target": "#plain", "paths": ["large.txt"] }),
-        &["large.txt text/plain 104857603 end"],
+        &[&format!("large.txt text/plain {} end", large_bytes + 3)],
     );
 }
 
@@ -64,7 +64,7 @@ fn check_uploads(browser: Browser) {
 fn files_are_uploaded_with_file_access() {
     let browser = Browser::start();
     assert!(has_file_access(&browser));
-    check_uploads(browser);
+    check_uploads(browser, 100 << 20);
 }
 
 #[test]
@@ -77,7 +77,8 @@ fn files_are_uploaded_without_file_access() {
         .eval(&format!("chrome.developerPrivate.updateExtensionConfiguration({change})"));
     until("the extension to start again", || browser.home.logs().matches("relay started").count() > 1);
     assert!(!has_file_access(&browser));
-    check_uploads(browser);
+    // The bytes go through the worker in pieces of 3 MiB, at which a debug build takes over a minute for 100.
+    check_uploads(browser, if std::env::var_os("TABHAND_BIN").is_some() { 100 << 20 } else { 4 << 20 });
 }
 
 /// The reply that tells of a download's end, which may come later than the click's own.

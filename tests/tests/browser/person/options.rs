@@ -137,7 +137,7 @@ fn the_profile_has_a_name_and_titles_are_shown_only_by_choice() {
 fn the_log_tells_what_happened_survives_a_restart_and_holds_nothing_typed() {
     let agent = Agent::options().name("=SUM(1)");
     let html = format!("{COUNTER}<input id=field>");
-    let Shared { agent, mut browser, site, .. } = Shared::within(Browser::used(), agent, Level::Act, &html);
+    let Shared { agent, mut browser, site, .. } = Shared::within(Browser::start(), agent, Level::Act, &html);
     agent.type_into("#field", SECRET);
     agent.ok("navigate", json!({ "url": site.url(&format!("/?{SECRET}")) }));
     let options = Page::options(&browser);
