@@ -65,10 +65,16 @@ struct Processes {
 
 fn frame_of(event: &Value) -> Option<&str> {
     let args = &event["args"];
-    [&args["data"]["frame"], &args["frame"], &args["beginData"]["frame"], &args["data"]["frameId"]]
-        .into_iter()
-        .find_map(Value::as_str)
-        .filter(|frame| !frame.is_empty())
+    [
+        &args["data"]["frame"],
+        &args["frame"],
+        &args["beginData"]["frame"],
+        &args["data"]["frameId"],
+        &args["data"]["frameID"],
+    ]
+    .into_iter()
+    .find_map(Value::as_str)
+    .filter(|frame| !frame.is_empty())
 }
 
 impl Tracing {
