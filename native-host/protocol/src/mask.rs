@@ -3,6 +3,8 @@
 //! A value is told by its name (`password=…`, `"apiKey": …`), by its form (`Bearer …`, a JWT), or by having been seen
 //! in a header that carries credentials. Everything around it stays as it was, so JSON stays JSON.
 
+mod in_json;
+
 use std::ops::Range;
 
 /// What stands in for a secret value. It does not tell the length.
@@ -117,6 +119,16 @@ impl Mask {
 
 /// `text` without the secrets that their names or forms give away.
 pub fn masked(text: &str) -> String {
+    masked_within(text, NESTING)
+}
+
+/// How often JSON may stand inside a JSON string and still be read as JSON. Deeper down it is read as text.
+const NESTING: u32 = 4;
+
+fn masked_within(text: &str, nesting: u32) -> String {
+    if nesting > 0 && in_json::is_json(text) {
+        return in_json::masked(text, |string| masked_within(string, nesting - 1));
+    }
     let (mut out, mut copied, mut at) = (String::with_capacity(text.len()), 0, 0);
     while let Some(word) = next_word(text, at) {
         at = word.end;
@@ -166,9 +178,10 @@ fn secret_at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'static s
     if name.len() > 64 || !is_secret_name(name) {
         return None;
     }
-    if after.starts_with("%3D") {
-        let value = span(text, word.end + 3, ends_bare_value);
-        return hide(value.start..text[value.clone()].find("%26").map_or(value.end, |length| value.start + length));
+    if let Some(value) = after.strip_prefix("%3D") {
+        let start = text.len() - value.len();
+        let end = value.char_indices().find(|&(at, c)| ends_bare_value(c) || value[at..].starts_with("%26"));
+        return hide(start..end.map_or(text.len(), |(length, _)| start + length));
     }
     if (before.ends_with('<') || before.ends_with(':')) && after.starts_with('>') {
         return hide(span(text, word.end + 1, |c| c == '<'))
@@ -195,7 +208,8 @@ fn ends_bare_value(c: char) -> bool {
 /// The value of a multipart field or an HTML element, whose name ends at `at`.
 fn field_value(text: &str, at: usize) -> Option<Range<usize>> {
     if let Some(part) = text[at..].strip_prefix("\r\n") {
-        let body = part.strip_prefix("\r\n").or_else(|| Some(part.split_once("\r\n\r\n")?.1))?;
+        let after_headers = || Some(&part[crate::prefix(part, 500).find("\r\n\r\n")? + 4..]);
+        let body = part.strip_prefix("\r\n").or_else(after_headers)?;
         let start = text.len() - body.len();
         return Some(start..start + body.find("\r\n--").unwrap_or(body.len()));
     }
@@ -235,12 +249,14 @@ fn assigned_value(text: &str, start: usize, is_header: bool, is_json: bool) -> O
         }
         return Some((from..last.end, MASK));
     }
+    if rest.starts_with(['{', '[', '=', '>', '/']) {
+        return None;
+    }
     let value = match is_header && !is_json {
         true => span(text, start, |c| "\r\n\"".contains(c)),
         false => span(text, start, |c| ",;})]\"\\".contains(c) || c.is_whitespace()),
     };
-    let is_nothing = rest.starts_with(['{', '[', '=', '>', '/'])
-        || ["true", "false", "null", "undefined"].contains(&&text[value.clone()]);
+    let is_nothing = ["true", "false", "null", "undefined"].contains(&&text[value.clone()]);
     (!is_nothing).then_some((value, if is_json { QUOTED_MASK } else { MASK }))
 }
 

@@ -31,6 +31,23 @@ fn in_json_and_objects() {
 }
 
 #[test]
+fn nothing_in_a_json_string_runs_past_its_end() {
+    for text in [r#"{"label":"Password:","next":"x"}"#, r#"["<secret>",1,"token='"]"#, r#"{"pin":"","a":"b"}"#] {
+        assert_eq!(masked(text), text);
+    }
+    check(
+        r#"["Cookie: a=\"b\"",{"user[pin]":7},"?token=a\u0026b=1"]"#,
+        r#"["Cookie: •\"b\"",{"user[pin]":"•"},"?token=•&b=1"]"#,
+    );
+}
+
+#[test]
+fn a_long_text_is_read_once() {
+    check(&"token%3Da%26".repeat(20_000), &"token%3D•%26".repeat(20_000));
+    check(&"pw:{".repeat(60_000), &"pw:{".repeat(60_000));
+}
+
+#[test]
 fn in_markup_and_prose() {
     check("<password>x y</password><b>z</b>", "<password>•</password><b>z</b>");
     check(
