@@ -1,7 +1,7 @@
 //! Writing files so that nobody ever sees half of one.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -23,6 +23,22 @@ pub enum Mode {
 pub fn write(path: &Path, content: impl Read, mode: Mode) -> io::Result<()> {
     beside(path, content, mode)?.persist(path)?;
     Ok(())
+}
+
+/// Adds to a file that only its owner may read. What does not fit whole is taken out again.
+pub fn append(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, Mode::Private as u32);
+    let mut file = options.create(true).append(true).open(path)?;
+    let before = file.metadata()?;
+    file.write_all(content).inspect_err(|_| {
+        let _ = match before.len() {
+            0 if before.is_file() => fs::remove_file(path),
+            // On Windows a file that is open for appending cannot be cut.
+            length => File::options().write(true).open(path).and_then(|file| file.set_len(length)),
+        };
+    })
 }
 
 fn beside(path: &Path, mut content: impl Read, mode: Mode) -> io::Result<NamedTempFile> {

@@ -1,10 +1,15 @@
 //! Native-messaging frames: a native-endian `u32` length, then UTF-8 JSON. The local socket uses the same.
 
 use std::io;
+use std::time::Duration;
 
 use byteorder::{ByteOrder, NativeEndian};
 use tabhand_protocol::chunk::MESSAGE_BYTES;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::time::timeout;
+
+/// A peer that takes this long over 256 KiB has stopped reading.
+const STALL: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
 pub enum FrameError {
@@ -14,6 +19,8 @@ pub enum FrameError {
     CutShort,
     #[error("a frame is not UTF-8")]
     NotUtf8,
+    #[error("the peer has stopped reading")]
+    Stalled,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -44,18 +51,30 @@ async fn read_up_to(stream: &mut (impl AsyncRead + Unpin), length: usize) -> io:
 }
 
 pub async fn write(stream: &mut (impl AsyncWrite + Unpin), text: &str) -> Result<(), FrameError> {
+    write_patiently(stream, text, STALL).await
+}
+
+async fn write_patiently(
+    stream: &mut (impl AsyncWrite + Unpin),
+    text: &str,
+    stall: Duration,
+) -> Result<(), FrameError> {
     if text.len() > MESSAGE_BYTES {
         return Err(FrameError::TooLarge(text.len()));
     }
     let mut frame = vec![0; 4];
     NativeEndian::write_u32(&mut frame, text.len() as u32);
     frame.extend_from_slice(text.as_bytes());
-    stream.write_all(&frame).await?;
-    Ok(stream.flush().await?)
+    for piece in frame.chunks(1 << 18) {
+        timeout(stall, stream.write_all(piece)).await.map_err(|_| FrameError::Stalled)??;
+    }
+    Ok(timeout(stall, stream.flush()).await.map_err(|_| FrameError::Stalled)??)
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[tokio::test]
@@ -77,5 +96,47 @@ mod tests {
         assert!(matches!(read(&mut &frame(5, b"abc")[..]).await, Err(FrameError::CutShort)));
         assert!(matches!(read(&mut &frame(u32::MAX, b"")[..]).await, Err(FrameError::TooLarge(_))));
         assert!(matches!(read(&mut &frame(1, b"\xff")[..]).await, Err(FrameError::NotUtf8)));
+    }
+
+    #[tokio::test]
+    async fn a_peer_that_stops_reading_is_an_error() {
+        let (mut stream, _unread) = tokio::io::duplex(8);
+        let written = write_patiently(&mut stream, "more than fits", Duration::from_millis(1)).await;
+        assert!(matches!(written, Err(FrameError::Stalled)));
+    }
+
+    /// What is read from `bytes` when they arrive `step` at a time, and whether they end between frames.
+    async fn trickled(bytes: Vec<u8>, step: usize) -> (Vec<String>, bool) {
+        let (mut reader, mut writer) = tokio::io::duplex(step);
+        tokio::spawn(async move { writer.write_all(&bytes).await });
+        let mut frames = Vec::new();
+        loop {
+            match read(&mut reader).await {
+                Ok(Some(frame)) => frames.push(frame),
+                ended => return (frames, ended.is_ok()),
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_stream_that_is_cut_anywhere_gives_only_whole_frames(
+            texts in prop::collection::vec(".{0,6}", 0..5),
+            step in 1..9usize,
+            cut in 0..60usize,
+        ) {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+            let (mut bytes, mut ends) = (Vec::new(), vec![0]);
+            for text in &texts {
+                runtime.block_on(write(&mut bytes, text)).unwrap();
+                ends.push(bytes.len());
+            }
+            bytes.truncate(cut);
+            let whole = ends.iter().filter(|end| **end <= bytes.len()).count() - 1;
+            let expected = (texts[..whole].to_vec(), ends.contains(&bytes.len()));
+            prop_assert_eq!(runtime.block_on(trickled(bytes, step)), expected);
+        }
     }
 }

@@ -8,21 +8,29 @@ use tabhand_installer::Home;
 use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
 use tabhand_protocol::{VERSION, json};
 use tokio::io::BufReader;
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, Notify, mpsc};
 
 use crate::Error;
 use crate::framing::{self, FrameError};
-use crate::socket::{Listener, RecvHalf, SendHalf};
+use crate::socket::{self, Listener, RecvHalf, SendHalf};
 
 /// How many messages may wait for one reader. A server that falls further behind is dropped.
 const BACKLOG: usize = 256;
 
-/// A server that accepts none of a message for this long has stopped reading.
-const WRITE_DEADLINE: Duration = Duration::from_secs(30);
-
 const UPGRADE_POLL: Duration = Duration::from_secs(1);
 
-type Links = Arc<Mutex<HashMap<LinkId, mpsc::Sender<String>>>>;
+type Links = Arc<Mutex<HashMap<LinkId, Server>>>;
+
+struct Server {
+    messages: mpsc::Sender<String>,
+    fell_behind: Arc<Notify>,
+}
+
+impl Server {
+    fn deliver(&self, message: String) -> bool {
+        self.messages.try_send(message).inspect_err(|_| self.fell_behind.notify_one()).is_ok()
+    }
+}
 
 pub async fn run(home: Home) -> Result<(), Error> {
     let listener = Listener::bind(&home).map_err(Error::io("open the local socket"))?;
@@ -30,6 +38,7 @@ pub async fn run(home: Home) -> Result<(), Error> {
     if std::env::var_os(crate::launch::RELAY_VARIABLE).is_none() {
         let _ = std::fs::write(home.connection_mark(), "");
     }
+    tokio::spawn(socket::sweep(home.clone()));
     let links = Links::default();
     let (to_browser, packets) = mpsc::channel(16);
     let _ = to_browser.try_send(Packet::Ready { version: VERSION.to_owned() });
@@ -73,7 +82,7 @@ async fn read_browser(links: &Links) -> Result<(), FrameError> {
         let (link, keep) = match json::parse(&frame) {
             Ok(Packet::Part { link, index, last, text }) => match assembler.push(link, index, last, &text) {
                 Ok(None) => (link, true),
-                Ok(Some(message)) => (link, links.get(&link).is_some_and(|server| server.try_send(message).is_ok())),
+                Ok(Some(message)) => (link, links.get(&link).is_some_and(|server| server.deliver(message))),
                 Err(error) => {
                     tracing::warn!(link, %error, "bad chunk from the browser");
                     (link, false)
@@ -112,12 +121,14 @@ async fn accept_servers(
             Ok((reader, writer)) => {
                 link = link.wrapping_add(1);
                 let (to_server, messages) = mpsc::channel(BACKLOG);
-                links.lock().await.insert(link, to_server);
+                let fell_behind = Arc::new(Notify::new());
+                links.lock().await.insert(link, Server { messages: to_server, fell_behind: fell_behind.clone() });
                 let (links, to_browser) = (links.clone(), to_browser.clone());
                 tokio::spawn(async move {
                     let ended = tokio::select! {
                         ended = read_server(link, reader, &to_browser) => ended,
                         ended = write_server(writer, messages) => ended,
+                        () = fell_behind.notified() => Err(FrameError::Stalled),
                     };
                     tracing::info!(link, error = ended.err().map(tracing::field::display), "a server left");
                     links.lock().await.remove(&link);
@@ -147,8 +158,7 @@ async fn read_server(link: LinkId, reader: RecvHalf, to_browser: &mpsc::Sender<P
 
 async fn write_server(mut writer: SendHalf, mut messages: mpsc::Receiver<String>) -> Result<(), FrameError> {
     while let Some(message) = messages.recv().await {
-        let written = tokio::time::timeout(WRITE_DEADLINE, framing::write(&mut writer, &message)).await;
-        written.map_err(std::io::Error::from)??;
+        framing::write(&mut writer, &message).await?;
     }
     Ok(())
 }

@@ -65,12 +65,25 @@ pub fn entries_on(home: &Home, channel: &str) -> io::Result<Vec<PathBuf>> {
 pub async fn connect(entry: &Path) -> io::Result<(RecvHalf, SendHalf)> {
     let stream = LocalSocketStream::connect(system::name(entry)?).await.inspect_err(|error| {
         let dead = matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound);
-        let age = || fs::symlink_metadata(entry).ok()?.modified().ok()?.elapsed().ok();
-        if dead && age().is_some_and(|age| age > STALE_AFTER) {
+        if dead && is_older(entry, STALE_AFTER) {
             let _ = fs::remove_file(entry);
         }
     })?;
     split_if_ours(stream)
+}
+
+/// Clears away the dead entries of every channel. Nobody else looks at that of a throwaway profile again.
+pub async fn sweep(home: Home) {
+    let entries = system::folder(&home).and_then(fs::read_dir).into_iter().flatten().flatten();
+    // A keeper that has just started is left alone, since it would take this for its first agent.
+    let old: Vec<_> = entries.map(|entry| entry.path()).filter(|entry| is_older(entry, STALE_AFTER * 12)).collect();
+    for entry in old {
+        let _ = connect(&entry).await;
+    }
+}
+
+fn is_older(entry: &Path, than: Duration) -> bool {
+    fs::symlink_metadata(entry).ok().and_then(|found| found.modified().ok()?.elapsed().ok()) > Some(than)
 }
 
 fn split_if_ours(stream: LocalSocketStream) -> io::Result<(RecvHalf, SendHalf)> {

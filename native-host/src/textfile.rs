@@ -48,7 +48,7 @@ pub fn read(path: &Path) -> Result<String, FileError> {
 }
 
 /// The error is the first line that cannot be read.
-fn decode(bytes: &[u8]) -> Result<String, usize> {
+pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     let next_line = |before: &str| before.matches('\n').count() + 1;
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks::<2>();

@@ -33,6 +33,7 @@ pub struct AgentOptions {
     flags: Vec<String>,
     variables: Vec<(String, PathBuf)>,
     stateless: bool,
+    wrapper: Vec<String>,
 }
 
 impl AgentOptions {
@@ -58,6 +59,11 @@ impl AgentOptions {
         self.variable("CHROME_PATH", crate::locate::chromium().expect("no Chromium found: run `cargo xtask setup`"))
     }
 
+    /// Has this command start the server, whose own command line it gets as further arguments.
+    pub fn under(self, wrapper: &[&str]) -> Self {
+        Self { wrapper: wrapper.iter().map(|word| word.to_string()).collect(), ..self }
+    }
+
     /// Speaks the revision of MCP that has no handshake.
     pub fn stateless(self) -> Self {
         Self { stateless: true, ..self }
@@ -65,7 +71,7 @@ impl AgentOptions {
 
     pub fn start(self, home: &Home) -> Agent {
         let folder = tempfile::tempdir().unwrap();
-        let mut command = Command::from(home.command());
+        let mut command = Command::from(home.command_under(&self.wrapper));
         command.args(&self.flags).envs(self.variables).current_dir(folder.path()).kill_on_drop(true);
         // The log file in the home has the same lines as stderr.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());

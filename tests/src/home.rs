@@ -40,10 +40,16 @@ impl Home {
 
     /// The `tabhand` binary, in as bare an environment as an MCP client gives it.
     pub fn command(&self) -> Command {
+        self.command_under(&[])
+    }
+
+    pub(crate) fn command_under(&self, wrapper: &[String]) -> Command {
         let beside = || locate::build_folder().join(format!("tabhand{}", env::consts::EXE_SUFFIX));
         let binary = env::var_os("TABHAND_BIN").map_or_else(beside, PathBuf::from);
         assert!(binary.is_file(), "{} is missing: run `cargo build --workspace`", binary.display());
-        let mut command = Command::new(binary);
+        let words: Vec<_> = wrapper.iter().map(PathBuf::from).chain([binary]).collect();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         command.env_clear().env("HOME", self.user()).env("TABHAND_HOME", &self.root);
         command
     }

@@ -109,8 +109,13 @@ pub fn not_connected(home: &Home) -> String {
     let checks = Machine::current().map(|machine| examine(home, &machine, &Ok(Vec::new()))).unwrap_or_default();
     let broken = checks.into_iter().find(|check| check.state == State::Broken);
     let Check { fault, detail, fix, .. } = broken.unwrap_or_else(|| relay(home, &Ok(Vec::new())));
-    let (problem, fix) = (fault.unwrap_or(Fault::NO_BROWSER).problem, fix.unwrap_or_default());
-    format!("{problem} {detail}\nTell the person: {fix} `tabhand doctor` checks every link.")
+    for_an_agent(fault.unwrap_or(Fault::NO_BROWSER), &detail, &fix.unwrap_or_default())
+}
+
+/// A fault as the `not-connected` error words it.
+pub fn for_an_agent(fault: Fault, detail: &str, fix: &str) -> String {
+    let seen = format!("{} {detail}", fault.problem);
+    format!("{}\nTell the person: {fix} `tabhand doctor` checks every link.", seen.trim_end())
 }
 
 /// Whether one of its profiles has the unpacked extension, switched on.

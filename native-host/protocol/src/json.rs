@@ -9,7 +9,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
 }
 
 /// `text` with each unpaired surrogate escape replaced, or `None` if it has none.
-fn mend_surrogates(text: &str) -> Option<String> {
+pub fn mend_surrogates(text: &str) -> Option<String> {
     let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended: Option<String> = None;
     let mut at = 0;

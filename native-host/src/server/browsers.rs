@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::Duration;
 
 use futures::future::{BoxFuture, join_all};
-use tabhand_installer::Home;
+use tabhand_installer::{Home, doctor};
+use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{Failure, Hello, Quoted, Setup, is_profile_named, listed};
 use tokio::time::{Instant, sleep};
 
@@ -15,8 +16,9 @@ use crate::socket;
 /// How long a call waits for a browser to appear.
 const PATIENCE: Duration = Duration::from_secs(4);
 
-/// How long after losing a relay the server looks for its successor. The worker keeps the grants for longer.
-const RECONNECTING: Duration = Duration::from_secs(20);
+/// How long after losing a relay the server looks for its successor. A stopped worker may sleep until its
+/// alarm, which is 30 s away and may be late, and then keeps the agent's grants for 30 s more.
+const RECONNECTING: Duration = Duration::from_secs(90);
 
 /// How often the folder of relays is listed while waiting.
 const POLL: Duration = Duration::from_millis(50);
@@ -147,7 +149,7 @@ impl Browsers {
                 _ if late && self.channel.get().is_some() => {
                     return Err(Failure::NotConnected { diagnosis: MUTE.into() });
                 }
-                _ if late => return Err(Failure::NotConnected { diagnosis: self.missing_link() }),
+                _ if late => return Err(self.missing_link().await),
                 _ => sleep(POLL).await,
             }
         }
@@ -162,8 +164,7 @@ impl Browsers {
             let mut entries = match self.channel.get().map_or_else(|| socket::entries(&self.home), on_channel) {
                 Ok(entries) => entries,
                 Err(error) => {
-                    let diagnosis = format!("Tabhand cannot use its folder {}: {error}.", self.home.root().display());
-                    return Some(Failure::NotConnected { diagnosis });
+                    return Some(broken(Fault::NO_SOCKETS, &format!("{}: {error}.", self.home.sockets().display())));
                 }
             };
             entries.retain(|entry| !self.links().iter().any(|link| link.entry == *entry));
@@ -177,7 +178,7 @@ impl Browsers {
                     }
                     Err(LinkError::Dead) => {}
                     Err(LinkError::Mismatch(failure)) => trouble = Some(failure),
-                    Err(LinkError::Silent) => trouble = Some(Failure::NotConnected { diagnosis: SILENT.into() }),
+                    Err(LinkError::Silent) => trouble = Some(broken(Fault::SILENT, "")),
                 }
             }
             trouble
@@ -187,32 +188,25 @@ impl Browsers {
     /// The worker forgets an agent that does not come back, so this cannot wait for the agent's next call.
     async fn rejoin_when_lost(browsers: Weak<Self>, lost: Arc<Link>) {
         lost.closed().await;
-        let deadline = Instant::now() + RECONNECTING;
-        while Instant::now() < deadline {
-            sleep(POLL).await;
+        let since = Instant::now();
+        while since.elapsed() < RECONNECTING {
+            sleep(if since.elapsed() < PATIENCE { POLL } else { POLL * 10 }).await;
             let Some(browsers) = browsers.upgrade().filter(|alive| !alive.is_running(&lost.browser.run)) else { break };
             browsers.scan().await;
         }
     }
 
-    fn missing_link(&self) -> String {
-        let extension = self.home.extension();
-        let extension = extension.display();
-        if !self.home.is_installed() {
-            "The native host is not registered with any browser. Ask the person to run `tabhand install` and follow its \
-             steps."
-                .into()
-        } else if self.home.logs().join("relay.log").exists() {
-            "No browser is running with the Tabhand extension, though one has been. Ask the person to open their \
-             browser, and to check that Tabhand is switched on at chrome://extensions."
-                .into()
-        } else {
-            format!(
-                "The native host is registered, but the extension has never connected. Ask the person to open \
-                 chrome://extensions, switch on Developer mode, press \"Load unpacked\" and choose {extension}."
-            )
+    async fn missing_link(&self) -> Failure {
+        let home = self.home.clone();
+        match tokio::task::spawn_blocking(move || doctor::not_connected(&home)).await {
+            Ok(diagnosis) => Failure::NotConnected { diagnosis },
+            Err(_) => broken(Fault::NO_BROWSER, ""),
         }
     }
+}
+
+fn broken(fault: Fault, detail: &str) -> Failure {
+    Failure::NotConnected { diagnosis: doctor::for_an_agent(fault, detail, &fault.fix("")) }
 }
 
 impl Drop for Browsers {
@@ -223,6 +217,3 @@ impl Drop for Browsers {
 
 const MUTE: &str =
     "The launched browser runs, but its extension has not connected. Call browser_shutdown, and try again.";
-
-const SILENT: &str = "A browser is running, but its Tabhand extension does not answer. Ask the person to reload \
-                      Tabhand at chrome://extensions.";

@@ -51,7 +51,7 @@ impl Server {
         let limits = self.config.limits();
         let next_entry = self.browsers.names().next_entry;
         let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, files };
-        let reply = context.ct.run_until_cancelled(exchange(&link, request, context)).await;
+        let reply = context.ct.run_until_cancelled(exchange(&link, request, Some(context))).await;
         let reply = reply.unwrap_or(Err(Failure::Cancelled));
         self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
         self.browsers.names().note_entries(reply.as_ref().map_or(0, |reply| reply.next_entry));
@@ -112,8 +112,12 @@ fn completed(mut step: Step, secrets: &Secrets, workspace: &Workspace) -> Result
     Ok(step)
 }
 
-/// Sends a request once and serves the worker's side of it until the reply comes.
-async fn exchange(link: &Link, request: Request, context: &RequestContext<RoleServer>) -> Result<Reply, Failure> {
+/// Sends a request once and serves the worker's side of it until the reply comes. Progress goes to `client`.
+pub(super) async fn exchange(
+    link: &Link,
+    request: Request,
+    client: Option<&RequestContext<RoleServer>>,
+) -> Result<Reply, Failure> {
     let (call, files) = (request.id, request.files.clone());
     let silence = longest_silence(request.limits) * request.steps.len() as u32;
     let mut inbox = link.listen(call);
@@ -123,7 +127,9 @@ async fn exchange(link: &Link, request: Request, context: &RequestContext<RoleSe
         match message.ok().flatten().ok_or(Failure::LinkLost)? {
             FromWorker::Reply { reply, .. } => return Ok(*reply),
             FromWorker::Progress { done, total, message, .. } => {
-                if let Some(token) = context.meta.get_progress_token() {
+                if let Some((context, token)) =
+                    client.and_then(|client| Some(client).zip(client.meta.get_progress_token()))
+                {
                     let mut progress = ProgressNotificationParam::new(token, done).with_message(message);
                     progress.total = total;
                     let _ = context.peer.notify_progress(progress).await;

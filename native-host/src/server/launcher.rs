@@ -10,6 +10,7 @@ use tokio::sync::Mutex;
 use super::Server;
 use super::browsers::Wanted;
 use super::link::Link;
+use super::seeding::Seed;
 use crate::config::Launched;
 use crate::launch::{Lease, Profile, Spec};
 
@@ -52,12 +53,21 @@ impl Server {
             (Some(link), _) => link,
             (None, _) => {
                 let spec = Spec::new(&self.config, self.profile(launcher, context).await.clone())?;
+                let seed = self.config.storage_state.as_deref().map(Seed::read).transpose()?;
                 self.browsers.tune_to(spec.profile.relay_channel());
                 // A browser that has just crashed may still give a lease.
                 let (lease, link) = match self.join(&spec).await {
                     Err(Failure::NotConnected { .. }) => self.join(&spec).await,
                     joined => joined,
                 }?;
+                if let Some(seed) = seed.filter(|_| lease.is_first)
+                    && let Err(failure) = seed.plant(&link.entry, spec.timeout_ms).await
+                {
+                    // The next call must not find it running with half of the state.
+                    lease.shut_down().await;
+                    self.browsers.hang_up();
+                    return Err(failure);
+                }
                 *held = Some(lease);
                 link
             }

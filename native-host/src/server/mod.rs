@@ -11,6 +11,8 @@ mod own_tools;
 mod reaching;
 mod roots;
 pub mod schema;
+mod seeding;
+mod stdin;
 mod transcript;
 
 use std::io;
@@ -28,6 +30,7 @@ use tabhand_protocol::VERSION;
 
 use crate::config::{Config, ConfigError, ImageResponses, Launched};
 use crate::files::Workspace;
+use crate::secrets::Secrets;
 use crate::{Error, launch};
 
 const INSTRUCTIONS: &str = "\
@@ -82,7 +85,7 @@ pub async fn run(home: Home, config: Config) -> Result<(), Error> {
         return http::run(common, port).await;
     }
     let server = Arc::new(Server::new(&common, None));
-    let ended = match server.clone().serve(rmcp::transport::stdio()).await {
+    let ended = match server.clone().serve((stdin::mended(), tokio::io::stdout())).await {
         Ok(session) => session.waiting().await.map(drop).map_err(io::Error::from).map_err(Error::io("serve")),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Error::Session(error.to_string())),
@@ -114,11 +117,6 @@ impl Server {
         Workspace::new(self.roots.folders(context).await, self.config.allow_unrestricted_file_access)
             .shielding(own.chain(self.config.guarding_files()))
             .with_outputs(&self.home, self.config.output_dir.as_deref(), self.config.output_max_size)
-    }
-
-    fn mask(&self, text: &str) -> String {
-        let secrets = self.config.secrets().iter().filter(|(_, value)| !value.is_empty());
-        secrets.fold(text.to_owned(), |text, (name, value)| text.replace(value, &format!("<secret>{name}</secret>")))
     }
 }
 
@@ -161,8 +159,9 @@ impl ServerHandler for Server {
             answer.text += "\n(The image was left out, by --image-responses omit. `filename` saves it.)";
         }
         if let Some((transcript, arguments)) = transcript {
-            let arguments = transcript::masked(arguments.into(), &|text| self.mask(text));
-            transcript.add(&self.files(&context).await, &self.mask(&request.name), &arguments, &answer);
+            let secrets = Secrets::new(self.config.secrets());
+            let arguments = transcript::masked(arguments.into(), &|text| secrets.hide(text));
+            transcript.add(&self.files(&context).await, &secrets.hide(&request.name), &arguments, &answer);
         }
 
         let is_only_images = self.config.image_responses == ImageResponses::Only && !answer.images.is_empty();

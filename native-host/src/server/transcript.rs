@@ -1,11 +1,11 @@
 //! `--save-session`: each call, and the reply as the agent got it.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Instant, SystemTime};
+use std::{fs, io};
 
 use serde_json::Value;
+use tabhand_installer::disk;
 use tabhand_protocol::{clip, quote};
 
 use crate::files::Workspace;
@@ -40,7 +40,7 @@ impl Transcript {
             Ok(())
         });
         if let Err(error) = written {
-            tracing::warn!(%error, "cannot write the transcript");
+            tracing::warn!(%error, path = workspace.output(&self.name), "cannot write the transcript");
         }
     }
 }
@@ -48,12 +48,8 @@ impl Transcript {
 /// One write for each entry, so that a reader never sees half of one.
 fn append(path: &Path, entry: &str) -> io::Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.create(true).append(true).open(path)?;
-    let title = if file.metadata()?.len() == 0 { "# Tabhand session\n" } else { "" };
-    file.write_all(format!("{title}{entry}").as_bytes())
+    let title = if path.exists() { "" } else { "# Tabhand session\n" };
+    disk::append(path, format!("{title}{entry}").as_bytes())
 }
 
 /// A block that no text within it can close.

@@ -5,11 +5,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 
-use tabhand_protocol::args::ImageType;
-use tabhand_protocol::{Image, Outcome, PROTOCOL, Picture, VERSION};
+use tabhand_protocol::{PROTOCOL, VERSION};
 use tabhand_tests::{Agent, Home, HttpServer, Reply, Value, json};
 
-use crate::wire::{MockRelay, answer, exit_of};
+use crate::wire::{MockRelay, answer, exit_of, picture};
 
 #[test]
 fn get_config_gives_each_source_and_no_secret() {
@@ -33,9 +32,7 @@ fn get_config_gives_each_source_and_no_secret() {
 /// Takes a screenshot of 300 bytes.
 fn screenshot(agent: &Agent, relay: &MockRelay, link: &mut Option<UnixStream>, arguments: Value) -> Reply {
     let pending = agent.begin("take_screenshot", arguments);
-    let image = Image { kind: ImageType::Png, width: 1, height: 1, base64: "AAAA".repeat(100) };
-    let picture = Picture { image, css_width: 1.0, css_height: 1.0, cut_from: None };
-    answer(link.get_or_insert_with(|| relay.welcome(PROTOCOL, VERSION)), Ok(Outcome::Image(picture)));
+    answer(link.get_or_insert_with(|| relay.welcome(PROTOCOL, VERSION)), Ok(picture(300)));
     pending.ok()
 }
 
@@ -72,7 +69,7 @@ fn images_are_sent_as_asked_and_the_transcript_holds_no_secret() {
 
     let options = Agent::options().flags("--image-responses omit --save-session").variable("TABHAND_SECRETS", secrets);
     let agent = options.start(&home);
-    let reply = screenshot(&agent, &relay, &mut None, json!({ "element": "``` hun\"ter2" })).has("left out");
+    let reply = screenshot(&agent, &relay, &mut None, json!({ "element": "``` hun\"ter2 hun%22ter2" })).has("left out");
     assert!(reply.images.is_empty());
     let file = fs::read_dir(agent.folder().join(".tabhand-output")).unwrap().next().unwrap().unwrap();
     let transcript = fs::read_to_string(file.path()).unwrap();

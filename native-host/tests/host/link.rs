@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
+use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{Failure, FromWorker, Outcome, PROTOCOL, Reply, VERSION};
 use tabhand_tests::{Agent, Home, Value, json};
 
@@ -15,19 +16,21 @@ fn reply(call: &Value, result: Result<Outcome, Failure>) -> String {
 
 #[test]
 fn not_connected_names_the_missing_link() {
-    let homes = [Home::default(), Home::default(), Home::default()];
+    let homes = [(); 4].map(|()| Home::default());
     for home in &homes[1..] {
         home.run(&["install", "--user-data-dir", home.user().join("profile").to_str().unwrap()]);
     }
     let relay = homes[2].command().arg("chrome-extension://id/").stdin(Stdio::null()).output().unwrap();
     assert!(relay.status.success());
+    fs::remove_file(homes[3].root().join("extension/worker.js")).unwrap();
 
     let agents = homes.each_ref().map(|home| Agent::options().start(home));
     let calls = agents.each_ref().map(|agent| agent.begin("snapshot", json!({})));
-    let [not_installed, not_loaded, not_running] = calls.map(|call| call.reply().fails("not-connected"));
-    not_installed.has("`tabhand install`");
-    not_loaded.has("Load unpacked").has(homes[1].root().join("extension").to_str().unwrap());
-    not_running.has("No browser is running");
+    let [not_installed, not_loaded, not_running, damaged] = calls.map(|call| call.reply().fails("not-connected"));
+    not_installed.has(Fault::NOT_INSTALLED.problem).has("`tabhand install`");
+    not_loaded.has(Fault::NOT_LOADED.advice).has(homes[1].root().join("extension").to_str().unwrap());
+    not_running.has(Fault::NO_BROWSER.problem);
+    damaged.has(Fault::DAMAGED.problem).has("worker.js");
 }
 
 #[test]

@@ -3,7 +3,9 @@
 
 mod clients;
 mod commands;
+mod disk;
 mod doctor;
+mod frames;
 mod guards;
 mod http;
 mod install;

@@ -1,16 +1,18 @@
 //! The relay, with the test as the browser on its stdio.
 
 use std::fs;
+use std::io::{Read, Write};
+use std::net::Shutdown;
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::UnixStream;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
 use tabhand_protocol::{PROTOCOL, VERSION};
-use tabhand_tests::{Agent, Home, json};
+use tabhand_tests::{Agent, Home, json, until};
 
-use crate::wire::{READ_DEADLINE, exit_of, read_frame, sockets, write_frame};
+use crate::wire::{READ_DEADLINE, broken_frames, exit_of, read_frame, sockets, write_frame};
 
 /// The browser closes the port on a larger message.
 const PORT_BYTES: usize = 1 << 20;
@@ -40,6 +42,13 @@ impl Relay {
                 return (link, message);
             }
         }
+    }
+
+    /// A server that has joined, and its link.
+    fn joined(&mut self, home: &Home) -> (UnixStream, LinkId) {
+        let mut server = connect(home);
+        write_frame(&mut server, "hello");
+        (server, self.receive().0)
     }
 
     fn send(&mut self, link: LinkId, message: &str) {
@@ -81,11 +90,7 @@ fn large_messages_cross_whole_in_both_directions() {
 fn each_server_has_its_own_link() {
     let home = Home::default();
     let mut relay = Relay::start(&home);
-    let [(mut first, first_link), (mut second, second_link)] = [(); 2].map(|()| {
-        let mut server = connect(&home);
-        write_frame(&mut server, "hello");
-        (server, relay.receive().0)
-    });
+    let [(mut first, first_link), (mut second, second_link)] = [(); 2].map(|()| relay.joined(&home));
     write_frame(relay.0.stdin.as_mut().unwrap(), "not a packet");
     relay.send(second_link, "for the second");
     relay.send(first_link, "for the first");
@@ -119,4 +124,77 @@ fn a_server_finds_its_relay_from_a_long_non_ascii_home() {
     // The quickest answer that must have come through the relay.
     relay.send(link, &json!({ "welcome": { "protocol": PROTOCOL + 1, "version": "99.0.0" } }).to_string());
     call.reply().fails("version-mismatch").has("99.0.0");
+}
+
+#[test]
+fn a_link_that_breaks_the_rules_is_dropped_and_the_others_go_on() {
+    let home = Home::default();
+    let mut relay = Relay::start(&home);
+    let (mut bystander, its_link) = relay.joined(&home);
+    let mut is_dropped = |relay: &mut Relay, mut server: UnixStream, link| {
+        assert_eq!(relay.packet(), Packet::Closed { link });
+        server.read_to_end(&mut Vec::new()).unwrap();
+        relay.send(its_link, "still here");
+        assert_eq!(read_frame(&mut bystander), "still here");
+    };
+    for bytes in broken_frames() {
+        let (mut server, link) = relay.joined(&home);
+        server.write_all(&bytes).unwrap();
+        let _ = server.shutdown(Shutdown::Write);
+        is_dropped(&mut relay, server, link);
+    }
+
+    let (server, link) = relay.joined(&home);
+    for index in [0, 2] {
+        let part = Packet::Part { link, index, last: index == 2, text: "x".into() };
+        write_frame(relay.0.stdin.as_mut().unwrap(), &json!(part).to_string());
+    }
+    is_dropped(&mut relay, server, link);
+
+    let (not_reading, link) = relay.joined(&home);
+    (0..600).for_each(|_| relay.send(link, &"x".repeat(2000)));
+    is_dropped(&mut relay, not_reading, link);
+}
+
+#[test]
+fn what_the_browser_garbles_is_mended_or_skipped_and_a_broken_port_ends_the_relay() {
+    for bytes in broken_frames() {
+        let home = Home::default();
+        let mut relay = Relay::start(&home);
+        let (mut server, link) = relay.joined(&home);
+        let mut port = relay.0.stdin.take().unwrap();
+        write_frame(&mut port, r#"{"unknown":{}}"#);
+        write_frame(&mut port, r#"{"part":"#);
+        write_frame(&mut port, &format!(r#"{{"part":{{"link":{link},"index":0,"last":true,"text":"a\ud83d"}}}}"#));
+        assert_eq!(read_frame(&mut server), "a\u{fffd}");
+
+        port.write_all(&bytes).unwrap();
+        drop(port);
+        assert!(exit_of(&mut relay.0).success());
+        assert_eq!((server.read(&mut [0]).unwrap(), sockets(&home).len()), (0, 0));
+        assert!(home.logs().contains("the port to the browser broke"));
+    }
+}
+
+#[test]
+fn dead_sockets_are_cleared_and_live_ones_are_not() {
+    let home = Home::default();
+    let run = home.root().join("run");
+    fs::create_dir_all(&run).unwrap();
+    let old = |name: &str| {
+        let (listener, path) = (UnixListener::bind(run.join(name)).unwrap(), run.join(name));
+        assert!(Command::new("touch").args(["-t", "202001010000"]).arg(&path).status().unwrap().success());
+        (listener, path)
+    };
+    let (_listener, live) = old("live.k0123456789ab");
+    let of_a_launched_profile = old("dead.r0123456789ab").1;
+    let relay = Relay::start(&home);
+    until("the relay to clear the dead socket", || !of_a_launched_profile.exists());
+    drop(relay);
+
+    let of_a_relay = old("dead.sock").1;
+    let agent = Agent::options().start(&home);
+    let _call = agent.begin("snapshot", json!({}));
+    until("the server to clear the dead socket", || !of_a_relay.exists());
+    assert_eq!(sockets(&home), [live]);
 }

@@ -8,7 +8,8 @@ use std::process::{Child, ExitStatus};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tabhand_protocol::{Failure, FromWorker, Outcome, Reply};
+use tabhand_protocol::args::ImageType;
+use tabhand_protocol::{Failure, FromWorker, Image, Outcome, Picture, Reply};
 use tabhand_tests::{Home, until_some};
 
 pub const READ_DEADLINE: Option<Duration> = Some(Duration::from_secs(30));
@@ -16,6 +17,12 @@ pub const READ_DEADLINE: Option<Duration> = Some(Duration::from_secs(30));
 pub fn write_frame(stream: &mut impl Write, text: &str) {
     stream.write_all(&(text.len() as u32).to_ne_bytes()).unwrap();
     stream.write_all(text.as_bytes()).unwrap();
+}
+
+/// Cut short in its length, cut short in its body, oversized, and not UTF-8.
+pub fn broken_frames() -> [Vec<u8>; 4] {
+    let frame = |length: u32, body: &[u8]| [&length.to_ne_bytes(), body].concat();
+    [vec![1, 0], frame(9, b"{}"), frame(u32::MAX, b""), frame(1, b"\xff")]
 }
 
 pub fn read_frame(stream: &mut impl Read) -> String {
@@ -70,4 +77,10 @@ pub fn answer(link: &mut UnixStream, result: Result<Outcome, Failure>) -> Value 
     let reply = Box::new(Reply { results: vec![result], ..Reply::default() });
     write_frame(link, &json!(FromWorker::Reply { call: call["id"].as_u64().unwrap(), reply }).to_string());
     call
+}
+
+/// A screenshot of this many bytes, which is a multiple of three.
+pub fn picture(bytes: usize) -> Outcome {
+    let image = Image { kind: ImageType::Png, width: 1, height: 1, base64: "AAAA".repeat(bytes / 3) };
+    Outcome::Image(Picture { image, css_width: 1.0, css_height: 1.0, cut_from: None })
 }

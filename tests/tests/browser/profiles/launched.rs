@@ -22,15 +22,24 @@ fn an_isolated_profile_asks_nothing_and_is_thrown_away() {
     let url = site.page("/", "<h1>Shop</h1><a href='http://other.test:$PORT/other'>Away</a>");
     site.page("/other", "<h1>Other</h1>");
     let flags = "--isolated --max-tabs 2 --grant-permissions geolocation --allow-unrestricted-file-access";
-    let agent = Agent::options().launching().flags(flags).start(&home);
+    let agent = Agent::options().launching().flags(flags).flags("--storage-state state.json").start(&home);
     let profiles = || fs::read_dir(home.root().join("profiles/isolated")).map_or(0, Iterator::count);
-    assert_eq!(profiles(), 0, "only a call starts the browser");
+    agent.write("state.json", "{\n\"cookies\": 1 }");
+    agent.call("snapshot", json!({})).fails("file-error").has_all(&["state.json", "line 2"]);
+    assert_eq!(profiles(), 0, "only a call that can go on starts the browser");
+    let origins = ["shop.test", "other.test"]
+        .map(|host| json!({ "origin": site.url_on(host, ""), "localStorage": [{ "name": "from", "value": host }] }));
+    let cookies = [json!({ "name": "login", "value": "saved", "domain": "localhost", "httpOnly": true })];
+    agent.write("state.json", json!({ "cookies": cookies, "origins": origins }).to_string());
 
-    agent.snapshot().has("about:blank");
+    agent.snapshot().has("t1").has("about:blank").lacks("### Events");
+    assert_eq!(site.hits(".test"), 0);
     go(&agent, &url).has("heading \"Shop\"");
-    evaluate(&agent, "document.cookie = 'visit=one'");
+    evaluate(&agent, "(document.cookie = 'visit=one', localStorage.from += ' changed')").has("shop.test changed");
     agent.click("a").has("heading \"Other\"");
+    evaluate(&agent, "localStorage.from").has_in("Result", "other.test");
     go(&agent, &site.url_on("localhost", "/"));
+    assert_eq!(site.last(&site.url_on("localhost", "/")).headers["cookie"], "login=saved");
     evaluate(&agent, "(await navigator.permissions.query({ name: 'geolocation' })).state").has("granted");
     let page = agent.write("page.html", "<button onclick='this.textContent = `Pressed`'>Local</button>");
     go(&agent, &format!("file://{}", page.display())).has("button \"Local\"");
@@ -48,7 +57,10 @@ fn an_isolated_profile_asks_nothing_and_is_thrown_away() {
     agent.ok("shutdown", json!({})).has("threw its profile away");
     assert_eq!(profiles(), 0);
     go(&agent, &url);
-    evaluate(&agent, "document.cookie").lacks("visit");
+    evaluate(&agent, "document.cookie + localStorage.from")
+        .has_in("Result", "shop.test")
+        .lacks("visit")
+        .lacks("changed");
     // The harness kills the server, which gets no chance to tidy up.
     drop(agent);
     until("the profile to go", || profiles() == 0);

@@ -1,0 +1,41 @@
+//! The MCP client's lines. `rmcp` skips one that it cannot parse, and its sender would wait for ever.
+
+use std::borrow::Cow;
+use std::io;
+
+use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
+use serde::de::IgnoredAny;
+use tabhand_protocol::json;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
+
+/// JSON that is no message, which `rmcp` answers with an error.
+const INVALID: &[u8] = b"{}\n";
+
+pub fn mended() -> impl AsyncRead + Send + Unpin + 'static {
+    let (reader, writer) = tokio::io::duplex(1 << 16);
+    tokio::spawn(pass_on(writer));
+    reader
+}
+
+async fn pass_on(mut server: DuplexStream) -> io::Result<()> {
+    let (mut client, mut at_start) = (BufReader::new(tokio::io::stdin()), true);
+    loop {
+        let mut piece = Vec::new();
+        if (&mut client).take(DEFAULT_MAX_LINE_LENGTH as u64).read_until(b'\n', &mut piece).await? == 0 {
+            return Ok(());
+        }
+        // The pieces of a line that is too long go as they are. `rmcp` refuses that by its id.
+        let at_end = piece.ends_with(b"\n");
+        server.write_all(&if at_start && at_end { mend(&piece) } else { Cow::from(&piece) }).await?;
+        at_start = at_end;
+    }
+}
+
+/// A client that cuts a string through an emoji sends half a surrogate pair.
+fn mend(line: &[u8]) -> Cow<'_, [u8]> {
+    let is_json = |text: &str| text.trim().is_empty() || serde_json::from_str::<IgnoredAny>(text).is_ok();
+    match str::from_utf8(line).map(|text| text.trim_start_matches('\u{feff}')) {
+        Ok(text) if is_json(text) => json::mend_surrogates(text).map_or(line.into(), |text| text.into_bytes().into()),
+        _ => INVALID.into(),
+    }
+}
