@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-pub(crate) struct Display {
+pub struct Display {
     server: Child,
     /// The value for `DISPLAY`.
     pub name: String,

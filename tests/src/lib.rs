@@ -19,6 +19,7 @@ mod wait;
 
 pub use agent::{Agent, AgentOptions, Pending};
 pub use browser::{Browser, BrowserOptions, EXTENSION_ID};
+pub use display::Display;
 pub use home::Home;
 pub use http::{HttpAgent, HttpServer};
 pub use prompt::{Level, Prompt};

@@ -1,10 +1,7 @@
 //! What lies outside every page: shortcuts, the context menu and the debugging bar. DevTools input cannot reach
 //! those, so this presses real keys on a virtual screen.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-
-use tabhand_tests::{Browser, Site, json, until};
+use tabhand_tests::{Browser, Display, Site, json, until};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, ConnectionExt as _, MapState};
 use x11rb::protocol::xtest::ConnectionExt as _;
@@ -24,30 +21,22 @@ const LEFT_BUTTON: u8 = 1;
 const RIGHT_BUTTON: u8 = 3;
 
 struct Desktop {
-    server: Child,
-    display: String,
     connection: RustConnection,
+    display: Display,
 }
 
 impl Desktop {
     fn start() -> Self {
-        // `-terminate` ends the server with its last client, should the test be killed.
-        let mut server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-terminate"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("cannot start Xvfb; `cargo xtask test` installs it");
-        let mut number = String::new();
-        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.is_empty(), "Xvfb ended without opening a display");
-        let display = format!(":{}", number.trim());
-        let (connection, _) = RustConnection::connect(Some(&display)).unwrap();
-        Self { server, display, connection }
+        let display = Display::start();
+        Self { connection: RustConnection::connect(Some(&display.name)).unwrap().0, display }
     }
 
     fn browser(&self) -> Browser {
-        Browser::options().visible().flag("--ozone-platform=x11").flag(&format!("--display={}", self.display)).start()
+        Browser::options()
+            .visible()
+            .flag("--ozone-platform=x11")
+            .flag(&format!("--display={}", self.display.name))
+            .start()
     }
 
     /// Every pointer event lands in the middle of the page.
@@ -83,15 +72,6 @@ impl Desktop {
             attributes.is_ok_and(|attributes| attributes.map_state == MapState::VIEWABLE)
         });
         windows
-    }
-}
-
-impl Drop for Desktop {
-    fn drop(&mut self) {
-        // Unlike a kill, this lets it remove its socket.
-        let server = rustix::process::Pid::from_child(&self.server);
-        let _ = rustix::process::kill_process(server, rustix::process::Signal::TERM);
-        let _ = self.server.wait();
     }
 }
 
