@@ -4,7 +4,7 @@
 
 /** @type {Record<Level, { name: string, allows: string }>} */
 export const LEVELS = {
-  look: { name: "Look", allows: "Read the page, scroll and take screenshots." },
+  look: { name: "Look", allows: "Read the page and its logs, scroll and take screenshots." },
   act: { name: "Act", allows: "Read, click, type, navigate and move files, as you." },
   full: { name: "Full control", allows: "Act, run scripts, and read cookies and sign-in tokens." },
 };
