@@ -19,7 +19,8 @@ fn main() -> Result<()> {
     let workspace = package.parent().context("the installer is not inside the workspace")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for source in SOURCES {
-        println!("cargo::rerun-if-changed={}", workspace.join(source).display());
+        // Relative, or a target folder that is copied to another checkout would go on watching the first.
+        println!("cargo::rerun-if-changed=../{source}");
     }
     println!("cargo::rerun-if-env-changed={}", toolchain::LINT_ONLY);
 
