@@ -71,6 +71,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, usize> {
 /// Reads JSON that may have comments and trailing commas. An error never quotes a string value: it may be a secret.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     let file = JsonFile::read(path)?;
+    if file.value.is_null() {
+        return Err(FileError::new(path, None, "it is empty"));
+    }
     serde_path_to_error::deserialize(&file.value).map_err(|error| {
         let steps = error.path().iter().map(|step| match step {
             Segment::Seq { index } => index.to_string(),
@@ -98,8 +101,9 @@ impl JsonFile {
     /// A file with nothing but comments holds `null`.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let text = read(path)?;
-        let value: Option<Value> = jsonc_parser::parse_to_serde_value(&text, &Default::default())
-            .map_err(|error| FileError::new(path, Some(error.line_display()), error.kind().to_string()))?;
+        let value: Option<Value> = jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| {
+            FileError::new(path, Some(error.line_display()), format!("this is not JSON ({})", error.kind()))
+        })?;
         Ok(Self { value: value.unwrap_or_default(), path: path.to_owned(), text })
     }
 
@@ -156,5 +160,8 @@ mod tests {
         let wrong = error("// note\n{ \"a\": [1,\n\"hunter2\",], }");
         assert_eq!(wrong, (3, "a[1]: invalid type: string, expected u8".into()));
         assert_eq!(error("{\n\"a\": }").0, 2);
+        assert!(error("```json\n{}\n```").1.starts_with("this is not JSON"));
+        std::fs::write(&file, "// nothing\n").unwrap();
+        assert_eq!(read_json::<Value>(file.path()).unwrap_err().cause, "it is empty");
     }
 }
