@@ -32,6 +32,7 @@ fn main() -> Result<()> {
             .input_path(build_worker(workspace, &out)?)
             .web(true)?
             .typescript(false)
+            .reset_state_function(true)
             .remove_name_section(is_release())
             .generate(&bound)?;
         list_files(&bound, "wasm/", &mut files)?;

@@ -63,11 +63,19 @@ pub fn arrived(link: LinkId, Hello { agent: id, name, folder, network, setup }: 
         let tidy = |text: &str, most| clip(&text.replace(tabhand_protocol::is_disruptive, " "), most);
         let (name, folder, network) = (tidy(&name, 60), tidy(&folder, 300), network.map(|from| tidy(&from, 60)));
         let agent = Rc::new(Agent { id, name, folder, network, setup, ..Agent::default() });
+        if consent::read(|ledger| ledger.held_by(&agent.id).next().is_some()) {
+            agent.current.set(consent::read(|ledger| ledger.current.get(&agent.id).copied()));
+            agent.tell(Event::Restarted);
+        }
         AGENTS.with_borrow_mut(|all| all.push(agent.clone()));
         agent
     });
     agent.link.set(Some(link));
-    consent::change(|ledger| ledger.file_readers.extend(agent.setup.file_urls.then(|| agent.id.clone())));
+    let Setup { file_urls, origins, .. } = &agent.setup;
+    consent::change(|ledger| {
+        ledger.file_readers.extend(file_urls.then(|| agent.id.clone()));
+        ledger.origins.extend((!origins.is_empty()).then(|| (agent.id.clone(), origins.clone())));
+    });
 }
 
 pub fn left(id: &str) {
@@ -92,6 +100,14 @@ pub fn await_return(id: String) {
 impl Agent {
     pub fn send(&self, message: &FromWorker) {
         self.link.get().inspect(|&link| link::send(link, message));
+    }
+
+    /// Stores which tab is its current one, for a worker that starts afresh.
+    pub fn save_current(&self) {
+        let stored = consent::read(|ledger| ledger.current.get(&self.id).copied());
+        if let Some(tab) = self.current.get().filter(|tab| Some(*tab) != stored && find(&self.id).is_some()) {
+            consent::change_quietly(|ledger| ledger.current.insert(self.id.clone(), tab));
+        }
     }
 
     /// Queues an event for the agent's next reply.

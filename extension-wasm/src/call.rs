@@ -60,6 +60,7 @@ pub fn begin(
         let reply = Box::new(Failure::argument("steps", "is empty").into());
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
+    crate::watchdog::note_call();
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());
@@ -72,8 +73,12 @@ pub fn begin(
         match clock::race(abandoned, async { Some(call.answer(choosing).await) }).await {
             Some(reply) => call.agent.send(&FromWorker::Reply { call: id, reply: Box::new(reply) }),
             None if choosing.is_some() => {}
-            None => call.log(call.tool(), "cancelled"),
+            None => {
+                call.used().inspect(|tab| tab.release_buttons());
+                call.log(call.tool(), "cancelled");
+            }
         }
+        call.agent.save_current();
         RUNNING.with_borrow_mut(|running| running.retain(|other| !Rc::ptr_eq(other, &call)));
         drop((call.used.take(), call.turn.take()));
     });
@@ -135,7 +140,9 @@ impl Call {
             let _ = consent::peek(self, opener).await;
         }
         let used = self.used().filter(|used| Some(used.id()) == self.tab.get());
-        if let Some(tab) = &used {
+        // Looking at a stuck page would only double the wait.
+        let is_stuck = matches!(results.last(), Some(Err(Failure::Stuck { .. })));
+        if let Some(tab) = used.as_ref().filter(|_| !is_stuck) {
             tab.follow_up(ran().any(shows_its_effect)).await;
             if ran().any(|operation| operation.tool().effect != Effect::Reads) {
                 let holding = tab.holding();
@@ -178,11 +185,11 @@ impl Call {
     /// The call's tab as the agent may know it. The debugger may hear of a move before the list of tabs does.
     async fn page(&self, used: Option<&GrantedTab>) -> Option<Page> {
         let page = consent::describe(&self.agent.id, &chrome::tab(self.tab.get()?).await.ok()?)?;
-        match used.map(GrantedTab::covered) {
-            Some(Err(Failure::LeftGrant { site } | Failure::SiteBlocked { site })) => {
-                Some(Page { place: Place::Elsewhere { site }, ..page })
-            }
-            _ => Some(page),
+        let failure = used.and_then(|used| used.covered().err());
+        let is_barred = !matches!(failure, Some(Failure::LeftGrant { .. }));
+        match failure.and_then(Failure::unseen_site) {
+            Some(site) => Some(Page { place: Place::Elsewhere { site, is_barred }, ..page }),
+            None => Some(page),
         }
     }
 
@@ -196,19 +203,24 @@ impl Call {
         &self.steps[self.step.get()]
     }
 
+    pub fn operation(&self) -> &Operation {
+        &self.step().operation
+    }
+
     pub fn tool(&self) -> &'static Tool {
-        self.step().operation.tool()
+        self.operation().tool()
     }
 
     /// The tab that the step names, else that of its ref, else the agent's current one.
     pub fn chosen_tab(&self) -> Result<Option<TabId>> {
         let (agent, step) = (&self.agent, self.step());
         let of_ref = step.operation.target().and_then(Ref::parse).and_then(|reference| agent.tab_of(reference));
-        if step.tab.zip(of_ref).is_some_and(|(named, owner)| named != owner) {
+        let named = step.tab.map(|tab| consent::read(|ledger| ledger.present_number(&agent.id, tab)));
+        if named.zip(of_ref).is_some_and(|(named, owner)| named != owner) {
             return Err(Failure::argument("tab", "is not the tab of the target's ref"));
         }
         let last_held = || consent::read(|ledger| ledger.held_by(&agent.id).last().map(|grant| grant.tab));
-        let tab = step.tab.or(of_ref).or(agent.current.get()).or_else(last_held);
+        let tab = named.or(of_ref).or(agent.current.get()).or_else(last_held);
         let Some(Err(failure)) = tab.map(|tab| self.standing(tab)) else { return Ok(tab) };
         // The agent is told once that its tab is gone, rather than have the call go to another unawares.
         if failure != Failure::Paused && agent.current.get() == tab {

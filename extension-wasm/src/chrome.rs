@@ -25,10 +25,10 @@ pub(crate) use incoming;
 incoming! {
     Tab {
         id: TabId, window_id: i32, group_id: i32, url: String, pending_url: String, title: String, status: String,
-        active: bool, pinned: bool, last_accessed: f64,
+        active: bool, pinned: bool, discarded: bool, width: u32, height: u32, last_accessed: f64,
     }
     Window { id: i32, tabs: Vec<Tab> }
-    FrameInfo { frame_id: i64, document_id: String, url: String }
+    FrameInfo { frame_id: i64, parent_frame_id: i64, document_id: String, url: String, error_occurred: bool }
 }
 
 #[wasm_bindgen]
@@ -37,8 +37,6 @@ extern "C" {
     pub type Port;
     #[wasm_bindgen(method, catch, js_name = postMessage)]
     fn post_message(this: &Port, message: &JsValue) -> Result<(), JsValue>;
-    #[wasm_bindgen(method)]
-    pub fn disconnect(this: &Port);
     #[wasm_bindgen(method, getter)]
     pub fn sender(this: &Port) -> JsValue;
     #[wasm_bindgen(method, getter, js_name = onMessage)]
@@ -58,7 +56,17 @@ extern "C" {
     pub fn manifest() -> JsValue;
 }
 
+#[wasm_bindgen(raw_module = "../ports.js")]
+extern "C" {
+    fn keep(port: &Port);
+    fn close(port: &Port);
+}
+
 impl Port {
+    pub fn disconnect(&self) {
+        close(self);
+    }
+
     /// A port that has closed says so through its listener, so a failure here needs no handling.
     pub fn post(&self, message: &impl Serialize) {
         let _ = self.post_message(&to_js(message));
@@ -66,6 +74,7 @@ impl Port {
 
     /// `on_close` gets Chrome's reason.
     pub fn listen(&self, mut on_message: impl FnMut(JsValue) + 'static, on_close: impl FnOnce(String) + 'static) {
+        keep(self);
         let listener = Closure::<dyn FnMut(JsValue)>::new(move |message| {
             on_message(message);
             crate::clock::wake();
@@ -168,6 +177,11 @@ pub async fn show(id: TabId) -> Result<()> {
 
 pub async fn frames(tab: TabId) -> Vec<FrameInfo> {
     call("webNavigation.getAllFrames", json!([{ "tabId": tab }])).await.unwrap_or_default()
+}
+
+/// What a promise of the extension's own JavaScript comes to.
+pub async fn awaited<T: DeserializeOwned>(promise: Promise) -> Result<T, String> {
+    from_js(&JsFuture::from(promise).await.map_err(|error| message_of(&error))?)
 }
 
 /// What `chrome.storage.<area>` holds under `key`.

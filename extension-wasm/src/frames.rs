@@ -1,6 +1,6 @@
 //! A tab's frames, each with the probe loaded in it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ use crate::cdp::{
 use crate::consent::{Act, COMMAND_MS, Full, GrantedTab, Look};
 use crate::debugger::Context;
 use crate::probe::{self, Method};
-use crate::{Result, chrome, clock};
+use crate::{Result, chrome, clock, scripting};
 
 /// How long a frame gets to announce its session or its world, and to finish parsing.
 const FRAME_MS: u32 = 1500;
@@ -35,10 +35,19 @@ pub struct Frame {
     /// The frame around it, and the element there that holds it.
     pub parent: Option<(Rc<Frame>, NodeId)>,
     pub listeners: crate::listeners::Known,
+    /// How `chrome.scripting` knows it, once that has been needed.
+    pub document: OnceCell<chrome::FrameInfo>,
     children: RefCell<HashMap<NodeId, FrameId>>,
 }
 
 impl Frame {
+    /// A frame that the debugger does not know.
+    pub fn scripted(document: chrome::FrameInfo, doc: DocId, parent: Option<(Rc<Self>, NodeId)>) -> Self {
+        let (id, session, world, listeners, children) = Default::default();
+        let url = document.url.clone();
+        Self { id, session, world, doc, url, parent, listeners, document: document.into(), children }
+    }
+
     /// This frame's owner, and that frame's, and so on up.
     pub fn owners(&self) -> impl Iterator<Item = &(Rc<Frame>, NodeId)> {
         std::iter::successors(self.parent.as_ref(), |(frame, _)| frame.parent.as_ref())
@@ -49,11 +58,24 @@ impl GrantedTab {
     pub async fn top(&self) -> Result<Rc<Frame>> {
         self.usable()?;
         let id = self.state().top.clone();
-        self.frame(id, None).await
+        match self.frame(id, None).await {
+            Err(Failure::ForeignFrame) => self.scripted_frame(None).await,
+            found => found,
+        }
     }
 
     /// The frame that the element `owner` holds.
     pub async fn child(&self, parent: &Rc<Frame>, owner: NodeId) -> Result<Rc<Frame>> {
+        let frame = match self.attached_child(parent, owner).await {
+            Err(Failure::ForeignFrame) => self.scripted_frame(Some((parent.clone(), owner))).await,
+            found => found,
+        }?;
+        self.may_enter(&frame.url)?;
+        self.sight().borrow_mut().places.insert(frame.doc, (parent.doc, owner));
+        Ok(frame)
+    }
+
+    async fn attached_child(&self, parent: &Rc<Frame>, owner: NodeId) -> Result<Rc<Frame>> {
         let known = parent.children.borrow().get(&owner).filter(|id| self.state().frames.contains_key(*id)).cloned();
         let id = match known {
             Some(id) => id,
@@ -64,10 +86,7 @@ impl GrantedTab {
                 .ok_or(Failure::Unsupported { why: "it holds no document".into() })?,
         };
         parent.children.borrow_mut().insert(owner, id.clone());
-        let frame = self.frame(id, Some((parent.clone(), owner))).await?;
-        self.may_enter(&frame.url)?;
-        self.sight().borrow_mut().places.insert(frame.doc, (parent.doc, owner));
-        Ok(frame)
+        self.frame(id, Some((parent.clone(), owner))).await
     }
 
     /// The frame that still shows this document.
@@ -113,8 +132,8 @@ impl GrantedTab {
         };
         let doc =
             returned(self.send(&session, load).await?, "the probe")?.result.value.as_f64().unwrap_or_default() as DocId;
-        let (listeners, children) = Default::default();
-        let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, listeners, children });
+        let (listeners, document, children) = Default::default();
+        let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, listeners, document, children });
         // The frame may have moved on since it was located, so the never list is held against where the probe is.
         self.may_enter(&self.ask(&frame, probe::Parsed { ms: FRAME_MS }).await?)?;
         if self.state().numbered_world(&frame.session, &id, frame.world.id).is_some() {
@@ -175,20 +194,31 @@ impl GrantedTab {
     }
 
     pub async fn ask_within<M: Method<Needs = Look>>(&self, frame: &Frame, method: M, ms: f64) -> Result<M::Reply> {
-        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), ms).await?)
+        self.run_probe(frame, method, ms).await
     }
 
     /// Tells the probe to stop something, whatever has become of the grant.
-    pub fn recall(&self, frame: &Frame, method: impl Method<Needs = Look>) {
-        self.undo(&frame.session, in_probe(frame, method.expression()));
+    pub fn recall<M: Method<Needs = Look>>(&self, frame: &Frame, method: M) {
+        let Some(document) = frame.document.get().map(|document| document.document_id.clone()) else {
+            return self.undo(&frame.session, in_probe(frame, method.expression()));
+        };
+        let (tab, call) = (self.id(), json!(["tabhandProbe", "call", M::NAME, method]));
+        wasm_bindgen_futures::spawn_local(async move { scripting::remind(tab, &document, call, COMMAND_MS).await });
     }
 
-    async fn run_probe(&self, frame: &Frame, name: &str, expression: String, ms: f64) -> Result<String> {
+    /// A request has a number, by which the probe knows one that comes again after a cut.
+    async fn run_probe<M: Method>(&self, frame: &Frame, method: M, ms: f64) -> Result<M::Reply> {
+        let (number, request) = ((js_sys::Math::random() * 1e15) as u64, json!(method));
+        let expression = format!("tabhandProbe.once({number}, {:?}, {request})", M::NAME);
         let command = Evaluate { await_promise: true, ..in_probe(frame, expression) };
-        match returned(self.send_within(&frame.session, command, ms).await?, name)?.result.value {
-            serde_json::Value::String(json) => Ok(json),
-            _ => Err(Failure::PageChanged),
-        }
+        let answer = match self.send_within(&frame.session, command, ms).await {
+            Err(Failure::ForeignFrame) => {
+                self.ask_scripted(frame, json!(["tabhandProbe", "once", number, M::NAME, request]), ms).await?
+            }
+            evaluated => returned(evaluated?, M::NAME)?.result.value,
+        };
+        let json = answer.as_str().ok_or(Failure::PageChanged)?;
+        tabhand_protocol::json::parse(json).map_err(|error| chrome::refused(M::NAME, &error.to_string()))
     }
 
     /// The debugger's handle for an element.
@@ -198,7 +228,7 @@ impl GrantedTab {
     }
 
     pub fn keep(&self, session: &Session, object: String) -> Handle {
-        Handle { tab: self.clone(), session: session.clone(), object }
+        Handle { tab: self.clone(), session: session.clone(), object, cuts: self.state().cuts }
     }
 
     pub async fn describe(&self, frame: &Frame, id: NodeId) -> Result<NodeInfo> {
@@ -222,13 +252,13 @@ impl GrantedTab {
 
 impl GrantedTab<Act> {
     pub async fn perform<M: Method<Needs = Act>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
-        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), COMMAND_MS).await?)
+        self.run_probe(frame, method, COMMAND_MS).await
     }
 }
 
 impl GrantedTab<Full> {
     pub async fn access<M: Method<Needs = Full>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
-        read_answer(M::NAME, &self.run_probe(frame, M::NAME, method.expression(), COMMAND_MS).await?)
+        self.run_probe(frame, method, COMMAND_MS).await
     }
 }
 
@@ -237,11 +267,12 @@ pub struct Handle {
     tab: GrantedTab,
     pub session: Session,
     pub object: String,
+    cuts: u64,
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        if !self.object.is_empty() {
+        if !self.object.is_empty() && self.cuts == self.tab.state().cuts {
             self.tab.undo(&self.session, ReleaseObject { object_id: std::mem::take(&mut self.object) });
         }
     }
@@ -251,15 +282,15 @@ fn in_probe(frame: &Frame, expression: String) -> Evaluate {
     Evaluate { expression, unique_context_id: frame.world.unique.clone(), ..Evaluate::default() }
 }
 
-fn read_answer<T: serde::de::DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    tabhand_protocol::json::parse(json).map_err(|error| chrome::refused(name, &error.to_string()))
-}
-
-/// The evaluation, unless our own script threw. A node that has left the page reads as a changed page.
+/// The evaluation, unless our own script threw.
 pub fn returned(evaluated: Evaluated, during: &str) -> Result<Evaluated> {
-    match evaluated.exception_details.as_ref().map(|exception| exception.describe()) {
-        Some(thrown) if thrown.contains("tabhand:gone") => Err(Failure::PageChanged),
-        Some(thrown) => Err(chrome::refused(during, &thrown)),
+    match &evaluated.exception_details {
+        Some(exception) => Err(thrown_by(during, &exception.describe())),
         None => Ok(evaluated),
     }
+}
+
+/// A node that has left the page reads as a changed page.
+pub fn thrown_by(script: &str, thrown: &str) -> Failure {
+    if thrown.contains("tabhand:gone") { Failure::PageChanged } else { chrome::refused(script, thrown) }
 }

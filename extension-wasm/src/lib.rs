@@ -12,6 +12,7 @@ mod consent;
 mod debugger;
 mod downloads;
 mod element;
+mod fence;
 mod frames;
 mod handovers;
 mod holdings;
@@ -31,25 +32,38 @@ mod popups;
 mod probe;
 mod profile;
 mod records;
+mod scripting;
 mod settle;
+mod shield;
 mod sight;
 mod signs;
 mod tools;
 mod turns;
 mod upgrade;
+mod waking;
+mod watchdog;
 
-use js_sys::Array;
+use js_sys::{Array, Function};
 use serde::de::DeserializeOwned;
 use tabhand_protocol::Failure;
 use wasm_bindgen::prelude::*;
 
 type Result<T, E = Failure> = std::result::Result<T, E>;
 
+thread_local! {
+    static CRASHED: std::cell::OnceCell<Function> = const { std::cell::OnceCell::new() };
+}
+
+/// `crashed` is called on a panic, after which nothing in this instance can be trusted.
 #[wasm_bindgen]
-pub async fn start() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+pub async fn start(crashed: Function) {
+    CRASHED.with(|known| drop(known.set(crashed)));
+    std::panic::set_hook(Box::new(|panic| {
+        web_sys::console::error_1(&panic.to_string().into());
+        CRASHED.with(|crashed| drop(crashed.get().map(|crashed| crashed.call0(&JsValue::NULL))));
+    }));
     futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers(), popups::note_front_tabs());
-    futures::join!(profile::restore(), own_tabs::restore());
+    futures::join!(profile::restore(), own_tabs::restore(), fence::restore(), consent::forget_closed_tabs());
     link::start().await;
 }
 
@@ -66,7 +80,10 @@ fn route(event: &str, args: &Array) -> Option<()> {
         chrome::from_js(&args.get(index)).ok()
     }
     match event {
-        "alarm" | "startup" => link::connect(),
+        "alarm" | "startup" => {
+            watchdog::review();
+            link::connect();
+        }
         "command" => person::shortcut(&arg::<String>(args, 0)?, arg(args, 1)),
         "debuggerDetach" => debugger::detached(arg(args, 0)?, &arg::<String>(args, 1)?),
         "debuggerEvent" => debugger::event(arg(args, 0)?, &args.get(1).as_string()?, &args.get(2)),
@@ -78,6 +95,7 @@ fn route(event: &str, args: &Array) -> Option<()> {
         "tabActivated" => popups::activated(arg(args, 0)?),
         "tabOpenedByPage" => popups::opened(arg(args, 0)?),
         "tabRemoved" => consent::tab_removed(arg(args, 0)?),
+        "tabReplaced" => consent::tab_replaced(arg(args, 1)?, arg(args, 0)?),
         "tabUpdated" => {
             marks::tab_updated(arg(args, 0)?, &arg(args, 1)?);
             pages::publish();
@@ -91,6 +109,7 @@ fn route(event: &str, args: &Array) -> Option<()> {
 fn changed() {
     clock::wake();
     debugger::reapply();
+    fence::update();
     marks::update();
     pages::publish();
 }

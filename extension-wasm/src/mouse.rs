@@ -66,6 +66,16 @@ impl Pointer {
         MouseEvent { click_count: count, ..self.event(if down { "mousePressed" } else { "mouseReleased" }, name) }
     }
 
+    /// The events that let go of every button that is down.
+    pub fn release(&mut self) -> Vec<MouseEvent> {
+        let down = self.buttons;
+        BUTTONS
+            .into_iter()
+            .filter(|(.., bit)| down & bit != 0)
+            .map(|(button, ..)| self.button(button, false, 1))
+            .collect()
+    }
+
     pub fn wheel(self, delta_x: f64, delta_y: f64) -> MouseEvent {
         MouseEvent { delta_x: Some(delta_x), delta_y: Some(delta_y), ..self.event("mouseWheel", "none") }
     }
@@ -167,6 +177,13 @@ impl GrantedTab<Act> {
 
     pub async fn drag_event(&self, kind: &'static str, at: Point, data: &Value) -> Result<()> {
         self.input(&None, DragEvent { r#type: kind, x: at.x, y: at.y, data: data.clone() }).await
+    }
+}
+
+impl GrantedTab {
+    pub fn release_buttons(&self) {
+        let events = self.state_mut().pointer.release();
+        events.into_iter().for_each(|event| self.undo(&None, event));
     }
 }
 

@@ -14,16 +14,19 @@ use crate::consent::{Act, Full, Look};
 
 macro_rules! files {
     ($($name:literal),*) => {
-        concat!(
+        /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
+        pub const SOURCE: &str = concat!(
             "'use strict'; if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
             $(include_str!(concat!("../../extension/probe/", $name, ".js")),)*
             "}\ntabhandProbe.docId",
-        )
+        );
+
+        /// The same as content scripts, for a tab that refuses the debugger.
+        pub const FILES: &[&str] = &[$(concat!("probe/", $name, ".js")),*];
     };
 }
 
-/// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
-pub const SOURCE: &str = files!(
+files!(
     "dom",
     "facts",
     "watch",
@@ -77,6 +80,7 @@ methods! {
     Look Query = "query" { selector: String } -> Option<Matches>;
     Look Showing = "showing" { selectors: Vec<&'static str> } -> Vec<bool>;
     Look FrameOwners = "frameOwners" {} -> Vec<NodeId>;
+    Look FrameIndex = "frameIndex" { id: NodeId } -> i64;
     Look Focused = "focused" {} -> Option<NodeId>;
     Look ElementAt = "elementAt" { x: f64, y: f64 } -> Option<NodeId>;
     Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool } -> Reached;

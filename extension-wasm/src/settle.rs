@@ -33,6 +33,7 @@ struct Watch<'a> {
     tab: &'a GrantedTab,
     began: f64,
     commits: u64,
+    cuts: u64,
     windows: u64,
     sessions: Vec<Session>,
     hooks: RefCell<Vec<Rc<Handle>>>,
@@ -72,7 +73,7 @@ impl GrantedTab {
         if result.is_ok() {
             watch.wait().await;
         }
-        if let Err(Failure::LeftGrant { site } | Failure::SiteBlocked { site }) = self.covered()
+        if let Some(site) = self.covered().err().and_then(Failure::unseen_site)
             && self.state().commits != watch.commits
         {
             self.call().agent.strayed.borrow_mut().insert(self.id(), site);
@@ -96,7 +97,8 @@ impl<'a> Watch<'a> {
         state.requests.set_acting(true);
         // A navigation that a beforeunload dialog holds up goes on when the dialog is answered.
         let began = if state.dialog.is_some() { 0.0 } else { clock::now() };
-        Self { tab, began, commits: state.commits, windows: state.windows, sessions, hooks: RefCell::default() }
+        let (commits, cuts, windows) = (state.commits, state.cuts, state.windows);
+        Self { tab, began, commits, cuts, windows, sessions, hooks: RefCell::default() }
     }
 
     async fn hook(&self, frame: &Frame, cause: Cause) {
@@ -108,13 +110,14 @@ impl<'a> Watch<'a> {
         let tab = self.tab;
         let least = Deadline::after(tab.call().limits.settle);
         let navigation = Deadline::after(tab.call().limits.navigation);
-        let (mut cap, mut commits) = (Deadline::after(CAP_MS), self.commits);
+        let (mut cap, mut hooked) = (Deadline::after(CAP_MS), (self.commits, self.cuts));
         let pending = loop {
             let in_page = self.page_is_quiet(cap).await;
             let waited = self.wait_for_page(navigation).await;
-            if tab.state().commits != commits && !navigation.has_passed() {
-                // A new document's own start-up is the action's effect too.
-                (commits, cap) = (tab.state().commits, Deadline::after(CAP_MS));
+            let now = (tab.state().commits, tab.state().cuts);
+            if now != hooked && !navigation.has_passed() && (now.0 != hooked.0 || !cap.has_passed()) {
+                // A new document's own start-up is the action's effect too. A cut loses the hooks as well.
+                (hooked, cap) = (now, if now.0 == hooked.0 { cap } else { Deadline::after(CAP_MS) });
                 self.hooks.take();
                 if let Ok(top) = tab.top().await {
                     self.hook(&top, Cause::Input).await;

@@ -334,6 +334,8 @@ impl GrantedTab {
 fn unreadable(failure: Failure) -> String {
     match failure {
         Failure::SiteBlocked { site } => format!("the person has barred agents from {site}"),
+        Failure::OriginBlocked { site } => format!("the origin lists keep you from {site}"),
+        Failure::Stuck { .. } => "it does not answer".into(),
         Failure::Restricted { what } => format!("Tabhand does not work on {what}"),
         Failure::PageChanged | Failure::Timeout { .. } => "it has not loaded yet".into(),
         other => other.to_string(),

@@ -15,7 +15,7 @@ const QUEUE_MS: f64 = 45_000.0;
 const ACTING_MS: f64 = 30_000.0;
 
 /// How long after an action began a new tab or a download counts as its effect.
-const AFTERMATH_MS: f64 = 10_000.0;
+pub const AFTERMATH_MS: f64 = 10_000.0;
 
 thread_local! {
     static QUEUE: RefCell<Vec<Rc<TabId>>> = RefCell::default();
@@ -62,6 +62,11 @@ pub fn act(tab: TabId, agent: &str) -> Result<()> {
         actors.insert(tab, (agent.to_owned(), clock::now()));
         Ok(())
     })
+}
+
+/// The agent that last acted in the tab.
+pub fn actor(tab: TabId) -> Option<String> {
+    ACTORS.with_borrow(|actors| Some(actors.get(&tab)?.0.clone()))
 }
 
 /// Whether what the tab does now may come of an agent's action. Otherwise it is taken for the person's doing.

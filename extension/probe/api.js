@@ -43,6 +43,15 @@ function showing({ selectors }) {
   return selectors.map((selector) => shown.some((element) => safe(element).matches(selector)));
 }
 
+/**
+ * The index of an element's frame among this window's, or -1 for one in a shadow tree.
+ * @param {{ id: number }} request
+ */
+function frameIndex({ id }) {
+  const content = Reflect.get(elementOf(id), "contentWindow");
+  return Array.from({ length: window.length }, (_, index) => window[index]).indexOf(content);
+}
+
 /** @param {Node | null} node */
 const idIfAny = (node) => node && idOf(node);
 
@@ -55,6 +64,7 @@ const methods = {
   dropState,
   fieldOf,
   focusField,
+  frameIndex,
   frameOwners,
   gather,
   giveFiles,
@@ -91,13 +101,29 @@ const methods = {
   focused: () => idIfAny(focusedElement()),
 };
 
+/** The latest answers. The debugger can be cut off before one arrives, and a request must not be carried out twice. */
+const answers = /** @type {Map<number, Promise<string>>} */ (new Map());
+const KEPT_ANSWERS = 8;
+const KEPT_CHARS = 200_000;
+
+/** @type {(method: keyof typeof methods, request: never) => Promise<string>} */
+const answer = async (method, request) => JSON.stringify((await methods[method](request)) ?? null);
+
+/** @type {(number: number, method: keyof typeof methods, request: never) => Promise<string>} */
+async function answerOnce(number, method, request) {
+  const promised = answers.get(number) ?? answer(method, request);
+  answers.set(number, promised);
+  for (const old of answers.keys()) if (answers.size > KEPT_ANSWERS) answers.delete(old);
+  const text = await promised;
+  if (text.length > KEPT_CHARS) answers.delete(number);
+  return text;
+}
+
 Reflect.set(globalThis, "tabhandProbe", {
   docId,
-  /**
-   * @param {keyof typeof methods} method
-   * @param {never} request
-   */
-  call: async (method, request) => JSON.stringify((await methods[method](request)) ?? null),
+  document: () => docId,
+  call: answer,
+  once: answerOnce,
   element: elementOf,
   /** @param {Node[]} nodes */
   markListening: (nodes) => nodes.forEach((node) => listening.add(node)),

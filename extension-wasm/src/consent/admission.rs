@@ -7,10 +7,12 @@ use tabhand_protocol::args::RequestTab;
 use tabhand_protocol::{Event, Failure, Level, TabId};
 
 use super::granted::{Act, Full, GrantedTab, Permit, Rank, granted};
+use super::mending::does_without_debugger;
 use super::prompts::{self, Ask, Subject};
 use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
-use crate::{Result, chrome, clock, debugger, holdings, own_tabs, profile, turns};
+use crate::debugger::{Attachment, Line};
+use crate::{Result, chrome, clock, debugger, fence, holdings, own_tabs, profile, turns, waking};
 
 /// The least time that a busy page gets to answer the debugger for the first time.
 const ATTACH_MS: u32 = 3000;
@@ -62,13 +64,39 @@ async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
     if holdings::of(&call.agent, tab).holds_scripts_back() && is_new {
         call.tell(Event::ScriptsHeldBack);
     }
-    let attachment = debugger::attach(&Permit(tab), call.limits.action.max(ATTACH_MS).into()).await?;
+    fence::raise(&call.agent, tab, L::LEVEL > Level::Look).await?;
+    let attachment = attach(call, &Permit(tab)).await?;
     if is_new {
         // Another agent may have had the tab attached, without this one's presets.
         debugger::reapply();
     }
-    call.set_used(granted(call, attachment.clone()));
-    Ok(granted(call, attachment))
+    let used: GrantedTab = granted(call, attachment.clone());
+    call.set_used(used.clone());
+    match used.open_line().await {
+        Err(Failure::ForeignFrame) if L::LEVEL == Level::Look => Ok(granted(call, attachment)),
+        opened => opened.map(|()| granted(call, attachment)),
+    }
+}
+
+async fn attach(call: &Call, permit: &Permit) -> Result<Rc<Attachment>> {
+    if let Some(attachment) = debugger::ready(permit) {
+        return Ok(attachment);
+    }
+    // Attaching at every look would make a password manager's menu flicker under the person's hands.
+    let shut_out = call.used().filter(|used| used.id() == permit.tab() && used.state().line == Line::Refused);
+    if let Some(used) = shut_out.filter(|_| does_without_debugger(call)) {
+        return used.documents().await.map(|_| used.attachment().clone());
+    }
+    waking::wake_if_discarded(permit, call).await?;
+    match debugger::attach(permit, attach_ms(call)).await {
+        Err(Failure::Crashed) => waking::revive_if_asked(permit, call).await?,
+        attached => return attached,
+    }
+    debugger::attach(permit, attach_ms(call)).await
+}
+
+pub(super) fn attach_ms(call: &Call) -> f64 {
+    call.limits.action.max(ATTACH_MS).into()
 }
 
 pub async fn require_present_site(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<()> {

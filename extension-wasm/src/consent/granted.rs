@@ -11,11 +11,16 @@ use wasm_bindgen::JsValue;
 use super::Site;
 use crate::call::Call;
 use crate::cdp::{Command, Passage, Session};
-use crate::debugger::{Attachment, State};
+use crate::debugger::{self, Attachment, Line, State};
 use crate::{Result, chrome, clock};
 
 /// Commands have no timeout of their own.
 pub const COMMAND_MS: f64 = 20_000.0;
+
+/// How often one command is sent into a line that keeps being cut.
+const SENDINGS: usize = 4;
+
+const PDF_VIEWER: &str = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/";
 
 /// Lets its holder attach to a tab and send it commands.
 pub struct Permit(pub(super) TabId);
@@ -94,6 +99,19 @@ pub(super) fn granted<L: Rank>(call: &Rc<Call>, attachment: Rc<Attachment>) -> G
     L::around(Look { call: call.clone(), attachment, level: L::LEVEL })
 }
 
+/// Whether the commands of a level may be sent twice. The probe, which `Look` commands carry, guards itself.
+trait Repeat {
+    const IS_HARMLESS: bool = false;
+}
+
+impl Repeat for Look {
+    const IS_HARMLESS: bool = true;
+}
+
+impl Repeat for Act {}
+impl Repeat for Full {}
+impl Repeat for Passage {}
+
 type Check = fn(&GrantedTab) -> Result<()>;
 
 impl GrantedTab {
@@ -103,6 +121,10 @@ impl GrantedTab {
 
     pub fn call(&self) -> &Rc<Call> {
         &self.0.call
+    }
+
+    pub(super) fn attachment(&self) -> &Rc<Attachment> {
+        &self.0.attachment
     }
 
     pub fn state(&self) -> Ref<'_, State> {
@@ -136,10 +158,10 @@ impl GrantedTab {
 
     /// Puts in force what the agent's holding asks for now.
     pub async fn apply(&self) -> Result<()> {
+        self.open_line().await?;
         let applied = clock::within(COMMAND_MS, self.0.attachment.apply());
         let blocked = clock::until(|| self.state().dialog.clone().map(|dialog| Err(Failure::DialogOpen { dialog })));
-        clock::race(async { applied.await.ok_or(Failure::timeout("the page to answer", COMMAND_MS as u32))? }, blocked)
-            .await
+        clock::race(async { applied.await.ok_or(Failure::Stuck { ms: COMMAND_MS as u32 })? }, blocked).await
     }
 
     /// Whether the page is covered and can answer.
@@ -160,20 +182,25 @@ impl GrantedTab {
             {
                 Ok(())
             }
+            Err(_) if frame_url.starts_with(PDF_VIEWER) => Err(Failure::Unsupported {
+                why: "it is the browser's PDF viewer, which browser_take_screenshot shows".into(),
+            }),
             Err(restricted) => Err(restricted),
         }
     }
 
     /// Pixels and coordinates know no frames, so they need every frame of the tab to be open to agents.
     pub async fn may_enter_all_frames(&self) -> Result<()> {
-        if super::read(|ledger| ledger.settings.never.is_empty()) {
+        let agent = &self.call().agent;
+        if agent.setup.origins.is_empty() && super::read(|ledger| ledger.settings.never.is_empty()) {
             return Ok(());
         }
         let frames = chrome::frames(self.id()).await;
         frames
             .iter()
+            .filter(|frame| !frame.error_occurred)
             .filter_map(|frame| Site::of(&frame.url).ok())
-            .try_for_each(|site| super::read(|ledger| ledger.unbarred(&site)))
+            .try_for_each(|site| super::read(|ledger| ledger.open_to(&agent.id, &site)))
     }
 
     pub async fn send<C: Command<Needs = Look>>(&self, session: &Session, command: C) -> Result<C::Reply> {
@@ -194,18 +221,64 @@ impl GrantedTab {
         drop(self.0.attachment.send(&Permit(self.id()), session, C::METHOD, &command.params()));
     }
 
-    async fn typed<C: Command>(&self, session: &Session, command: C, ms: f64, check: Check) -> Result<C::Reply> {
-        let reply = self.exchange(session, C::METHOD, command.params(), ms, check).await?;
-        chrome::from_js(&reply).map_err(|message| chrome::refused(C::METHOD, &message))
+    /// Sends a command until it is answered. One that may have taken effect is sent only once.
+    async fn typed<C: Command<Needs: Repeat>>(
+        &self,
+        to: &Session,
+        command: C,
+        ms: f64,
+        check: Check,
+    ) -> Result<C::Reply> {
+        let (params, cuts) = (command.params(), self.state().cuts);
+        for _ in 0..SENDINGS {
+            check(self)?;
+            let was_open = self.state().line == Line::Open;
+            self.open_line().await?;
+            // An object's id means something else, or nothing, after a cut.
+            if params.get("objectId").is_some() && (!was_open || self.state().cuts != cuts) {
+                return Err(Failure::PageChanged);
+            }
+            let before = self.state().cuts;
+            let message = match self.exchange(to, C::METHOD, &params, ms, check).await? {
+                Ok(reply) => return chrome::from_js(&reply).map_err(|message| chrome::refused(C::METHOD, &message)),
+                Err(message) => message,
+            };
+            let may_have_run = debugger::was_cut_short(&message);
+            if !may_have_run && !debugger::was_not_sent(&message) {
+                return Err(interpret(C::METHOD, &message));
+            }
+            // The browser fails a command before it tells of the cut, but tells before it answers anything else.
+            let _ = chrome::tab(self.id()).await;
+            if self.state().cuts == before && self.state().ended.is_none() {
+                if may_have_run {
+                    // Only a cross-site frame's session has ended, with its document.
+                    return Err(Failure::PageChanged);
+                }
+                self.attachment().cut();
+            }
+            if may_have_run && !<C::Needs as Repeat>::IS_HARMLESS {
+                let _ = self.open_line().await;
+                return check(self).and(Err(Failure::Cut));
+            }
+        }
+        Err(Failure::ForeignFrame)
     }
 
-    async fn exchange(&self, session: &Session, method: &str, params: Value, ms: f64, check: Check) -> Result<JsValue> {
+    /// Gives the command's reply, or the browser's message.
+    async fn exchange(
+        &self,
+        session: &Session,
+        method: &str,
+        params: &Value,
+        ms: f64,
+        check: Check,
+    ) -> Result<Result<JsValue, String>> {
         check(self)?;
-        let sent = self.0.attachment.send(&Permit(self.id()), session, method, &params);
+        let sent = self.0.attachment.send(&Permit(self.id()), session, method, params);
         let answered = async {
-            let reply =
-                clock::within(ms, sent).await.ok_or_else(|| Failure::timeout("the page to answer", ms as u32))?;
-            reply.map_err(|message| interpret(method, &message))
+            let reply = clock::within(ms, sent).await;
+            self.state_mut().may_be_stuck |= reply.is_none();
+            reply.ok_or(Failure::Stuck { ms: ms as u32 })
         };
         // The check comes first. Events arrive before the replies that follow them, so it sees the reply's document.
         clock::race(async { Err(clock::until(|| check(self).err()).await) }, answered).await
@@ -218,7 +291,8 @@ impl GrantedTab<Act> {
         self.usable()?;
         self.call().note_input();
         match self.typed(session, command, COMMAND_MS, GrantedTab::usable).await {
-            Err(failure) if !is_reaction(&failure) => Err(failure),
+            // The browser hands input on as soon as it gets it, and what the page then holds is checked.
+            Err(failure) if !is_reaction(&failure) && failure != Failure::Cut => Err(failure),
             _ => Ok(()),
         }
     }
@@ -260,6 +334,7 @@ pub fn is_reaction(failure: &Failure) -> bool {
             | Failure::PageChanged
             | Failure::LeftGrant { .. }
             | Failure::SiteBlocked { .. }
+            | Failure::OriginBlocked { .. }
             | Failure::Restricted { .. }
             | Failure::TabClosed
     )
@@ -267,7 +342,7 @@ pub fn is_reaction(failure: &Failure) -> bool {
 
 /// Chrome's errors have no codes.
 fn interpret(method: &str, message: &str) -> Failure {
-    const DOCUMENT_GONE: [&str; 10] = [
+    const DOCUMENT_GONE: [&str; 8] = [
         "context with specified id",
         "uniqueContextId not found",
         "context was destroyed",
@@ -276,8 +351,6 @@ fn interpret(method: &str, message: &str) -> Failure {
         "No frame for given id",
         "Could not find object with given id",
         "Not attached to an active page",
-        "Detached while handling",
-        "Debugger is not attached",
     ];
     if DOCUMENT_GONE.iter().any(|words| message.contains(words)) {
         Failure::PageChanged

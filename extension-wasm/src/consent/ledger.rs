@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tabhand_protocol::{Failure, Level, TabId};
+use tabhand_protocol::{Failure, Level, OriginLists, TabId};
 
 use super::settings::Settings;
 use super::site::Site;
@@ -19,6 +19,8 @@ pub struct Grant {
     /// The agent opened the tab, or a page that it held did.
     pub opened: bool,
     pub opener: Option<TabId>,
+    /// The numbers that the tab has had before.
+    pub former: Vec<TabId>,
 }
 
 impl Grant {
@@ -54,6 +56,10 @@ pub struct Ledger {
     taken: Vec<(String, TabId)>,
     /// The same for every agent, after Stop all.
     halted: bool,
+    /// Each agent's current tab, so that no call goes to another after the worker restarts.
+    pub current: BTreeMap<String, TabId>,
+    /// The origin lists of the agents that have any.
+    pub origins: BTreeMap<String, OriginLists>,
     #[serde(skip)]
     pub settings: Settings,
     /// In a profile that Tabhand made, every site counts as allowed. Pause, Take back and Stop all still hold.
@@ -102,6 +108,9 @@ impl Ledger {
         if site.is_file() && !self.file_readers.contains(agent) {
             let what = "file: pages, unless it is started with --allow-unrestricted-file-access".into();
             return Err(Failure::Restricted { what });
+        }
+        if self.origins.get(agent).is_some_and(|lists| !lists.allows(&site.to_string())) {
+            return Err(Failure::OriginBlocked { site: site.to_string() });
         }
         self.unbarred(site)
     }
@@ -227,6 +236,22 @@ impl Ledger {
         heirs.into_iter().map(|(grant, _)| grant.agent).collect()
     }
 
+    pub fn knows(&self, tab: TabId) -> bool {
+        self.grants.iter().any(|grant| grant.tab == tab) || self.offers.iter().any(|offer| offer.tab == tab)
+    }
+
+    pub fn renumber(&mut self, old: TabId, new: TabId) {
+        self.grants.iter_mut().filter(|grant| grant.tab == old).for_each(|grant| grant.former.push(old));
+        let granted = self.grants.iter_mut().flat_map(|grant| [Some(&mut grant.tab), grant.opener.as_mut()]).flatten();
+        let tabs = granted.chain(self.offers.iter_mut().map(|offer| &mut offer.tab)).chain(self.current.values_mut());
+        tabs.filter(|tab| **tab == old).for_each(|tab| *tab = new);
+    }
+
+    /// The present number of a tab that the agent may know by an earlier one.
+    pub fn present_number(&self, agent: &str, tab: TabId) -> TabId {
+        self.held_by(agent).find(|grant| grant.former.contains(&tab)).map_or(tab, |grant| grant.tab)
+    }
+
     pub fn pause(&mut self, agent: &str, tab: TabId, paused: bool) {
         self.grants
             .iter_mut()
@@ -255,6 +280,8 @@ impl Ledger {
 
     pub fn forget_agent(&mut self, agent: &str) -> Vec<Grant> {
         self.file_readers.remove(agent);
+        self.current.remove(agent);
+        self.origins.remove(agent);
         self.tickets.retain(|(holder, _)| holder != agent);
         self.taken.retain(|taken| taken.0 != agent);
         self.end(|grant| grant.agent == agent)

@@ -4,6 +4,7 @@ mod admission;
 mod choosing;
 mod granted;
 mod ledger;
+mod mending;
 pub mod prompts;
 mod settings;
 mod site;
@@ -36,10 +37,16 @@ pub fn read<T>(read: impl FnOnce(&Ledger) -> T) -> T {
 
 /// Changes the ledger. Calls in flight notice at once.
 pub fn change<T>(change: impl FnOnce(&mut Ledger) -> T) -> T {
+    let result = change_quietly(change);
+    crate::changed();
+    result
+}
+
+/// For a change that nothing shows or waits on.
+pub fn change_quietly<T>(change: impl FnOnce(&mut Ledger) -> T) -> T {
     let result = LEDGER.with_borrow_mut(change);
     // Session storage lasts as long as tab ids do: through a restart of the worker, not of the browser.
     Chore::request(&SAVING, || async { drop(chrome::store("session", "ledger", read(|ledger| json!(ledger))).await) });
-    crate::changed();
     result
 }
 
@@ -58,7 +65,16 @@ pub async fn restore() {
     ledger.settings = settings.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
     ledger.is_launched = crate::profile::is_launched();
     ledger.grants.iter().for_each(|grant| agents::await_return(grant.agent.clone()));
+    if !ledger.grants.is_empty() {
+        crate::watchdog::note_call();
+    }
     LEDGER.set(ledger);
+}
+
+/// The event that tells of a closed tab may have gone to a worker that did not live to store it.
+pub async fn forget_closed_tabs() {
+    let Ok(open) = chrome::call::<Vec<chrome::Tab>>("tabs.query", json!([{}])).await else { return };
+    change(|ledger| ledger.end(|grant| open.iter().all(|tab| tab.id != grant.tab)));
 }
 
 /// Ends grants, and undoes what was done to their tabs.
@@ -68,6 +84,9 @@ pub fn end(ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) -> Vec<Grant> {
         let was_last = !read(|ledger| ledger.grants.iter().any(|grant| grant.tab == *tab));
         holdings::end(agent, *tab);
         debugger::grant_ended(*tab, agent, was_last);
+        if was_last {
+            wasm_bindgen_futures::spawn_local(crate::shield::restore(*tab));
+        }
         turns::stop_acting(*tab, agent);
         handovers::withdraw(agent, *tab);
         prompts::withdraw(|prompt| prompt.agent.id == *agent && prompt.ask.subject.tab() == Some(*tab));
@@ -95,6 +114,21 @@ pub fn tab_removed(tab: TabId) {
     }
 }
 
+/// To the person it is the same tab, which the browser has discarded or swapped for a page that it had prepared.
+pub fn tab_replaced(old: TabId, new: TabId) {
+    debugger::forget(old, Failure::PageChanged);
+    if !read(|ledger| ledger.knows(old)) {
+        return;
+    }
+    change(|ledger| ledger.renumber(old, new));
+    for agent in agents::all().iter().filter(|agent| read(|ledger| ledger.grant(&agent.id, new).is_some())) {
+        holdings::end(&agent.id, old);
+        agent.forget_tab(old);
+        agent.current.set(agent.current.get().map(|current| if current == old { new } else { current }));
+        agent.tell(Event::TabRenumbered { old, new });
+    }
+}
+
 /// Whether an address is on the never list.
 pub fn bars(address: &str) -> bool {
     read(|ledger| !ledger.settings.never.is_empty() && Site::of(address).is_ok_and(|site| ledger.settings.bars(&site)))
@@ -107,8 +141,13 @@ pub fn describe(agent: &str, tab: &chrome::Tab) -> Option<Page> {
     let place = match (level, site) {
         (Err(Failure::Paused), _) => Place::Paused,
         (Ok(Some(_)), Ok(_)) => Place::Granted { title: Quoted::new(&tab.title), url: tab.url.clone() },
-        (Ok(None) | Err(Failure::SiteBlocked { .. }), Ok(site)) => Place::Elsewhere { site: site.to_string() },
-        (Ok(_), Err(_)) | (Err(Failure::Restricted { .. }), _) => Place::Elsewhere { site: BROWSER_PAGE.into() },
+        (Ok(None), Ok(site)) => Place::Elsewhere { site: site.to_string(), is_barred: false },
+        (Err(Failure::SiteBlocked { site } | Failure::OriginBlocked { site }), Ok(_)) => {
+            Place::Elsewhere { site, is_barred: true }
+        }
+        (Ok(_), Err(_)) | (Err(Failure::Restricted { .. }), _) => {
+            Place::Elsewhere { site: BROWSER_PAGE.into(), is_barred: true }
+        }
         (Err(_), _) => return None,
     };
     Some(Page { tab: tab.id, place })

@@ -44,8 +44,25 @@ pub struct Chooser {
     pub opened: f64,
 }
 
+/// Whether commands get through. Another extension's frame makes the browser cut the debugger off.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Line {
+    /// It is being attached, for the first time or again.
+    #[default]
+    Mending,
+    Open,
+    Cut,
+    /// It stays cut for the rest of the call.
+    Refused,
+}
+
 #[derive(Default)]
 pub struct State {
+    pub line: Line,
+    /// How often it has been cut.
+    pub cuts: u64,
+    /// Whether a command has gone unanswered in this document.
+    pub may_be_stuck: bool,
     /// Why the attachment is over.
     pub ended: Option<Failure>,
     pub top: FrameId,
@@ -77,7 +94,14 @@ pub struct State {
     pub page_tools: PageTools,
     pub(super) worlds: Vec<World>,
     pub(super) children: Vec<Child>,
+    /// What the sessions of these targets were called before a cut.
+    pub(super) former_names: HashMap<String, String>,
+    pub(super) lately_detached: Vec<Child>,
+    /// Whether the browser has the debugger attached.
+    pub(super) is_attached: bool,
     document_request: String,
+    /// Names the top document.
+    loader: String,
 }
 
 chrome::incoming! {
@@ -93,12 +117,42 @@ chrome::incoming! {
 
 impl State {
     pub(super) fn begin(&mut self, top: FrameInfo) {
+        if !self.loader.is_empty() && self.loader != top.loader_id {
+            self.count_commit();
+        }
         self.site = Some(Site::of(top.address()));
-        self.top = top.id;
+        (self.top, self.loader) = (top.id, top.loader_id);
+    }
+
+    fn count_commit(&mut self) {
+        (self.commits, self.moves, self.may_be_stuck) = (self.commits + 1, self.moves + 1, false);
+    }
+
+    /// Takes the tab's site from elsewhere, while no event can tell of it.
+    pub fn found_on(&mut self, site: Result<Site, Failure>) {
+        if self.line != Line::Open && self.site.replace(site.clone()).is_some_and(|before| before != site) {
+            self.count_commit();
+        }
+    }
+
+    /// Forgets what only further events could bring to an end.
+    pub(super) fn cut(&mut self) {
+        (self.cuts, self.is_attached) = (self.cuts + 1, false);
+        if self.line == Line::Open {
+            self.line = Line::Cut;
+        }
+        self.loads.clear();
+        self.requests.clear();
+        self.lose_worlds();
+    }
+
+    /// Ends the attaching, which may have been cut off again since.
+    pub fn line_is_up(&mut self) {
+        self.line = if self.is_attached { Line::Open } else { Line::Cut };
     }
 
     pub(super) fn is_ready(&self) -> bool {
-        self.site.is_some() && self.ended.is_none()
+        self.line == Line::Open && self.ended.is_none()
     }
 
     /// A dialog cannot be seen after attaching again, and a waiting file chooser would be lost.
@@ -172,7 +226,8 @@ impl State {
                     holding.journal.borrow_mut().turn_page(&event.frame.loader_id);
                     holding.highlights.set(false);
                 }
-                (self.commits, self.moves) = (self.commits + 1, self.moves + 1);
+                self.count_commit();
+                self.loader.clear();
                 self.begin(event.frame);
                 self.advance(self.top.clone(), Stage::Committed);
                 if event.r#type == "BackForwardCacheRestore" {

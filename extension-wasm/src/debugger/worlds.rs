@@ -9,8 +9,11 @@ use crate::consent::{self, Site};
 use crate::frames::Frame;
 use crate::overrides::Reach;
 
+/// The browser ends the sessions around another extension's frame just before it cuts off the tab's own.
+const LATELY_DETACHED: usize = 8;
+
 /// A JavaScript world. Its number is reused by other processes; its unique id is not.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Context {
     pub id: i64,
     pub unique: String,
@@ -27,7 +30,10 @@ pub struct World {
 }
 
 pub struct Child {
+    /// What the worker calls its session: the first id that it had, which lasts through cuts.
     session: String,
+    /// The browser's id for it.
+    live: String,
     /// For a frame, this is the frame's id.
     target: String,
     is_frame: bool,
@@ -44,6 +50,28 @@ chrome::incoming! {
 }
 
 impl State {
+    /// The worker's name for a session of the browser's.
+    pub(super) fn named(&self, live: Session) -> Session {
+        let child = self.children.iter().find(|child| Some(&child.live) == live.as_ref());
+        child.map(|child| child.session.clone()).or(live)
+    }
+
+    pub(super) fn live<'a>(&'a self, session: &'a str) -> &'a str {
+        self.children.iter().find(|child| child.session == session).map_or(session, |child| &child.live)
+    }
+
+    /// The browser announces the worlds and children again after a cut. Worlds keep their ids, but sessions do not.
+    pub(super) fn lose_worlds(&mut self) {
+        self.former_names.extend(
+            self.lately_detached.drain(..).chain(self.children.drain(..)).map(|child| (child.target, child.session)),
+        );
+        self.drop_worlds(|_| true);
+    }
+
+    pub(super) fn children_are_ready(&self) -> bool {
+        self.children.iter().all(|child| child.is_ready || !child.is_frame)
+    }
+
     pub(super) fn session_is_ready(&mut self, ready: &str) {
         self.children.iter_mut().filter(|child| child.session == ready).for_each(|child| child.is_ready = true);
     }
@@ -129,10 +157,12 @@ impl State {
     pub(super) fn world_event(&mut self, session: &Session, method: &str, params: &JsValue) -> Option<String> {
         match method {
             "Target.attachedToTarget" => {
-                let ChildTarget { session_id: session, target_info: info } = chrome::from_js(params).ok()?;
+                let ChildTarget { session_id: live, target_info: info } = chrome::from_js(params).ok()?;
+                let session = self.former_names.remove(&info.target_id).unwrap_or_else(|| live.clone());
                 let is_frame = info.r#type == "iframe";
                 self.children.push(Child {
                     session: session.clone(),
+                    live,
                     target: info.target_id,
                     is_frame,
                     is_ready: false,
@@ -140,8 +170,9 @@ impl State {
                 return Some(session);
             }
             "Target.detachedFromTarget" => {
-                let gone = chrome::from_js::<ChildTarget>(params).ok()?.session_id;
-                self.children.retain(|child| child.session != gone);
+                let gone = self.named(Some(chrome::from_js::<ChildTarget>(params).ok()?.session_id))?;
+                self.lately_detached.extend(self.children.extract_if(.., |child| child.session == gone));
+                self.lately_detached.drain(..self.lately_detached.len().saturating_sub(LATELY_DETACHED));
                 self.drop_worlds(|world| world.session.as_ref() == Some(&gone));
             }
             "Runtime.executionContextCreated" => {

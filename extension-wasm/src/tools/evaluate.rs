@@ -58,7 +58,7 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     let ms = tab.call().limits.action.max(SCRIPT_MS);
     let evaluated =
         match tab.settled_on(Some(&frame), Cause::Input, tab.script(&frame.session, command, ms.into())).await {
-            Err(Failure::Timeout { .. }) => {
+            Err(Failure::Stuck { .. }) => {
                 if clock::within(STUCK_MS, tab.ask(&frame, probe::Focused {})).await.is_none() {
                     tab.undo(&frame.session, cdp::StopScript {});
                 }

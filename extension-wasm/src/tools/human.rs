@@ -14,7 +14,7 @@ use crate::consent::{self, GrantedTab, Site};
 use crate::frames::Frame;
 use crate::handovers::{self, Kind};
 use crate::sight::{Follow, Scope};
-use crate::{Result, chrome, probe};
+use crate::{Result, chrome, probe, shield};
 
 /// Many clients give up on a call after a minute.
 const WAIT_S: f64 = 50.0;
@@ -48,6 +48,7 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
     call.take_turn(tab).await?;
     let site = Site::of(&chrome::tab(tab).await?.url)?;
     call.set_site(&site);
+    shield::restore(tab).await;
 
     let start = observe(call, tab, expect).await?;
     let goes_on = handovers::find(Kind::Wait, &call.agent, tab).is_some();
@@ -111,7 +112,7 @@ async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Obs
     // On a site that is not granted, a pattern is held against the origin alone. Otherwise it could spell out the path.
     let url = match consent::describe(&call.agent.id, &info).map(|page| page.place) {
         Some(Place::Granted { url, .. }) => url,
-        Some(Place::Elsewhere { site }) => site + UNKNOWN_PATH,
+        Some(Place::Elsewhere { site, .. }) => site + UNKNOWN_PATH,
         _ => String::new(),
     };
     seen.expected = expect.filter(is_url).map(|pattern| url_matches(pattern, &url));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tabhand_protocol::args::{Navigate, NavigateBack, Route, Travel};
-use tabhand_protocol::{Failure, Level, Outcome, Place, Quoted, TabId};
+use tabhand_protocol::{Event, Failure, Level, Outcome, Place, Quoted, TabId};
 use url::Url;
 
 use crate::call::Call;
@@ -119,6 +119,10 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
         Some(id) => consent::admit_to_leave(call, id, None).await?,
         None => consent::admit(call).await?,
     };
+    if go == Travel::Reload && call.report.borrow().events.iter().any(|event| matches!(event, Event::Woken { .. })) {
+        call.report.borrow_mut().follow = Follow::Snapshot;
+        return Ok(Outcome::Loaded { url: tab.top().await?.url.clone(), status: None });
+    }
     let history = tab.steer(cdp::GetHistory {}, COMMAND_MS).await?;
     let (step, direction) = match go {
         Travel::Back => (-1, "back"),
@@ -159,6 +163,13 @@ async fn arrive(
     if let Err(failure @ Failure::DialogOpen { .. }) = tab.usable() {
         return Err(failure);
     }
+    // A page whose script never ends cannot be left either.
+    let may_be_stuck = tab.state().may_be_stuck;
+    if may_be_stuck
+        && matches!(tab.send_within(&None, cdp::GetFrameTree {}, START_MS).await, Err(Failure::Stuck { .. }))
+    {
+        tab.undo(&None, cdp::StopScript {});
+    }
     let moves = tab.state().moves;
     tab.state_mut().status = None;
     let asks = clock::until(|| tab.state().dialog.as_ref().map(|_| Ok(Ok(true))));
@@ -167,7 +178,9 @@ async fn arrive(
         tab.state().loads.get(&tab.state().top).is_some_and(|load| load.stage == Stage::Requested)
             && tab.state().dialog.is_none()
     };
-    if matches!(started, Err(Failure::Timeout { .. })) || (tab.state().moves == moves && waiting()) {
+    if matches!(started, Err(Failure::Timeout { .. } | Failure::Stuck { .. }))
+        || (tab.state().moves == moves && waiting())
+    {
         // Until it is stopped, the old page answers no command.
         tab.undo(&None, cdp::StopLoading {});
         return Err(Failure::timeout(

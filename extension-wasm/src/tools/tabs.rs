@@ -122,8 +122,12 @@ pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
 
 async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
     let current = call.agent.current.get().filter(|current| *current != id);
-    let tab = consent::admit_to_leave(call, id, None).await?;
-    let outcome = remove(call, id, Some(&tab)).await;
+    let tab = match consent::admit_to_leave(call, id, None).await {
+        // These come after consent was given, and closing needs no debugger.
+        Err(Failure::Crashed | Failure::Unresponsive | Failure::ForeignFrame | Failure::DebuggerRefused { .. }) => None,
+        admitted => Some(admitted?),
+    };
+    let outcome = remove(call, id, tab.as_deref()).await;
     call.agent.current.set(current.or(call.agent.current.get()));
     outcome
 }

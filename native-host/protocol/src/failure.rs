@@ -50,6 +50,8 @@ failures! {
     LaunchFailed { why: String },
     "outcome-unknown" #[error("The link to the browser was lost during the call, so it may or may not have taken effect. It was not repeated. Take a snapshot before you try again.")]
     LinkLost,
+    "outcome-unknown" #[error("Another extension's frame cut off the debugger during the call, so it may or may not have taken effect. It was not repeated. Take a snapshot before you try again.")]
+    Cut,
     "cancelled" #[error("The call was cancelled. Steps that had already run were not undone.")]
     Cancelled,
 
@@ -69,6 +71,8 @@ failures! {
     LeftGrant { site: String },
     "site-blocked" #[error("The person has barred agents from {site}.")]
     SiteBlocked { site: String },
+    "origin-blocked" #[error("This server's --allowed-origins or --blocked-origins keep you from {site}. No prompt can lift that.")]
+    OriginBlocked { site: String },
     "restricted-page" #[error("Tabhand works only on web pages, not on {what}.")]
     Restricted { what: String },
 
@@ -82,10 +86,12 @@ failures! {
     TabBusy,
     "tab-in-use" #[error("Another agent is acting in this tab, and nothing was done. Use another tab, or try again when it has been idle for half a minute.")]
     TabInUse,
-    "tab-crashed" #[error("The tab has crashed. Ask the person to reload it.")]
+    "tab-crashed" #[error("The tab has crashed. browser_navigate, or browser_navigate_back with go=reload, loads it again.")]
     Crashed,
     "debugger-refused" #[error("The browser does not let Tabhand work in this tab: {reason}.")]
     DebuggerRefused { reason: Quoted },
+    "debugger-refused" #[error("The page holds another extension's frame, such as a password manager's menu, and the browser refuses the debugger while it does. Tabhand could not set it aside, which takes the Act level and a frame that names its address. Snapshots, browser_find and browser_read still work. Hand over with browser_wait_for_human.")]
+    ForeignFrame,
     "needs-person" #[error("The tab does not answer. Most likely it shows a dialog that opened before Tabhand attached, which only the person can close; otherwise its script is stuck. Ask them to look at the tab, then call again.")]
     Unresponsive,
     "navigation-failed" #[error("{url} did not load: {error}{}.", explain(error))]
@@ -96,6 +102,8 @@ failures! {
     PageChanged,
     "timeout" #[error("Waited {} s for {awaited}.", f64::from(*ms) / 1000.0)]
     Timeout { awaited: String, ms: u32 },
+    "timeout" #[error("The page did not answer for {} s: its script is stuck, or paused in DevTools. Input that was sent may still arrive. Loading a page in the tab stops the script.", f64::from(*ms) / 1000.0)]
+    Stuck { ms: u32 },
 
     "dialog-open" #[error("The page is blocked by {dialog}. Clear it with browser_handle_dialog.")]
     DialogOpen { dialog: Dialog },
@@ -164,6 +172,14 @@ impl Failure {
     pub fn timeout(awaited: impl Into<String>, ms: u32) -> Self {
         Self::Timeout { awaited: awaited.into(), ms }
     }
+
+    /// The site, if the failure says that the tab is on one which the agent may not see.
+    pub fn unseen_site(self) -> Option<String> {
+        match self {
+            Self::LeftGrant { site } | Self::SiteBlocked { site } | Self::OriginBlocked { site } => Some(site),
+            _ => None,
+        }
+    }
 }
 
 fn offered(options: &[Quoted], more: usize) -> String {
@@ -182,6 +198,7 @@ fn explain(error: &str) -> &'static str {
         "INTERNET_DISCONNECTED" => " (the browser is offline)",
         "SSL_PROTOCOL_ERROR" => " (the server may speak only http://)",
         "ABORTED" => " (the load was stopped, or the server sent no page)",
+        "BLOCKED_BY_CLIENT" => " (an origin list, a rule or another extension stopped it, or where it redirects to)",
         "UNSAFE_PORT" => " (the browser bars that port)",
         code if code.starts_with("CERT_") => " (the certificate is not trusted; only the person can go on)",
         _ => "",

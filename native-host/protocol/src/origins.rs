@@ -1,5 +1,6 @@
 //! The origins that an agent's tabs may and may not load. These lists narrow consent, and never widen it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,28 @@ impl OriginLists {
         // A pattern that leaves the port open errs on the safe side: it blocks every port, and allows the usual one.
         !self.blocked.iter().any(|pattern| pattern.matches(&origin, true))
             && (self.allowed.is_empty() || self.allowed.iter().any(|pattern| pattern.matches(&origin, false)))
+    }
+}
+
+/// A list in the terms of the browser's request rules: an address fits if its host is one of `domains`, or below one,
+/// and `regex` matches. The browser takes few and short expressions, so they tell only the shape of an address.
+#[derive(Debug, PartialEq, Eq)]
+pub struct AddressFilter {
+    pub regex: String,
+    /// Empty for any host.
+    pub domains: Vec<String>,
+}
+
+impl AddressFilter {
+    pub fn of(patterns: &[OriginPattern], blocking: bool) -> Vec<Self> {
+        let mut merged = BTreeMap::<_, Vec<_>>::new();
+        for pattern in patterns {
+            for secure in [false, true].into_iter().filter(|secure| pattern.secure.is_none_or(|own| own == *secure)) {
+                let domains = pattern.domains();
+                merged.entry((pattern.shape(secure, blocking), domains.is_empty())).or_default().extend(domains);
+            }
+        }
+        merged.into_iter().map(|((regex, _), domains)| Self { regex, domains }).collect()
     }
 }
 
@@ -125,6 +148,30 @@ impl OriginPattern {
             None => Hosts::One(name(host)?),
         };
         Ok(Self { secure, hosts, ports })
+    }
+
+    fn domains(&self) -> Vec<String> {
+        let (Hosts::Below(host) | Hosts::One(host)) = &self.hosts else { return Vec::new() };
+        let mapped = host.parse::<std::net::Ipv4Addr>().map(|four| Host::<String>::Ipv6(four.to_ipv6_mapped()));
+        [host.clone()].into_iter().chain(mapped.map(|six| six.to_string())).collect()
+    }
+
+    /// Matches the addresses, as the browser spells them, that have this scheme, port and number of labels.
+    fn shape(&self, secure: bool, blocking: bool) -> String {
+        let host = match &self.hosts {
+            Hosts::One(host) if matches!(Host::parse(host), Ok(Host::Domain(_))) => {
+                format!(r"([^./@]+\.){{{}}}[^./@:]+\.?", host.matches('.').count())
+            }
+            Hosts::Below(parent) => format!(r"([^./@]+\.){{{},}}[^./@:]+\.?", parent.matches('.').count() + 1),
+            _ => r"(\[[^/]*\]|[^/@:]+)".into(),
+        };
+        let port = match self.ports {
+            Ports::Any => r"(:\d+)?".into(),
+            Ports::Unsaid if blocking && self.secure.is_none() => r"(:\d+)?".into(),
+            Ports::One(port) if port != usual_port(secure) => format!(":{port}"),
+            _ => String::new(),
+        };
+        format!("^(http|ws){}://([^/]*@)?{host}{port}/", if secure { "s" } else { "" })
     }
 
     fn matches(&self, origin: &Origin, blocking: bool) -> bool {
@@ -230,6 +277,21 @@ mod tests {
             let both = lists(&allowed, &blocked).allows(&url);
             prop_assert_eq!(both, lists(&allowed, "").allows(&url) && lists("", &blocked).allows(&url));
             prop_assert!(!lists(&allowed, &allowed).allows(&url));
+        }
+
+        #[test]
+        fn the_browsers_rules_agree(
+            patterns in prop::collection::vec(PATTERN, 1..4),
+            address in r"(http|ws)s?://(a\.test:p@)?([ab]\.){0,3}test\.?(:80|:81)?/(b\.a\.test/)?",
+        ) {
+            let (url, list) = (Url::parse(&address).unwrap(), patterns.join(" "));
+            let host = format!(".{}", url.host_str().unwrap().trim_end_matches('.'));
+            let fits = |blocking| AddressFilter::of(&lists(&list, "").allowed, blocking).iter().any(|filter| {
+                (filter.domains.is_empty() || filter.domains.iter().any(|domain| host.ends_with(&format!(".{domain}"))))
+                    && regex_lite::Regex::new(&filter.regex).unwrap().is_match(url.as_str())
+            });
+            prop_assert_eq!(fits(false), lists(&list, "").allows(&address));
+            prop_assert_eq!(fits(true), !lists("", &list).allows(&address));
         }
 
         #[test]

@@ -48,6 +48,8 @@ pub enum Place {
     /// The tab is on a site that the grant does not cover. Only its origin is told.
     Elsewhere {
         site: String,
+        /// No prompt can get the agent that site.
+        is_barred: bool,
     },
     /// The person paused the grant.
     Paused,
@@ -370,6 +372,23 @@ pub enum Event {
     },
     /// The server's init scripts need Full control, which the grant lacks.
     ScriptsHeldBack,
+    /// Another extension's frames cut off the debugger, and this many had to be blanked to get it back.
+    FramesSetAside {
+        count: usize,
+    },
+    /// Such a frame keeps the debugger out, and was left alone.
+    ShutOut,
+    /// The tab had been discarded, or had crashed, and was loaded again.
+    Woken {
+        had_crashed: bool,
+    },
+    /// The browser has given a tab another number. It keeps its name.
+    TabRenumbered {
+        old: TabId,
+        new: TabId,
+    },
+    /// The worker has started afresh, with nothing but the grants.
+    Restarted,
     LoginWall,
     Challenge {
         vendor: String,

@@ -42,6 +42,25 @@ impl Wording<'_> {
             Event::ScriptsHeldBack => {
                 "The server's init scripts do not run in this tab: they need Full control.".into()
             }
+            Event::FramesSetAside { count: 0 } => {
+                "Another extension's frame cut off the debugger for a moment. The logs may have a gap.".into()
+            }
+            Event::FramesSetAside { count } => format!(
+                "Set aside {} of another extension, such as a password manager, that cut off the debugger. The person \
+                 gets it back when you pause or hand over.",
+                counted(*count, "frame")
+            ),
+            Event::ShutOut => "Another extension's frame keeps the debugger out, so the page was read without it. \
+                               Logs, rules and emulation rest until you next act."
+                .into(),
+            Event::Woken { had_crashed } => {
+                let was = if *had_crashed { "had crashed" } else { "had been put to sleep by the browser" };
+                format!("The tab {was}, and was loaded again. What it held unsaved is gone.")
+            }
+            Event::TabRenumbered { new, .. } => format!("The browser swapped {} for a new copy.", name(*new)),
+            Event::Restarted => "Tabhand's extension restarted. You still hold your tabs, but earlier refs, logs, \
+                                 rules, emulation and recordings are gone."
+                .into(),
             Event::LoginWall => {
                 "The page asks for a password. Unless you were given one, hand over with browser_wait_for_human.".into()
             }

@@ -95,7 +95,8 @@ impl Wording<'_> {
             Place::Granted { title, url } => {
                 format!("{name} {} {}", Quoted(masked(&title.0)), bare_or_quoted(&clip(&masked(url), URL_CHARS)))
             }
-            Place::Elsewhere { site } => {
+            Place::Elsewhere { site, is_barred: true } => format!("{name} is on {site}, where you may not work."),
+            Place::Elsewhere { site, .. } => {
                 format!("{name} is on {site}, which your grant does not cover. A call on it asks the person.")
             }
             Place::Paused => format!("{name} is paused by the person."),

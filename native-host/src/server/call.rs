@@ -55,6 +55,11 @@ impl Server {
         let reply = reply.unwrap_or(Err(Failure::Cancelled));
         self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
         self.browsers.names().note_entries(reply.as_ref().map_or(0, |reply| reply.next_entry));
+        for event in reply.iter().flat_map(|reply| &reply.events) {
+            if let tabhand_protocol::Event::TabRenumbered { old, new } = *event {
+                self.browsers.names().renumber(run, old, new);
+            }
+        }
 
         let tab_name = |tab| self.browsers.names().tab_name(run, tab);
         let (budget, language) = (limits.reply_chars, self.config.codegen);

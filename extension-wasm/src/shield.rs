@@ -1,0 +1,91 @@
+//! Sets other extensions' frames aside while an agent acts, and gives them back. See `extension/probe/shield.js`.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+
+use futures::future::join_all;
+use serde_json::json;
+use tabhand_protocol::TabId;
+use wasm_bindgen_futures::spawn_local;
+
+use crate::consent::GrantedTab;
+use crate::{Result, clock, debugger, scripting};
+
+/// How long after the agent's last call the frames come back.
+const IDLE_MS: f64 = 4000.0;
+
+/// How often that is checked, which also renews the pages' leases.
+const REVIEW_MS: f64 = 1000.0;
+
+/// How long one document is waited for. A stuck advertisement must not hold up the rest.
+const DOCUMENT_MS: f64 = 1000.0;
+
+thread_local! {
+    /// The documents in which frames are aside.
+    static ASIDE: RefCell<HashMap<TabId, BTreeSet<String>>> = RefCell::default();
+}
+
+/// One attempt to get the debugger back. Its documents hear of no new focus until [`Self::unmute`].
+pub struct Shield {
+    tab: GrantedTab,
+    muted: BTreeSet<String>,
+    pub count: usize,
+}
+
+impl Shield {
+    pub fn new(tab: &GrantedTab) -> Self {
+        Self { tab: tab.clone(), muted: BTreeSet::new(), count: 0 }
+    }
+
+    pub async fn set_aside(&mut self) -> Result<()> {
+        let (_, documents) = self.tab.documents().await?;
+        let ask = |document| {
+            self.tab.call_script(document, &["probe/shield.js"], json!(["tabhandShield", "setAside"]), DOCUMENT_MS)
+        };
+        let counts = join_all(documents.iter().map(ask)).await;
+        for (document, count) in documents.into_iter().zip(counts) {
+            let Some(count) = count.ok().and_then(|count| count.as_f64()) else { continue };
+            self.count += count as usize;
+            if count > 0.0 {
+                remember(self.tab.id(), document.document_id.clone());
+            }
+            self.muted.insert(document.document_id);
+        }
+        Ok(())
+    }
+
+    pub async fn unmute(&self) {
+        tell(self.tab.id(), &self.muted, "unmute").await;
+    }
+}
+
+async fn tell(tab: TabId, documents: &BTreeSet<String>, method: &str) {
+    join_all(documents.iter().map(|id| scripting::remind(tab, id, json!(["tabhandShield", method]), DOCUMENT_MS)))
+        .await;
+}
+
+fn remember(tab: TabId, document: String) {
+    let is_first = ASIDE.with_borrow(|aside| !aside.contains_key(&tab));
+    ASIDE.with_borrow_mut(|aside| aside.entry(tab).or_default().insert(document));
+    if is_first {
+        spawn_local(keep_while_needed(tab));
+    }
+}
+
+async fn keep_while_needed(tab: TabId) {
+    loop {
+        clock::sleep(REVIEW_MS).await;
+        let Some(documents) = ASIDE.with_borrow(|aside| aside.get(&tab).cloned()) else { return };
+        if !debugger::is_in_use(tab, IDLE_MS) {
+            return restore(tab).await;
+        }
+        tell(tab, &documents, "renew").await;
+    }
+}
+
+/// Gives the frames back, which cuts off the debugger again.
+pub async fn restore(tab: TabId) {
+    if let Some(documents) = ASIDE.with_borrow_mut(|aside| aside.remove(&tab)) {
+        tell(tab, &documents, "restore").await;
+    }
+}

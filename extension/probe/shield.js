@@ -1,0 +1,72 @@
+// Sets other extensions' frames aside: the browser refuses the debugger in a tab that holds one. This is a content
+// script of its own, not a part of the probe, because it goes into every frame of such a tab.
+//
+// A frame stays in its place with its `src`, and an empty `srcdoc` over it. Taking that off loads the frame again.
+if (!Object.hasOwn(globalThis, "tabhandShield")) {
+  /** Without a word from the worker for this long, everything is put back. */
+  const LEASE_MS = 15_000;
+  const MUTE_MS = 3000;
+
+  /** @type {Map<HTMLIFrameElement, { sandbox: string | null, display: string, priority: string }>} */
+  const aside = new Map();
+  let lease = 0;
+  let muting = new AbortController();
+
+  /** @type {(root: Document | ShadowRoot) => HTMLIFrameElement[]} */
+  const framesIn = (root) => {
+    const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
+    const found = [];
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      if (node instanceof HTMLIFrameElement) found.push(node);
+      const shadow = node instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(node);
+      if (shadow) found.push(...framesIn(shadow));
+    }
+    return found;
+  };
+
+  const restore = () => {
+    clearTimeout(lease);
+    for (const [frame, { sandbox, display, priority }] of aside) {
+      if (sandbox === null) frame.removeAttribute("sandbox");
+      else frame.setAttribute("sandbox", sandbox);
+      // Its owner may have hidden or shown it meanwhile.
+      if (frame.style.getPropertyPriority("display")) frame.style.setProperty("display", display, priority);
+      frame.removeAttribute("srcdoc");
+    }
+    aside.clear();
+  };
+
+  const renew = () => {
+    clearTimeout(lease);
+    lease = setTimeout(restore, LEASE_MS);
+  };
+
+  // Attaching gives a tab that is not in front the focus, to which a password manager answers with a new menu.
+  const mute = () => {
+    muting.abort();
+    muting = new AbortController();
+    const signal = AbortSignal.any([muting.signal, AbortSignal.timeout(MUTE_MS)]);
+    for (const type of ["focus", "focusin"]) {
+      addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal });
+    }
+  };
+
+  /** Gives the number of frames that were not aside yet. */
+  const setAside = () => {
+    mute();
+    renew();
+    const before = aside.size;
+    for (const frame of framesIn(document)) {
+      if (!frame.src.startsWith("chrome-extension:") || frame.hasAttribute("srcdoc")) continue;
+      const [display, priority] = [frame.style.display, frame.style.getPropertyPriority("display")];
+      if (!aside.has(frame)) aside.set(frame, { sandbox: frame.getAttribute("sandbox"), display, priority });
+      // Otherwise the blank document would be the page's, which could read what the owner posts to its frame.
+      frame.setAttribute("sandbox", "");
+      frame.srcdoc = "";
+      frame.style.setProperty("display", "none", "important");
+    }
+    return aside.size - before;
+  };
+
+  Reflect.set(globalThis, "tabhandShield", { setAside, renew, restore, unmute: () => muting.abort() });
+}
