@@ -127,6 +127,16 @@ impl Agent {
         self.folder.path()
     }
 
+    /// The server's process id.
+    pub fn pid(&self) -> u32 {
+        self.server.id().expect("the server has ended")
+    }
+
+    /// Ends the server as a crash would, with no word to it.
+    pub fn kill(mut self) {
+        RUNTIME.block_on(self.server.kill()).expect("cannot kill the server");
+    }
+
     /// Puts a file in the workspace.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.folder().join(name);

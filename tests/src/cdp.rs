@@ -30,6 +30,14 @@ impl Cdp {
         Self(Mutex::new(Pipe { commands, messages, last_id: 0 }))
     }
 
+    /// Sends a command that is never answered.
+    pub fn post(&self, session: &str, method: &str) {
+        let mut pipe = self.0.lock().unwrap();
+        pipe.last_id += 1;
+        let command = json!({ "id": pipe.last_id, "method": method, "sessionId": session });
+        pipe.commands.write_all(format!("{command}\0").as_bytes()).expect("the browser has gone");
+    }
+
     pub fn send(&self, session: Option<&str>, method: &str, params: Value) -> Result<Value, String> {
         let mut pipe = self.0.lock().unwrap();
         pipe.last_id += 1;

@@ -137,6 +137,12 @@ impl Site {
         self.content.lock().unwrap().requests.iter().filter(|request| request.url.contains(part)).count()
     }
 
+    /// The URLs so far that have `part` in them, in order.
+    pub fn urls(&self, part: &str) -> Vec<String> {
+        let content = self.content.lock().unwrap();
+        content.requests.iter().map(|request| &request.url).filter(|url| url.contains(part)).cloned().collect()
+    }
+
     /// The last request that has `part` in its URL.
     #[track_caller]
     pub fn last(&self, part: &str) -> Received {

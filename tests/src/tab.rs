@@ -34,7 +34,7 @@ impl Tab {
         self.try_eval(script).unwrap()
     }
 
-    fn try_eval(&self, script: &str) -> Result<Value, String> {
+    pub fn try_eval(&self, script: &str) -> Result<Value, String> {
         let params = json!({ "expression": script, "returnByValue": true, "awaitPromise": true });
         let mut answer = self.try_send("Runtime.evaluate", params)?;
         match answer.get("exceptionDetails") {
@@ -129,6 +129,20 @@ impl Tab {
     #[track_caller]
     pub fn bring_to_front(&self) {
         self.send("Page.bringToFront", json!({}));
+    }
+
+    /// Ends the page's process, as running out of memory would.
+    pub fn crash(&self) {
+        self.cdp.post(&self.session, "Page.crash");
+    }
+
+    /// Ends this connection, and leaves the tab as it is.
+    pub fn let_go(self) {
+        let _ = self.cdp.send(None, "Target.detachFromTarget", json!({ "sessionId": self.session }));
+    }
+
+    pub fn target(&self) -> &str {
+        &self.target
     }
 
     pub fn is_open(&self) -> bool {

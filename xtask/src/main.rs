@@ -23,6 +23,8 @@ usage: cargo xtask <task>
   setup               install what building and the demo need: the WebAssembly target and a browser
   demo                watch an agent ask for a tab and place an order, in a throwaway browser
   test [ARGS...]      run every check and test; ARGS go to `cargo test`
+  soak [load|recover|idle]
+                      the long tests of docs/reliability.md, against a release build
   install [ARGS...]   build Tabhand into Cargo's bin folder, and run `tabhand install ARGS`
   dist [--debug]      make the binary archive, the stores' zip and their checksums in target/dist";
 
@@ -42,6 +44,8 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["setup"] => setup::for_running(),
         ["demo"] => demo(),
         ["test", rest @ ..] => checks::all(rest),
+        ["soak"] => ["recover", "load"].into_iter().try_for_each(soak),
+        ["soak", part] => soak(part),
         ["install", rest @ ..] => release::install(rest),
         ["dist"] => release::dist("release"),
         ["dist", "--debug"] => release::dist("debug"),
@@ -53,4 +57,17 @@ fn demo() -> Result<()> {
     setup::for_running()?;
     run(cargo().args(["build", "--package", "tabhand", "--package", "tabhand-tests", "--bins"]))?;
     run(&mut run::command(locate::build_folder().join("demo")))
+}
+
+fn soak(part: &str) -> Result<()> {
+    let test = match part {
+        "load" => "soak::under_load",
+        "recover" => "soak::time_to_recover",
+        "idle" => "six_idle_minutes",
+        _ => bail!("{USAGE}"),
+    };
+    setup::for_running()?;
+    run(cargo().args(["build", "--release", "--package", "tabhand"]))?;
+    let arguments = ["test", "--workspace", "--test", "browser", "--", "--ignored", "--nocapture", test];
+    run(cargo().args(arguments).env("TABHAND_BIN", release::built("release")))
 }

@@ -13,7 +13,7 @@ fn target_folder() -> PathBuf {
     locate::build_folder().with_file_name("")
 }
 
-fn built(profile: &str) -> PathBuf {
+pub fn built(profile: &str) -> PathBuf {
     target_folder().join(profile).join(format!("tabhand{}", env::consts::EXE_SUFFIX))
 }
 

@@ -12,6 +12,7 @@ use crate::cdp::Cdp;
 use crate::display::Display;
 use crate::{Agent, AgentOptions, Home, Prompt, Tab, locate, until_some};
 
+mod faults;
 mod spare;
 
 pub const EXTENSION_ID: &str = "pencjjfmdcjbhfeampmpaagpipgcmjeb";
@@ -45,6 +46,7 @@ pub struct BrowserOptions {
     home: Option<Home>,
     screen: Screen,
     flags: Vec<String>,
+    neighbour: Option<PathBuf>,
     preferences: Vec<(String, Value)>,
 }
 
@@ -75,6 +77,11 @@ impl BrowserOptions {
     pub fn flag(mut self, flag: &str) -> Self {
         self.flags.push(flag.into());
         self
+    }
+
+    /// Loads another unpacked extension too.
+    pub fn neighbour(self, folder: impl Into<PathBuf>) -> Self {
+        Self { neighbour: Some(folder.into()), ..self }
     }
 
     /// Sets a profile preference by its dotted name.
@@ -140,7 +147,9 @@ impl Browser {
         let mut command = Command::new("sh");
         command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >&2"#]).arg(chromium).args(FLAGS);
         command.arg(format!("--user-data-dir={}", self.folder.path().join("profile").display()));
-        command.arg(format!("--load-extension={}", self.home.run(&["extension-path"]).trim_end()));
+        let neighbour =
+            self.options.neighbour.iter().map(|folder| format!(",{}", folder.display())).collect::<String>();
+        command.arg(format!("--load-extension={}{neighbour}", self.home.run(&["extension-path"]).trim_end()));
         command.args((self.options.screen == Screen::Headless).then_some("--headless"));
         if let Some(display) = &self.display {
             command.env("DISPLAY", &display.name).arg("--ozone-platform=x11");
@@ -265,7 +274,7 @@ impl Drop for Browser {
         self.kill();
         if std::thread::panicking() {
             // The worker's console, panics included, is in there.
-            let log = fs::read_to_string(self.log_path()).unwrap_or_default();
+            let log = self.log();
             let lines: Vec<_> = log.lines().filter(|line| !line.contains("dbus") && !line.is_empty()).collect();
             eprintln!("The browser's log ends:\n{}", lines[lines.len().saturating_sub(12)..].join("\n"));
         }

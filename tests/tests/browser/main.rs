@@ -9,6 +9,7 @@ mod person;
 mod profiles;
 mod seeing;
 mod sharing;
+mod surviving;
 
 /// Says that a test lacks its input. `eprintln!` would be swallowed along with a passing test's output.
 fn skip(what: &str) {

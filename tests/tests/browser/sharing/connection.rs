@@ -61,7 +61,7 @@ fn one_agent_reaches_a_browser_that_another_left() {
 #[test]
 fn a_cancelled_call_frees_its_tab() {
     let shared = Shared::new(Level::Act, "<button onclick='window.clicks = 1'>Go</button>");
-    let waiting = shared.begin("wait_for", json!({ "text": "never", "time": 600 }));
+    let waiting = shared.begin("wait_for", json!({ "text": "never", "time": 60 }));
     shared.ok("tabs", json!({ "action": "list" }));
     waiting.cancel();
     shared.click("button");

@@ -4,5 +4,6 @@ mod connection;
 mod consent;
 mod main_job;
 mod navigation;
+mod origin_lists;
 mod scripts;
 mod tabs;

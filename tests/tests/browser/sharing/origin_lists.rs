@@ -1,0 +1,47 @@
+//! `--allowed-origins` and `--blocked-origins` hold for everything that an agent's tab loads, and for no other tab.
+
+use tabhand_tests::{Agent, Browser, Level, Route, Shared, json, until};
+
+const PAGE: &str = "<a href='/away'>Redirect</a> <a href='http://ads.cdn.test:$PORT/secret' target=_blank>Popup</a>
+    <button onclick='window.open(`http://other.test:$PORT/secret`)'>Script</button>
+    <iframe src='http://other.test:$PORT/secret'></iframe> <iframe src='http://img.cdn.test:$PORT/open'></iframe>";
+
+#[test]
+fn the_lists_hold_across_redirects_frames_and_popups() {
+    let long = "a-preview-of-some-branch-with-a-very-long-name.eu-west-1.elb.cloud.provider.example.test";
+    let flags = format!("--allowed-origins shop.test:*;*.cdn.test:*;asks.test:*;{long} --blocked-origins ads.cdn.test");
+    let shared = Shared::within(Browser::used(), Agent::options().flags(&flags), Level::Act, "");
+    let site = &shared.site;
+    site.page("/open", "<p>From the network</p>");
+    site.page("/secret", "<p>Secret</p>");
+    site.route("/away", Route::redirect(&site.url_on("other.test", "/secret")));
+    let go = |url: &str| shared.call("navigate", json!({ "url": url }));
+
+    for host in ["other.test", "ads.cdn.test", "cdn.test", "www.shop.test"] {
+        go(&site.url_on(host, "/secret")).fails("origin-blocked");
+    }
+    go(&site.url("/away")).fails("navigation-failed").has("origin list");
+    let url = site.page("/page", PAGE);
+    go(&url).ok().has("From the network").lacks("Secret");
+    let fetches = |host: &str| {
+        let fetched = format!("fetch('{}', {{ mode: 'no-cors' }})", site.url_on(host, "/probe"));
+        shared.tab.eval(&format!("{fetched}.then(() => true, () => false)")) == true
+    };
+    assert!(fetches("a.b.cdn.test") && !fetches("ads.cdn.test") && !fetches("ads.cdn.test.") && !fetches("127.0.0.1"));
+    let socket = site.url_on("other.test", "/secret").replace("http", "ws");
+    shared.tab.eval(&format!("new Promise(done => new WebSocket('{socket}').onclose = () => done())"));
+    shared.click("[target]").has("A new tab opened");
+    shared.click("button").has("A new tab opened");
+    shared.click("[href='/away']").lacks("Secret");
+    go(&url).ok();
+    assert_eq!(site.hits("/secret"), 0);
+
+    // They never widen consent, nor reach into the person's other tabs.
+    let asking = shared.begin("navigate", json!({ "url": site.url_on("asks.test", "/open") }));
+    shared.browser.prompt().deny();
+    asking.reply().fails("consent-denied");
+    assert_eq!(shared.browser.open(&site.url_on("other.test", "/secret")).text(), "Secret");
+    let name = shared.snapshot().tab();
+    shared.ok("close", json!({ "tab": name }));
+    until("the lists to be lifted", || fetches("127.0.0.1"));
+}

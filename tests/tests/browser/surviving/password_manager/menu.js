@@ -1,0 +1,2 @@
+document.querySelector("button").addEventListener("mousedown", () => parent.postMessage("fill", "*"));
+parent.postMessage("ready", "*");
