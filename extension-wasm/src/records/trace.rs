@@ -149,11 +149,15 @@ impl Tracing {
             lines.push(if line.contains("://") { masked(&line) } else { line });
         }
         let began = if lines.is_empty() { 0.0 } else { began };
-        lines.push(of_browser(
-            "TracingStartedInBrowser",
-            began,
-            json!({ "persistentIds": true, "frames": [page(&self.url, first_process.1)] }),
-        ));
+        // DevTools reads in the file's order, and misses a navigation that comes before it knows the main frame.
+        lines.insert(
+            0,
+            of_browser(
+                "TracingStartedInBrowser",
+                began,
+                json!({ "persistentIds": true, "frames": [page(&self.url, first_process.1)] }),
+            ),
+        );
         for (kind, name) in [("process_name", "Browser"), ("thread_name", "CrBrowserMain")] {
             lines.push(json!({ "cat": "__metadata", "ph": "M", "name": kind, "pid": 0, "tid": 0, "ts": 0, "args": { "name": name } }).to_string());
         }

@@ -30,7 +30,7 @@ fn a_trace_holds_this_tab_and_no_other() {
     let text = s.read("trace.json");
     assert!(text.contains("grind") && !text.contains("NEIGHBOUR") && !text.contains("bank.test"));
     let trace: Value = serde_json::from_str(&text).unwrap();
-    assert!(trace["traceEvents"].as_array().unwrap().iter().any(|event| event["name"] == "TracingStartedInBrowser"));
+    assert_eq!(trace["traceEvents"][0]["name"], "TracingStartedInBrowser");
 }
 
 #[test]
