@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::run::{cargo, npm, run_aside};
+use crate::run::{cargo, idle, npm, run_aside};
 use crate::toolchain::WASM;
 use crate::{lint, setup};
 
@@ -18,24 +18,31 @@ pub fn all(test_arguments: &[&str]) -> Result<()> {
     setup::targets(&[[WASM].as_slice(), &lint::OTHER_SYSTEMS].concat())?;
 
     let mut results = vec![run_aside(cargo().args(["fmt", "--all", "--check"]))];
-    let is_ready = thread::scope(|scope| {
-        let programs = scope.spawn(setup::for_testing);
+    thread::scope(|scope| {
+        let programs = scope.spawn(|| setup::for_testing().map(|()| scope.spawn(script_lints)));
         results.push(lint::build());
-        joined(programs).map_err(|error| results.push(Err(error))).is_ok()
+        let scripts = joined(programs);
+        eprintln!("Set up and built after {} s.", started.elapsed().as_secs());
+        results.extend(scripts.iter().flat_map(|_| tests_beside(test_arguments, other_targets)));
+        results.push(scripts.and_then(joined));
     });
-    eprintln!("Set up and built after {} s.", started.elapsed().as_secs());
-    if is_ready {
-        results.extend(tests_beside(test_arguments, other_lints));
-    }
 
     together(&results)?;
     eprintln!("All checks and tests passed, in {} s.", started.elapsed().as_secs());
     Ok(())
 }
 
-fn other_lints() -> Result<()> {
-    let scripts = |name| run_aside(npm().args(["run", "--silent", name]));
-    together(&[scripts("lint"), scripts("types"), lint::other_systems(), lint::wasm()])
+/// They fill the end of the build, where each crate waits for the one before it.
+fn script_lints() -> Result<()> {
+    together(&["lint", "types"].map(|name| run_aside(idle(npm().get_program()).args(["run", "--silent", name]))))
+}
+
+/// Side by side, so that neither is left to run alone after the tests.
+fn other_targets() -> Result<()> {
+    thread::scope(|scope| {
+        let wasm = scope.spawn(lint::wasm);
+        together(&[lint::other_systems(), joined(wasm)])
+    })
 }
 
 /// The browser tests spend some of their time waiting, which `other` fills.
@@ -68,7 +75,7 @@ fn tests_beside(arguments: &[&str], other: fn() -> Result<()>) -> [Result<()>; 2
     })
 }
 
-fn joined(thread: ScopedJoinHandle<Result<()>>) -> Result<()> {
+fn joined<T>(thread: ScopedJoinHandle<Result<T>>) -> Result<T> {
     thread.join().map_err(|_| anyhow!("a check panicked"))?
 }
 

@@ -26,7 +26,7 @@ struct Bench {
 
 impl Bench {
     fn start() -> Self {
-        let (site, browser) = (Site::start(), Browser::start());
+        let (site, browser) = (Site::start(), Browser::used());
         site.page("/watched", &WATCHED.replace("$SECRET", SECRET));
         // A page to go back to.
         let tab = browser.open(&site.page("/", "<title>Start</title>"));

@@ -19,7 +19,7 @@ fn bank(site: &Site) -> String {
 
 #[test]
 fn a_grant_pauses_however_the_tab_leaves_and_resumes_on_return_or_approval() {
-    let (site, browser) = (Site::start(), Browser::start());
+    let (site, browser) = (Site::start(), Browser::used());
     let bank = bank(&site);
     site.route("/hop", Route::redirect(&bank));
     // The page itself must not hold the secret, so its link and script get the address only when they are used.
@@ -91,7 +91,7 @@ fn navigating_asks_before_anything_loads() {
 
 #[test]
 fn embedded_frames_can_be_used_but_not_scripted_and_browser_pages_never() {
-    let (site, browser) = (Site::start(), Browser::start());
+    let (site, browser) = (Site::start(), Browser::used());
     site.page("/pay", "<button onclick='window.paid = true'>Pay</button>");
     let tab = browser.open(&site.page("/", "<iframe src='http://pay.test:$PORT/pay'></iframe>"));
     let agent = impatient().start(&browser.home);
@@ -130,7 +130,7 @@ fn embedded_frames_can_be_used_but_not_scripted_and_browser_pages_never() {
 
 #[test]
 fn a_navigation_that_races_a_snapshot_or_screenshot_leaks_nothing() {
-    let (site, browser) = (Site::start(), Browser::start());
+    let (site, browser) = (Site::start(), Browser::used());
     let bank = bank(&site);
     let home = site.page("/", &format!("<body style='background: #fff'>{}", "<p>Shop</p>".repeat(300)));
     let tab = browser.open(&home);
@@ -161,7 +161,7 @@ fn a_navigation_that_races_a_snapshot_or_screenshot_leaks_nothing() {
 
 #[test]
 fn a_page_that_the_person_went_to_can_be_neither_guessed_nor_closed() {
-    let (site, browser) = (Site::start(), Browser::start());
+    let (site, browser) = (Site::start(), Browser::used());
     let (bank, agent) = (bank(&site), impatient().start(&browser.home));
     browser.open(&site.page("/", "<h1>Shop</h1>"));
     grant(&browser, &agent, "shop.test", Level::Act);
