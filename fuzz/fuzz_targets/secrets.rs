@@ -1,0 +1,11 @@
+//! The value of a listed secret is in no text that has been through `hide`.
+#![no_main]
+
+#[path = "../../native-host/src/secrets.rs"]
+mod secrets;
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    let (value, text) = input.split_once('\n').unwrap_or((input, ""));
+    let hidden = secrets::Secrets::new(&[("N".into(), value.into())]).hide(&format!("{text}{value}{text}"));
+    assert!(value.is_empty() || hidden.split("<secret>N</secret>").all(|piece| !piece.contains(value)), "{hidden}");
+});
