@@ -137,7 +137,7 @@ impl Tab {
     }
 
     /// Ends this connection, and leaves the tab as it is.
-    pub fn let_go(self) {
+    pub fn let_go(&self) {
         let _ = self.cdp.send(None, "Target.detachFromTarget", json!({ "sessionId": self.session }));
     }
 

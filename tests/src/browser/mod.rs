@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::cdp::Cdp;
 use crate::display::Display;
-use crate::{Agent, AgentOptions, Home, Prompt, Tab, locate, until_some};
+use crate::{Agent, AgentOptions, Home, Prompt, Tab, locate, until, until_some};
 
 mod faults;
 mod spare;
@@ -139,8 +139,15 @@ impl Browser {
         BrowserOptions::default()
     }
 
-    /// Starts the browser on the same profile, first killing it if it runs.
+    /// Starts the browser on the same profile, first killing it if it runs, and waits until agents can reach it.
     pub fn restart(&mut self) {
+        self.restart_unlinked();
+        // The relay's log goes to the browser's too.
+        until("the relay", || self.log().contains("relay started"));
+    }
+
+    /// The same for a browser whose native host is broken.
+    pub fn restart_unlinked(&mut self) {
         self.kill();
         let chromium = locate::chromium().expect("no Chromium found: run `cargo xtask setup`, or set CHROME_PATH");
         // The browser wants its pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.

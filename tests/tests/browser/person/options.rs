@@ -180,7 +180,7 @@ fn the_first_run_page_tells_what_is_broken_and_sees_it_mended() {
     let sound: Value = serde_json::from_slice(&fs::read(&registration).unwrap()).unwrap();
 
     fs::remove_file(&registration).unwrap();
-    browser.restart();
+    browser.restart_unlinked();
     let welcome = Page::welcome(&browser);
     welcome.shows("#mend", "cannot find");
     welcome.shows("#mend", "tabhand install");

@@ -52,15 +52,20 @@ fn history_and_special_pages(shared: &Shared) {
     tab.go("chrome://version");
     shared.call("snapshot", json!({})).fails("restricted-page").lacks("Command Line");
 
-    // The browser prepares no page while a debugger is attached, and the last page has taken Tabhand's off.
-    site.page("/ahead", &format!("{COUNTER}<script>fetch('/prepared'); var wasAhead = document.prerendering</script>"));
+    // The browser prepares no page while a debugger is attached. The last page has taken Tabhand's off.
+    tab.let_go();
+    site.page(
+        "/ahead",
+        &format!("{COUNTER}<script>var wasAhead = document.prerendering; localStorage.isAhead = wasAhead</script>"),
+    );
     let rules = json!({ "prerender": [{ "urls": ["/ahead"] }] });
-    let url = site.page("/behind", &format!("<script type=speculationrules>{rules}</script><a href=/ahead>On</a>"));
-    tab.go(&url);
-    shared.snapshot();
-    shared.click("a");
+    let follow = "setInterval(() => localStorage.isAhead && location.assign('/ahead'), 50)";
+    let url = site.page("/behind", &format!("<script type=speculationrules>{rules}</script><script>{follow}</script>"));
+    browser
+        .in_worker(&format!("chrome.tabs.update({}, {{ url: '{url}', active: true }})", browser.tab_id("chrome://")));
+    until("the swap", || browser.in_worker("chrome.tabs.query({ url: '*://*/ahead' }).then(tabs => tabs.length)") == 1);
     shared.click("button");
-    browser.tab("/ahead").holds("out.value", "1");
+    browser.tab("/ahead").holds("[wasAhead, out.value]", json!([true, "1"]));
 }
 
 fn a_page_that_is_asleep_or_dead(shared: &Shared) {

@@ -25,7 +25,7 @@ impl Sample {
         let (server, relay) = (servers.fold(0.0, f64::max), resident(soak.browser.relay().unwrap() as usize));
         let (worker, page) = (soak.browser.worker(), soak.browser.tab(&work::path(0)));
         let sizes = [server, relay, wasm(&worker), heap(&worker), heap(&page)];
-        [worker, page].into_iter().for_each(Tab::let_go);
+        [worker, page].iter().for_each(Tab::let_go);
         Self { calls: soak.begun.load(Relaxed), sizes }
     }
 }
