@@ -210,6 +210,9 @@ function guard({ id, kind }) {
       const hit = elementAt(point.x, point.y);
       const arrived = node !== null && (hitQuality(node, hit, point) > 0 || event.composedPath().includes(node));
       if (arrived || own.verdict.state === "nothing") own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
+    } else if (event.type === "contextmenu" && own.verdict.state === "arrived") {
+      // That is all that a right click is for. The page's menu may open under the mouse before the button is up.
+      own.stop.abort();
     } else if (kind === "click" && event.type === "pointerup" && node && own.verdict.state === "arrived") {
       // An element that went away on the press has had its effect. One that moved or was covered loses its click.
       const boxes = safe(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];

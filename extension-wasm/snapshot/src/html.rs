@@ -110,6 +110,9 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
         }
         _ if role == "deletion" => return html.push_str(&format!("(struck out: {})", escape(&collapse(&node.text())))),
         "sup" if node.is_exponent(html) => return html.push_str(&format!("^{}", escape(&node.text()))),
+        _ if !in_cell && holds_indented_text(node) => {
+            return html.push_str(&format!("<pre><code>{}</code></pre>", escape(&node.value())));
+        }
         "input" | "textarea" | "select" => return html.push_str(&format!(" {} ", escape(&field(node)))),
         "a" if node.attr("href").is_some_and(|href| !href.starts_with("javascript:")) => {
             attributes = format!(" href=\"{}\"", escape(&masked(node.attr("href").unwrap_or_default())));
@@ -135,6 +138,11 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
         inside(node).for_each(|child| element(child, in_cell, html));
     }
     let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "</{tag}>") };
+}
+
+/// A field with code in it, whose lines would lose their indentation as paragraphs.
+fn holds_indented_text(node: Node) -> bool {
+    node.role() == "textbox" && node.value().lines().any(|line| line.starts_with("  ") || line.starts_with('\t'))
 }
 
 fn field(node: Node) -> String {

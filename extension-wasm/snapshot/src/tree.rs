@@ -135,7 +135,9 @@ impl<'a> Builder<'a> {
         let mut children = inner.finish(&line.name);
 
         let holds_text = matches!(role, "textbox" | "searchbox") || (role == "combobox" && node.has(Flags::EDITABLE));
-        let text_is_in_name = from_content && !line.partial && line.name.chars().count() <= NAME_CHARS;
+        // A name is one line, which would run the lines of a program or its output together.
+        let has_lines = role::is_wrapper(role) && children.iter().any(|child| child.line.value.trim().contains('\n'));
+        let text_is_in_name = from_content && !line.partial && !has_lines && line.name.chars().count() <= NAME_CHARS;
         if text_is_in_name || holds_text {
             children = essentials(children);
         } else if from_content {
@@ -243,7 +245,8 @@ fn deserves_line(node: Node, role: &str) -> bool {
 fn is_clickable(node: Node, role: &str) -> bool {
     let invites = node.has(Flags::POINTER) || node.attr("draggable") == Some("true");
     let focusable = role::is_wrapper(role) && node.attr("tabindex").is_some_and(|index| !index.starts_with('-'));
-    let listens = node.has(Flags::LISTENS) || (focusable && !is_scroller(node));
+    let is_divider = || node.attr("role") == Some("presentation") && node.text().trim().is_empty();
+    let listens = node.has(Flags::LISTENS) || (focusable && !is_scroller(node) && !is_divider());
     if !(invites || listens) || role::is_control(role) || matches!(node.tag(), "html" | "body") {
         return false;
     }
@@ -280,6 +283,12 @@ pub fn essentials(items: Vec<Item>) -> Vec<Item> {
 fn is_dispensable(Item { line, children }: &Item) -> bool {
     let says_nothing =
         line.name.is_empty() && line.value.is_empty() && line.states.is_empty() && line.kind != Kind::Control;
+    // A component's host often bears the label of the one control that it draws.
+    let repeats =
+        matches!(children.as_slice(), [only] if only.line.kind == Kind::Control && only.line.name == line.name);
+    if repeats && line.role == "generic" && line.kind == Kind::Plain {
+        return true;
+    }
     says_nothing
         && match line.role {
             "iframe" | "canvas" | "video" | "audio" | "progressbar" | "dialog" | "alertdialog" => false,

@@ -192,3 +192,21 @@ fn a_virtualised_grid() {
     shared.ok("type", json!({ "target": ".ag-cell-inline-editing input", "text": "Checked", "submit": true }));
     shared.tab.holds("state()", json!([{ "part": "Part 2000", "note": "Checked" }]));
 }
+
+/// The shapes in which a notebook application draws its toolbar, its cells and its menus.
+#[test]
+fn a_notebook_reads_cleanly_and_its_context_menu_opens() {
+    let shared = Shared::blank();
+    let page = shared.show(
+        "<div aria-label='Run cell'><button aria-label='Run cell'>▶</button></div>
+        <div role=textbox contenteditable style='white-space: pre'><div>for row in rows:</div><div>    print(row)</div></div>
+        <div tabindex=0><pre>first\nsecond</pre></div>
+        <p id=file oncontextmenu='menu.hidden = false; return false'>Untitled</p>
+        <ul id=menu role=menu hidden style='position: fixed; inset: 0'>
+            <li role=menuitem>Rename<li role=presentation tabindex=0 style='display: block; height: 9px'></ul>",
+    );
+    assert_eq!(page.text.matches("Run cell").count(), 1, "{page}");
+    page.has("first\\nsecond");
+    shared.ok("read", json!({ "mode": "page" })).has("> for row in rows:\n>     print(row)");
+    shared.ok("click", json!({ "target": "#file", "button": "right" })).has("menuitem \"Rename\"").lacks("clickable");
+}
