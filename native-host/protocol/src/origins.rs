@@ -137,7 +137,9 @@ impl OriginPattern {
             None => (rest, Ports::Unsaid),
         };
         let name = |name: &str| {
-            let name = Host::parse(name).ok().map(canonical);
+            // Without its last dots a name may read as an address, which is how the worker will read it.
+            let read = |name: &str| Host::parse(name).ok().map(canonical);
+            let name = read(name).and_then(|name| read(&name));
             let plain = |c: char| c.is_ascii_alphanumeric() || "-_.:[]".contains(c);
             name.filter(|name| !name.is_empty() && !name.starts_with('.') && name.chars().all(plain))
                 .ok_or(PatternError::Host)
@@ -264,6 +266,12 @@ mod tests {
         {
             assert_eq!(OriginPattern::parse(text), Err(error), "{text}");
         }
+    }
+
+    #[test]
+    fn dots_at_the_end_hide_no_number() {
+        assert_eq!(OriginPattern::parse("h....11..."), Err(PatternError::Host));
+        assert_eq!(OriginPattern::parse("127.1.."), OriginPattern::parse("127.0.0.1"));
     }
 
     const PATTERN: &str = r"(https?://)?(\*|(\*\.)?([ab]\.){0,2}test)(:\*|:80|:81)?";
