@@ -37,4 +37,5 @@ export default [
   },
   { files: ["extension/ui/**/*.js"], languageOptions: { globals: extension } },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/bench/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up, checks, demonstrates, installs and packages Tabhand.
 
+mod bench;
 mod checks;
 mod lint;
 #[path = "../../tests/src/locate.rs"]
@@ -25,6 +26,7 @@ usage: cargo xtask <task>
   test [ARGS...]      run every check and test; ARGS go to `cargo test`
   soak [load|recover|idle]
                       the long tests of docs/reliability.md, against a release build
+  bench [ARGS...]     time a release build beside its peers; `--help` lists the rows
   install [ARGS...]   build Tabhand into Cargo's bin folder, and run `tabhand install ARGS`
   dist [--debug]      make the binary archive, the stores' zip and their checksums in target/dist";
 
@@ -46,6 +48,7 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => checks::all(rest),
         ["soak"] => ["recover", "load"].into_iter().try_for_each(soak),
         ["soak", part] => soak(part),
+        ["bench", rest @ ..] => bench::run_with(rest),
         ["install", rest @ ..] => release::install(rest),
         ["dist"] => release::dist("release"),
         ["dist", "--debug"] => release::dist("debug"),

@@ -1,0 +1,140 @@
+// The measurements. Each takes a contender's session, checks that every call had its effect, and gives named figures.
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { PEERS } from "./contenders.mjs";
+import { commandOf, megabytes } from "./processes.mjs";
+import { shopSteps } from "./shop.mjs";
+import { requireDocs } from "./site.mjs";
+import { unshared } from "./unshared.mjs";
+import { summary, timed } from "./wait.mjs";
+
+const CLICKS = 30;
+const LOADS = 5;
+const ORDERS = 5;
+const STARTS = 9;
+export const SIZES = [1000, 10_000, 100_000];
+
+const { countTokens } = createRequire(join(PEERS, "package.json"))("gpt-tokenizer/encoding/o200k_base");
+
+async function repeat(times, measure) {
+  const results = [];
+  for (let index = 0; index < times; index++) results.push(await measure(index));
+  return results;
+}
+
+const times = (results) => summary(results.map(({ ms }) => ms));
+
+function assertShows(text, part) {
+  assert(text.includes(part), `the reply lacks "${part}":\n${text.slice(0, 3000)}`);
+}
+
+async function clicks(session, elements) {
+  await session.load(`/counter/${elements}`);
+  const read = [await session.contender.snapshot(session)];
+  const click = async (index) => {
+    const ref = session.refOf(/button "Add"/, read);
+    const result = await timed(() => session.contender.act(session, { verb: "click", ref }, true));
+    assertShows(result.value, `Clicked ${index + 1} times`);
+    assert.equal(await session.tab.eval("count.textContent"), String(index + 1));
+    read.push(result.value);
+    return result;
+  };
+  return times(await repeat(CLICKS, click));
+}
+
+/** Times one kind of snapshot, each on a new document. It must hold all of `parts`. */
+async function snapshots(session, path, kind, parts) {
+  const results = await repeat(LOADS, async () => {
+    await session.load(path);
+    const result = await timed(() => session.contender[kind](session));
+    for (const part of parts) assertShows(result.value, part);
+    return result;
+  });
+  // Refs get longer as a session goes on, so the size is the first one's.
+  const text = results[0].value;
+  return { ...times(results), characters: [...text].length, tokens: countTokens(text) };
+}
+
+/** A real page, with words from its first screen and from its end. */
+const documentation = (path, first, last) => async (session) => {
+  requireDocs();
+  const hasTwoKinds = "whole" in session.contender;
+  const usual = await snapshots(session, path, "snapshot", hasTwoKinds ? [first] : [first, last]);
+  return { usual, whole: hasTwoKinds ? await snapshots(session, path, "whole", [first, last]) : usual };
+};
+
+async function order(session) {
+  const { contender, tab } = session;
+  await session.load("/counter/0");
+  const [read, steps] = [[], []];
+  let looksAgain = 0;
+  for (const step of shopSteps(session.site)) {
+    const ref = step.on && session.refOf(step.on, read);
+    let { ms, value } = await timed(() => contender.act(session, { ...step, ref }, "sees" in step));
+    // A server that answers before the page has reacted costs its agent another look.
+    for (let tries = 0; tries < 3 && !value.includes(step.sees ?? ""); tries++, looksAgain++) {
+      const again = await timed(() => contender.snapshot(session));
+      read.push(value);
+      [ms, value] = [ms + again.ms, again.value];
+    }
+    assertShows(value, step.sees ?? "");
+    assert(await tab.eval(step.holds), `${step.holds} is false after:\n${value}`);
+    read.push(value);
+    steps.push(ms);
+  }
+  return { ms: steps.reduce((sum, ms) => sum + ms), steps, looksAgain, read };
+}
+
+async function shop(session) {
+  const orders = await repeat(ORDERS, () => order(session));
+  const median = (of) => summary(orders.map(of)).median;
+  return {
+    ...times(orders),
+    tokens: median(({ read }) => read.reduce((sum, text) => sum + countTokens(text), 0)),
+    looksAgain: median(({ looksAgain }) => looksAgain),
+    steps: orders[0].steps.map((_, index) => median(({ steps }) => steps[index])),
+    read: orders[0].read,
+  };
+}
+
+async function start(session) {
+  const once = async () => {
+    await session.rest();
+    const result = await timed(() => session.startServer());
+    assert(result.value.tools.length > 0);
+    await result.value.close();
+    return result;
+  };
+  return times(await repeat(STARTS, once));
+}
+
+async function memory(session) {
+  await session.rest();
+  const { outside, inside } = session.processes();
+  const extension = inside.filter((pid) => commandOf(pid).includes("--extension-process"));
+  return { outside: megabytes(outside, "Rss"), processes: outside.length, browser: megabytes(inside, "Pss"), extension: megabytes(extension, "Pss") };
+}
+
+async function scaling(session) {
+  const sizes = {};
+  for (const size of SIZES) {
+    const path = `/counter/${size}`;
+    const usual = await snapshots(session, path, "snapshot", ["Order 1 "]);
+    sizes[size] = { usual, whole: await snapshots(session, path, "whole", [`Order ${size / 5} `]), click: await clicks(session, size) };
+  }
+  return sizes;
+}
+
+/** In the order in which they run. Memory is read after the small pages, and again after the large ones. */
+export const ROWS = {
+  click: { measure: (session) => clicks(session, 0) },
+  shop: { measure: shop },
+  memory: { measure: memory },
+  start: { measure: start, except: "unsettled" },
+  vec: { measure: documentation("/docs/std/vec/struct.Vec.html", "Vec", "TryInto"), except: "unsettled" },
+  book: { measure: documentation("/docs/book/print.html", "The Rust Programming Language", "The RFC Process and Teams"), except: "unsettled" },
+  "memory-after": { measure: memory, except: "unsettled" },
+  scaling: { measure: scaling, only: "tabhand" },
+  unshared: { measure: unshared, only: "tabhand" },
+};
