@@ -29,11 +29,11 @@ pub struct Known {
 }
 
 impl GrantedTab {
-    /// True if it has marked anything new.
-    pub async fn mark_listeners(&self, frame: &Frame) -> Result<bool> {
+    /// The elements that listen. `None` if there are too many.
+    pub async fn find_listeners(&self, frame: &Frame) -> Result<Option<HashSet<i64>>> {
         let (session, known) = (&frame.session, &frame.listeners);
         if known.has_too_many.get() {
-            return Ok(false);
+            return Ok(None);
         }
         if known.document.get().is_none() {
             // Only the listeners of the object's own world are reported. `pierce` would lift that, and reach into shadow
@@ -48,10 +48,13 @@ impl GrantedTab {
         let all = self.send(session, GetListeners { object_id: document, depth: -1 }).await?;
         let nodes = all.listeners.into_iter().filter(|listener| EVENTS.contains(&&*listener.r#type));
         let nodes: HashSet<_> = nodes.map(|listener| listener.backend_node_id).collect();
-        if nodes.len() > MOST_ELEMENTS {
-            known.has_too_many.set(true);
-            return Ok(false);
-        }
+        known.has_too_many.set(nodes.len() > MOST_ELEMENTS);
+        Ok((!known.has_too_many.get()).then_some(nodes))
+    }
+
+    /// True if it has marked anything new.
+    pub async fn mark_listeners(&self, frame: &Frame, nodes: HashSet<i64>) -> Result<bool> {
+        let (session, known) = (&frame.session, &frame.listeners);
         let earlier = known.marked.replace(nodes.clone());
         let resolve =
             |backend_node_id| self.send(session, ResolveNode { backend_node_id, execution_context_id: frame.world.id });

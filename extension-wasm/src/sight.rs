@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use futures::FutureExt;
 use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, SnapshotMode, width};
 use tabhand_snapshot::{Attention, DocId, Dom, Facts, Filter, Key, Line, Memory, NodeId, Reveal, Style};
@@ -23,6 +24,9 @@ pub const WHOLE_TEXT: usize = 8 << 20;
 
 /// How long a frame may take to give its facts, so that one stuck frame does not cost the page.
 const FRAME_MS: f64 = 4000.0;
+
+/// How long the browser takes to list some hundreds of listeners.
+const LISTENERS_MS: f64 = 15.0;
 
 /// A baseline that has grown to this many lines through scrolling starts again from the viewport.
 const BASELINE_LINES: usize = 1200;
@@ -162,12 +166,25 @@ impl GrantedTab {
 
     /// A failure to find listeners costs only the refs of click targets that nothing else gives away.
     async fn facts(&self, frame: &Frame, request: Gather, listeners: bool) -> Result<Facts> {
-        let marking = async { listeners && self.mark_listeners(frame).await == Ok(true) };
-        if request.extent != "changes" {
+        if !listeners {
+            return self.ask(frame, request).await;
+        }
+        let finding = self.find_listeners(frame).map(|found| found.ok().flatten()).shared();
+        let marking = async {
+            let Some(nodes) = finding.clone().await else { return false };
+            self.mark_listeners(frame, nodes).await == Ok(true)
+        };
+        // Where there is seldom anything to mark, it is quicker to gather at once, and again if there is: after an
+        // action, and when the search is so slow that it will probably find too many.
+        let is_unlikely = match request.extent {
+            "changes" => true,
+            "page" => clock::within(LISTENERS_MS, finding.clone()).await.is_none(),
+            _ => false,
+        };
+        if !is_unlikely {
             marking.await;
             return self.ask(frame, request).await;
         }
-        // After an action there is seldom a new listener, so it is quicker to gather at once, and again if there is.
         match futures::join!(self.ask(frame, request.clone()), marking) {
             (Ok(facts), true) => self.ask(frame, Gather { scrolled: facts.scrolled, ..request }).await,
             (facts, _) => facts,
@@ -204,10 +221,14 @@ impl GrantedTab {
 
     /// A snapshot of the page, which later changes are told against.
     pub async fn snapshot(&self, filter: Filter, boxes: bool, budget: usize) -> Result<String> {
-        let (dom, lines) = self.look(Gather { extent: "page", boxes, ..Gather::default() }, true).await?;
+        // Loaded first, or each of the two would load it.
+        self.page().await?;
+        let look = self.look(Gather { extent: "page", boxes, ..Gather::default() }, true);
+        let (look, signs) = futures::join!(look, self.signs());
+        let (dom, lines) = look?;
         let text = self.memory(|memory| memory.page(lines, filter, budget.saturating_sub(60)));
         self.call().report.borrow_mut().changes.clear();
-        self.point_out_signs().await;
+        self.point_out(signs);
         let at = dom.scroll;
         Ok(if text.contains("[from=") && at.max_y > 0 {
             format!("{text}\nThe page is scrolled to y {} of {}.", at.y, at.max_y)
@@ -314,7 +335,7 @@ impl GrantedTab {
             if before == path() || told < NEW_PAGE_CHARS {
                 // A wall or a widget that has just appeared has added lines.
                 if report.borrow().changes.iter().any(|changes| changes.lines().any(|line| line.starts_with('+'))) {
-                    self.point_out_signs().await;
+                    self.point_out(self.signs().await);
                 }
                 return Ok(());
             }

@@ -39,8 +39,7 @@ function parsed({ ms }) {
  * @param {{ selectors: string[] }} request
  */
 function showing({ selectors }) {
-  const shown = [...doc.querySelectorAll(selectors.join())].filter((element) => visibleBoxes(element).length > 0);
-  return selectors.map((selector) => shown.some((element) => safe(element).matches(selector)));
+  return selectors.map((selector) => matching(selector).some((element) => visibleBoxes(element).length > 0));
 }
 
 /**

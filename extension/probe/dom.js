@@ -1,6 +1,8 @@
 // The DOM as it is rendered: shadow trees and slots in place, and nothing that a page's markup can shadow.
 // The probe's files share one scope. `extension-wasm/src/probe.rs` lists them in the order in which they load.
 
+const [FORM, DOCUMENT] = [HTMLFormElement.prototype, document];
+
 /**
  * A form's fields and a document's named elements shadow its own properties: `<input name="children">`.
  * @template {object} T
@@ -8,7 +10,8 @@
  * @returns {T}
  */
 function safe(node) {
-  if (!(node instanceof HTMLFormElement || node instanceof Document)) return node;
+  // This runs several times for each node, and `instanceof` would take five times as long.
+  if (Object.getPrototypeOf(node) !== FORM && node !== DOCUMENT) return node;
   return new Proxy(node, {
     get(target, key) {
       const value = Reflect.get(Object.getPrototypeOf(target), key, target);
@@ -18,6 +21,15 @@ function safe(node) {
 }
 
 const doc = safe(document);
+
+/**
+ * The document's elements that match each selector in turn. The browser has fast ways to find what one selector
+ * matches, and none for a list.
+ * @param {string[]} selectors
+ */
+function matching(...selectors) {
+  return selectors.flatMap((selector) => [...doc.querySelectorAll(selector)]);
+}
 
 /** Names this document for as long as it lives, across the debugger's comings and goings. */
 const docId = crypto.getRandomValues(new Uint32Array(1))[0] ?? 1;
@@ -78,7 +90,7 @@ const SHADOW_HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 
 /** @param {Element} element */
 function shadowOf(element) {
   const { shadowRoot, localName } = safe(element);
-  if (shadowRoot || !(element instanceof HTMLElement) || !(SHADOW_HOSTS.has(localName) || localName.includes("-"))) return shadowRoot;
+  if (shadowRoot || !(SHADOW_HOSTS.has(localName) || localName.includes("-")) || !(element instanceof HTMLElement)) return shadowRoot;
   // `chrome.dom` is absent where content scripts cannot run, such as on about:blank.
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(element) ?? null;
 }

@@ -43,7 +43,7 @@ const FLAG = {
 
 const ATTRIBUTES = new Set(
   `role title alt placeholder id name tabindex draggable for list multiple size scope open label readonly required
-   autocomplete maxlength target rel colspan rowspan start data-testid data-icon data-sitekey`.split(/\s+/),
+   autocomplete maxlength target rel colspan rowspan start data-testid data-icon`.split(/\s+/),
 );
 const RECORD_KEY = /^data-(.*-)?(id|key)$/;
 const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;

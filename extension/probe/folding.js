@@ -34,13 +34,14 @@ class Folding {
     this.streaming = scope.extent === "stream";
     this.comparing = earlier !== undefined;
     this.scrolled = Boolean(earlier?.takeScrolled()) || scope.scrolled;
-    this.large = !this.streaming && doc.getElementsByTagName("*").length > SMALL_PAGE;
+    this.large = !this.streaming && doc.getElementsByTagName("*").item(SMALL_PAGE) !== null;
     this.dirty = earlier?.takeDirty() ?? new Set();
 
-    if (this.large) for (const element of overlays()) this.#pin(element, false);
+    const withRoles = this.large ? matching("[role]") : [];
+    if (this.large) for (const element of overlays(withRoles)) this.#pin(element, false);
     if (this.large && !this.comparing) {
-      for (const element of outlineHeadings()) this.#pin(element, true);
-      for (const element of outlineRegions()) this.#pin(element, false);
+      for (const element of outlineHeadings(withRoles)) this.#pin(element, true);
+      for (const element of outlineRegions(withRoles)) this.#pin(element, false);
     }
     for (const element of this.dirty) this.#pin(element, true);
   }
@@ -64,7 +65,7 @@ class Folding {
     if (before === OPEN || this.#pinned.has(node) || this.needed.has(node)) return OPEN;
     const otherwise = this.#onPath.has(node) || before === PATH ? PATH : FOLDED;
     if (count > 2 * this.limit) return otherwise;
-    if (node instanceof HTMLOptionElement && level.next > OPTIONS_SHOWN && this.#shortens(node)) return FOLDED;
+    if (level.next > OPTIONS_SHOWN && node instanceof HTMLOptionElement && this.#shortens(node)) return FOLDED;
     if (!level.folds) return OPEN;
     const full = count > this.limit;
     if (this.streaming) return full ? FOLDED : OPEN;
@@ -85,9 +86,11 @@ class Folding {
    * that a row or a sentence is never cut.
    * @param {Element} element
    * @param {string} display
+   * @param {Level} level Its parent's.
    */
-  folds(element, display) {
-    if (this.limit > WHOLE) return false;
+  folds(element, display, level) {
+    // What is inline does not scroll, so it is no larger than its parent's content.
+    if (this.limit > WHOLE || (display === "inline" && !level.folds)) return false;
     const { scrollHeight, scrollWidth } = safe(element);
     if (scrollHeight > 0) return scrollHeight > this.#height || scrollWidth > 2 * this.#width;
     return display !== "inline" || boxOf(element).height > this.#height;

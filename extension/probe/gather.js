@@ -114,18 +114,19 @@ class Gathering {
     const levels = [{ index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying > 0, gap: null }];
     for (let level; (level = levels.at(-1)); ) {
       const node = level.children[level.next++];
+      const isText = node instanceof Text;
       if (!node) {
         levels.pop();
-      } else if (node instanceof Text && !/[^ \t\n\r\f]/.test(node.data)) {
+      } else if (isText && !/[^ \t\n\r\f]/.test(node.data)) {
         if (!level.gap && node.data) this.facts.push({ p: level.index, x: level.passed & FLAG.pre ? node.data.slice(0, 200) : " ", f: 0 });
-      } else if (node instanceof Text || (node instanceof Element && !UNRENDERED.has(safe(node).localName))) {
+      } else if (isText || (node instanceof Element && !UNRENDERED.has(safe(node).localName))) {
         const before = this.#copying ? undefined : this.watcher?.known.get(node);
         const state = this.#copying ? (this.facts.length > this.#copying ? FOLDED : OPEN) : this.folding.decide(node, level, before, this.facts.length);
         const unseen = before === FOLDED || (before === undefined && level.passed & FLAG.unseen) ? FLAG.unseen : 0;
         const news = this.folding.dirty.has(node) ? FLAG.dirty : (level.passed & FLAG.dirty) | (level.passed & FLAG.dirty ? 0 : unseen);
         if (state === FOLDED) {
           this.#fold(node, level, this.comparing && before === undefined && !unseen);
-        } else if (node instanceof Text) {
+        } else if (isText) {
           this.#text(node, level, news);
         } else {
           const inner = this.#element(node, level, state, news | (before === PATH && state === OPEN ? FLAG.unseen : 0));
@@ -144,15 +145,15 @@ class Gathering {
    * @param {boolean} isNew
    */
   #fold(node, level, isNew) {
-    const element = node instanceof Element ? safe(node) : null;
     if (!level.gap || Boolean(level.gap.f) !== isNew) {
+      const element = node instanceof Element ? safe(node) : null;
       const kind = element?.getAttribute("role") ?? element?.localName ?? "";
       level.gap = { p: level.index, i: idOf(node), t: "#gap", x: kind, n: 0, g: 0, f: isNew ? FLAG.dirty : 0 };
       this.facts.push(level.gap);
       this.folded ||= !(node instanceof HTMLOptionElement);
     }
     // A comparison shows no counts, and a long list is counted by its items.
-    const inside = element && !this.comparing && level.children.length <= LONG_LIST ? element.getElementsByTagName("*").length : 0;
+    const inside = !this.comparing && level.children.length <= LONG_LIST && node instanceof Element ? safe(node).getElementsByTagName("*").length : 0;
     level.gap.n = (level.gap.n ?? 0) + 1;
     level.gap.g = (level.gap.g ?? 0) + 1 + inside;
   }
@@ -186,7 +187,9 @@ class Gathering {
     const style = getComputedStyle(element);
     const display = style.display;
     const inSelect = tag === "option" || tag === "optgroup";
-    const unrendered = display === "none" || display === "" || (!this.#copying && (plain.hasAttribute("inert") || (!inSelect && isCollapsed(element, style))));
+    // Each read of a style costs as much as the rest of an element's facts, so none is made twice or in vain.
+    const clips = display !== "inline" && style.overflowY !== "visible";
+    const unrendered = display === "none" || display === "" || (!this.#copying && (plain.hasAttribute("inert") || (clips && !inSelect && isCollapsed(element, style))));
     const wanted = this.#copying || this.targetPath.has(element) || this.#lead.has(element);
     if (unrendered && !wanted && !this.#isUsedUnseen(element) && !(tag === "area" && plain.hasAttribute("href"))) return null;
     const cursor = style.cursor;
@@ -201,24 +204,27 @@ class Gathering {
     if (cursor !== level.cursor && INVITING_CURSORS.has(cursor)) fact.f |= FLAG.pointer;
     if (style.getPropertyValue("white-space-collapse") !== "collapse") fact.f |= FLAG.pre;
     if (!this.#copying) fact.f |= this.#standing(element, style, fact);
+    if (clips && !this.#copying && fact.f & (FLAG.block | FLAG.boxed) && tag !== "textarea" && tag !== "select" && scrollsItself(element, style)) {
+      addMore(fact, "scroll", scrollPosition(element));
+    }
     describeAttributes(element, fact, this.scope.reading || (!(plain.firstChild instanceof Text) && (level.naming || NAMED_BY_CONTENT.has(tag) || !plain.firstChild || (fact.f & (FLAG.pointer | FLAG.listens)) !== 0)));
     if (LABELABLE.has(tag) || inSelect) {
       describeField(element, style, fact, this.scope.longest);
       if (plain.matches(":disabled")) fact.f |= FLAG.disabled;
     }
-    if (element instanceof HTMLElement && plain.hasAttribute("contenteditable") && safe(element).isContentEditable) {
+    if (plain.hasAttribute("contenteditable") && element instanceof HTMLElement && safe(element).isContentEditable) {
       if (!element.parentElement?.isContentEditable) fact.f |= FLAG.editable;
-    } else if (element === doc.body && doc.designMode === "on") {
+    } else if (tag === "body" && element === doc.body && doc.designMode === "on") {
       fact.f |= FLAG.editable;
     }
     const naming = level.naming || NAMED_BY_CONTENT.has(tag) || (fact.f & FLAG.pointer) !== 0 || /button|link|tab$|item|option|heading|check|radio|switch/.test(fact.a?.role ?? "");
     if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
-    this.#relate(element, fact);
+    if (fact.a || LABELABLE.has(tag)) this.#relate(element, fact);
 
     level.gap = null;
-    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && this.folding.folds(element, display));
+    const children = this.#childrenOf(element, tag, display !== "inline" && style.contentVisibility === "hidden");
+    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && this.folding.folds(element, display, level));
     const passed = fact.f & (FLAG.hidden | FLAG.pre | FLAG.onScreen | FLAG.near);
-    const children = this.#childrenOf(element, tag, style);
     return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null };
   }
 
@@ -238,9 +244,6 @@ class Gathering {
     if (fact.f & FLAG.block && isRepeated(element)) flags |= FLAG.repeated;
     if (this.scope.reading && isFaint(element, style)) flags |= FLAG.faint;
     if (this.scope.mark !== null && safe(element).matches(this.scope.mark)) flags |= FLAG.marked;
-    if (fact.f & (FLAG.block | FLAG.boxed) && style.overflowY !== "visible" && fact.t !== "textarea" && fact.t !== "select" && scrollsItself(element, style)) {
-      addMore(fact, "scroll", scrollPosition(element));
-    }
     if (this.watcher || this.scope.boxes) {
       const box = boxOf(fact.t === "option" ? (element.closest("select") ?? element) : fact.f & FLAG.hidden ? (flatParent(element) ?? element) : element);
       flags |= this.folding.place(box);
@@ -284,18 +287,18 @@ class Gathering {
   /**
    * @param {Element} element
    * @param {string} tag
-   * @param {CSSStyleDeclaration} style
+   * @param {boolean} hidesContent
    * @returns {Node[]}
    */
-  #childrenOf(element, tag, style) {
+  #childrenOf(element, tag, hidesContent) {
     const leading = this.#copying ? undefined : this.#lead.get(element);
     if (leading && this.outside.has(element)) return [leading];
-    if (CHILDLESS.has(tag) || (!leading && style.contentVisibility === "hidden")) return [];
+    if (CHILDLESS.has(tag) || (!leading && hidesContent)) return [];
     const children = flatChildren(element);
     const root = children[0] && safe(children[0]).parentNode;
     if (root instanceof ShadowRoot) this.#shadowRoots.push(root);
     if (leading) return children.slice(Math.max(0, children.indexOf(leading)));
-    const closed = element instanceof HTMLDetailsElement && !element.open;
+    const closed = tag === "details" && element instanceof HTMLDetailsElement && !element.open;
     return closed ? children.filter((child) => child instanceof Element && safe(child).localName === "summary").slice(0, 1) : children;
   }
 }

@@ -97,10 +97,21 @@ function unwatch({ agent }) {
   watchers.delete(agent);
 }
 
-/** What floats over the viewport from wherever it is in the document: dialogs, menus, banners. */
-function overlays() {
-  const selector = "dialog[open], [popover]:popover-open, [role=dialog], [role=alertdialog]";
-  const found = new Set([...doc.querySelectorAll(selector)].filter((element) => safe(element).checkVisibility()));
+/**
+ * @param {Element[]} elements
+ * @param {string[]} roles
+ */
+function havingRole(elements, ...roles) {
+  return elements.filter((element) => roles.includes(safe(element).getAttribute("role") ?? ""));
+}
+
+/**
+ * What floats over the viewport from wherever it is in the document: dialogs, menus, banners.
+ * @param {Element[]} withRoles The elements that have a `role` attribute.
+ */
+function overlays(withRoles) {
+  const declared = [...matching("dialog[open]", "[popover]:popover-open"), ...havingRole(withRoles, "dialog", "alertdialog")];
+  const found = new Set(declared.filter((element) => safe(element).checkVisibility()));
   for (const [x, y] of [[0.5, 0.5], [0.5, 0.03], [0.5, 0.97], [0.05, 0.5], [0.95, 0.5], [0.93, 0.93], [0.07, 0.93], [0.93, 0.07]]) {
     const hit = elementAt(innerWidth * (x ?? 0), innerHeight * (y ?? 0));
     if (hit) found.add(hit);
@@ -112,12 +123,15 @@ function overlays() {
 /** The most headings that an outline is chosen from. */
 const OUTLINE_HEADINGS = 50;
 
-/** The headings of as many levels as there is room for. */
-function outlineHeadings() {
+/**
+ * The headings of as many levels as there is room for.
+ * @param {Element[]} withRoles
+ */
+function outlineHeadings(withRoles) {
   /** @type {Element[]} */
   const chosen = [];
-  for (const selector of ["h1", "h2, [role=heading]", "h3", "h4"]) {
-    const level = [...doc.querySelectorAll(selector)];
+  for (const tag of ["h1", "h2", "h3", "h4"]) {
+    const level = [...new Set([...matching(tag), ...(tag === "h2" ? havingRole(withRoles, "heading") : [])])];
     const room = OUTLINE_HEADINGS - chosen.length;
     if (level.length > room && chosen.length >= OUTLINE_HEADINGS / 4) break;
     // Too many for the outline, but there is nothing else to go by: spread the room over the page.
@@ -127,8 +141,14 @@ function outlineHeadings() {
   return chosen.map((heading) => heading.closest("a, button, summary") ?? heading);
 }
 
-function outlineRegions() {
-  const selector = `main, nav, aside, body > header, body > footer, form, table, iframe, [role=main], [role=navigation],
-    [role=search], [role=grid], [role=contentinfo]`;
-  return Array.prototype.slice.call(doc.querySelectorAll(selector), 0, 20);
+/** The most landmarks, forms, tables and frames in an outline. */
+const OUTLINE_REGIONS = 20;
+
+/** @param {Element[]} withRoles */
+function outlineRegions(withRoles) {
+  const byRole = havingRole(withRoles, "main", "navigation", "search", "grid", "contentinfo");
+  const byTag = ["main", "nav", "aside", "body > header", "body > footer", "form", "table", "iframe"].map((selector) => matching(selector));
+  const firsts = [byRole, ...byTag].flatMap((found) => found.slice(0, OUTLINE_REGIONS));
+  const inOrder = [...new Set(firsts)].sort((a, b) => (safe(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  return inOrder.slice(0, OUTLINE_REGIONS);
 }

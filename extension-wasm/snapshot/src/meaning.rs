@@ -138,12 +138,25 @@ fn without_times(text: &str) -> String {
         r"|\b1\d{12}\b|\b(just now|moments ago|yesterday)\b",
     );
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TIMES).ok());
-    let may_hold_one = text.contains(|c: char| c.is_ascii_digit())
-        || ["ago", "ust now", "esterday"].iter().any(|word| text.contains(word));
-    match PATTERN.as_ref().filter(|_| may_hold_one) {
+    match may_hold_a_time(text).then(|| PATTERN.as_ref()).flatten() {
         Some(pattern) => pattern.replace_all(text, "").into_owned(),
         None => text.to_owned(),
     }
+}
+
+/// Spares most text the pattern, which costs about a microsecond a character.
+fn may_hold_a_time(text: &str) -> bool {
+    const WORDS: [&str; 11] = ["ms", "sec", "second", "min", "minute", "hr", "hour", "day", "now", "ago", "yesterday"];
+    let is_digit = |c: char| c.is_ascii_digit();
+    if !text.contains(is_digit) && !["ago", "ust now", "esterday"].iter().any(|word| text.contains(word)) {
+        return false;
+    }
+    let is_listed = |word: &str| WORDS.iter().any(|listed| word.eq_ignore_ascii_case(listed));
+    let is_unit = |word: &str| is_listed(word) || word.strip_suffix(['s', 'S']).is_some_and(is_listed);
+    let ends_a_number = |(at, _)| text[..at].trim_end().ends_with(is_digit);
+    text.match_indices([':', 's', 'm', 'h', 'd']).any(ends_a_number)
+        || text.split(|c| !is_digit(c)).any(|digits| digits.len() == 13)
+        || text.split(|c: char| !c.is_ascii_alphabetic()).any(is_unit)
 }
 
 #[cfg(test)]
@@ -160,6 +173,9 @@ mod tests {
             "in 5 minutes",
             "a few seconds ago",
             "just now",
+            "2 HOURS ago",
+            "1.5 h",
+            "yesterday",
             "1767225600000",
         ] {
             assert_eq!(without_times(&format!("Seen {time}")), "Seen ", "{time}");

@@ -22,17 +22,17 @@ struct AriaOption {
 }
 
 pub async fn select_option(tab: &GrantedTab<Act>, request: &SelectOption) -> Result<Outcome> {
-    Ok(Outcome::Entered { entry: choose(tab, &request.target, &request.values).await?, submitted: false })
+    let named = tab.await_target(&request.target).await?;
+    Ok(Outcome::Entered { entry: choose(tab, &named, &request.values).await?, submitted: false })
 }
 
-pub async fn choose(tab: &GrantedTab<Act>, target: &str, values: &[String]) -> Result<Entry> {
-    let named = tab.await_target(target).await?;
-    let control = if matches!(named.inspect().await?.node().role(), "combobox" | "listbox") {
-        named
-    } else {
-        tab.field(target).await?
-    };
-    let inspection = control.inspect().await?;
+/// Chooses in the element that a target named, or in the field that it stands for.
+pub async fn choose(tab: &GrantedTab<Act>, named: &Element, values: &[String]) -> Result<Entry> {
+    let (mut control, mut inspection) = (named.clone(), named.inspect().await?);
+    if !matches!(inspection.node().role(), "combobox" | "listbox") {
+        control = tab.field_of(named).await?;
+        inspection = control.inspect().await?;
+    }
     let (node, element) = (inspection.node(), inspection.label.clone());
     if node.tag() == "select" {
         return native(tab, &control, element, node.attr("multiple").is_some(), values).await;

@@ -7,7 +7,7 @@ use super::choosing::choose;
 use super::typing::{enter_text, read_back};
 use crate::Result;
 use crate::consent::{Act, GrantedTab};
-use crate::element::{Element, Need};
+use crate::element::{Element, Inspection, Need};
 use crate::mouse::Gesture;
 
 const MOST_FIELDS: usize = 100;
@@ -31,15 +31,19 @@ pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outc
 }
 
 async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<Entry> {
-    let field = tab.field(&asked.target).await?;
+    let named = tab.await_target(&asked.target).await?;
+    let field = tab.field_of(&named).await?;
     let inspection = field.inspect().await?;
     let node = inspection.node();
     match node.role() {
-        _ if node.is_checkable() => tick(tab, &field, &asked.value).await,
+        _ if node.is_checkable() => tick(tab, &field, &inspection, &asked.value).await,
         "radiogroup" | "group" if asked.r#type == FieldType::Radio => {
             let radios: Vec<_> = node.and_descendants().filter(|node| node.role() == "radio").collect();
             match radios.iter().find(|radio| radio.name().eq_ignore_ascii_case(asked.value.trim())) {
-                Some(radio) => tick(tab, &field.beside(radio.key().node), "true").await,
+                Some(radio) => {
+                    let radio = field.beside(radio.key().node);
+                    tick(tab, &radio, &radio.inspect().await?, "true").await
+                }
                 None => {
                     let options = radios.iter().map(|radio| Quoted::new(radio.name())).collect();
                     Err(Failure::NoSuchOption {
@@ -56,14 +60,13 @@ async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<Entry> {
             || role == "listbox"
             || (asked.r#type == FieldType::Combobox && role != "textbox") =>
         {
-            choose(tab, &asked.target, std::slice::from_ref(&asked.value)).await
+            choose(tab, &named, std::slice::from_ref(&asked.value)).await
         }
         _ => enter_text(tab, &field, &asked.value, false).await,
     }
 }
 
-async fn tick(tab: &GrantedTab<Act>, field: &Element, value: &str) -> Result<Entry> {
-    let before = field.inspect().await?;
+async fn tick(tab: &GrantedTab<Act>, field: &Element, before: &Inspection, value: &str) -> Result<Entry> {
     let (node, element) = (before.node(), before.label.clone());
     let wanted = match value.trim().to_lowercase().as_str() {
         "true" | "on" | "yes" | "checked" | "1" => true,

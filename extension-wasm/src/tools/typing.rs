@@ -49,9 +49,8 @@ impl GrantedTab<Act> {
         Ok(())
     }
 
-    /// The field that a target stands for.
-    pub async fn field(&self, target: &str) -> Result<Element> {
-        let element = self.await_target(target).await?;
+    /// The field that an element stands for.
+    pub async fn field_of(&self, element: &Element) -> Result<Element> {
         let id = element.or_stale(self.ask(&element.frame, probe::FieldOf { id: element.id }).await).await?;
         if id != element.id {
             element.inspect().await?;
@@ -90,7 +89,7 @@ pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outc
 }
 
 pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome> {
-    let field = tab.field(&request.target).await?;
+    let field = tab.field_of(&tab.await_target(&request.target).await?).await?;
     let entry = enter_text(tab, &field, &request.text, request.slowly == Some(true)).await?;
     // A field that holds something else is still submitted, since masks reformat; one that is gone cannot be.
     let submitted = request.submit == Some(true) && entry.holds != Holds::Unread;

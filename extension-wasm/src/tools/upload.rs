@@ -85,7 +85,7 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
 /// The input that is to get the files, and whether a chooser asked for them.
 async fn file_input(tab: &GrantedTab<Act>, target: Option<&str>) -> Result<(Element, bool)> {
     if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
-        let field = tab.field(target).await?;
+        let field = tab.field_of(&tab.await_target(target).await?).await?;
         let inspection = field.inspect().await?;
         if inspection.node().input_type() == "file" {
             return Ok((field, false));
