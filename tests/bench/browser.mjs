@@ -105,11 +105,15 @@ class Tab {
     await this.eval("document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => requestIdleCallback(() => done()))))");
   }
 
-  /** Presses a button with the real mouse, once it is enabled. */
-  async press(label) {
+  /** Where and how to press a button, once it is enabled. */
+  async buttonAt(label) {
     const button = `[...document.querySelectorAll("button")].find((button) => button.textContent.trim() === ${JSON.stringify(label)} && !button.disabled)`;
-    const box = await until(label, () => this.eval(`(button => (button.scrollIntoView(), button.getBoundingClientRect().toJSON()))(${button})`));
-    const at = { x: box.x + box.width / 2, y: box.y + box.height / 2, button: "left", clickCount: 1 };
+    const box = await until(label, () => this.eval(`(button => (button.scrollIntoView({ block: "nearest" }), button.getBoundingClientRect().toJSON()))(${button})`));
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2, button: "left", clickCount: 1 };
+  }
+
+  async press(label) {
+    const at = await this.buttonAt(label);
     await this.send("Input.dispatchMouseEvent", { type: "mousePressed", ...at });
     // The page may close before it answers.
     this.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...at }).catch(() => {});

@@ -75,7 +75,7 @@ function targets(all) {
 function scaling(sizes) {
   const row = (title, kind) => [title, ...Object.values(sizes).map((figures) => time(figures[kind]))];
   const head = ["Elements in the page", ...Object.keys(sizes).map((elements) => number(Number(elements)))];
-  return table(head, [row("Click, and see its effect", "click"), row("Default snapshot", "usual"), row("Whole snapshot", "whole")]);
+  return table(head, [row("Click, and see its effect", "click"), row("A bare click and one frame, with no server", "bare"), row("Default snapshot", "usual"), row("Whole snapshot", "whole")]);
 }
 
 function unshared({ other, shared }) {

@@ -116,12 +116,24 @@ async function memory(session) {
   return { outside: megabytes(outside, "Rss"), processes: outside.length, browser: megabytes(inside, "Pss"), extension: megabytes(extension, "Pss") };
 }
 
+/** The browser's own share of a click: bare input over CDP and the frame that shows its effect, with no server. */
+async function bareClicks({ tab }) {
+  const at = await tab.buttonAt("Add");
+  const click = async () => {
+    await Promise.all(["mouseMoved", "mousePressed", "mouseReleased"].map((type) => tab.send("Input.dispatchMouseEvent", { type, ...at })));
+    return tab.eval("new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(Number(count.textContent)))))");
+  };
+  const results = await repeat(CLICKS, () => timed(click));
+  assert.equal(results.at(-1).value - results[0].value, CLICKS - 1);
+  return times(results);
+}
+
 async function scaling(session) {
   const sizes = {};
   for (const size of SIZES) {
     const path = `/counter/${size}`;
     const usual = await snapshots(session, path, "snapshot", ["Order 1 "]);
-    sizes[size] = { usual, whole: await snapshots(session, path, "whole", [`Order ${size / 5} `]), click: await clicks(session, size) };
+    sizes[size] = { usual, whole: await snapshots(session, path, "whole", [`Order ${size / 5} `]), click: await clicks(session, size), bare: await bareClicks(session) };
   }
   return sizes;
 }
