@@ -1,18 +1,40 @@
-// Describes one element. `extension-wasm/snapshot/src/facts.rs` reads this, and says what each key and flag means.
+// Describes one element. `extension-wasm/snapshot/src/facts.rs` reads this, and says what each value and flag means.
 
 /**
  * @typedef {object} Fact
- * @property {number} [p]
- * @property {number} [i]
- * @property {string} [t]
- * @property {string} [x]
- * @property {number} [n]
- * @property {number} [g]
- * @property {number} f
- * @property {Record<string, string>} [a]
- * @property {number[]} [r]
- * @property {Record<string, unknown>} [m]
+ * @property {number | null} p Parent.
+ * @property {number} i Id.
+ * @property {number} f Flags.
+ * @property {string} t Tag.
+ * @property {string} x Text.
+ * @property {Record<string, string> | undefined} a Attributes.
+ * @property {Record<string, unknown> | undefined} m More.
+ * @property {number[] | undefined} r Bounds.
+ * @property {number} n Count.
+ * @property {number} g Elements.
  */
+
+/**
+ * All facts have one shape, which keeps the code that handles them fast.
+ * @param {number} parent Below zero for a root.
+ * @param {number} i
+ * @param {number} f
+ * @param {string} t
+ * @returns {Fact}
+ */
+function newFact(parent, i, f, t, x = "") {
+  return { p: parent < 0 ? null : parent, i, f, t, x, a: undefined, m: undefined, r: undefined, n: 0, g: 0 };
+}
+
+/**
+ * A fact as it is sent: its values in order, without the empty ones at the end.
+ * @param {Fact} fact
+ */
+function packed({ p, i, f, t, x, a, m, r, n, g }) {
+  if (m || r || n) return [p, i, f, t, x, a ?? {}, m, r, n, g];
+  if (a) return [p, i, f, t, x, a];
+  return x ? [p, i, f, t, x] : [p, i, f, t];
+}
 
 const FLAG = {
   block: 1,
@@ -91,7 +113,8 @@ function describeAttributes(element, fact, withClass) {
       kept[name] = (plain.getAttribute(name) ?? "").slice(0, 5000);
       any = true;
     } else if (name === "href" || name === "xlink:href" || (name === "src" && fact.t === "img")) {
-      const url = name === "href" && "href" in plain && typeof plain.href === "string" ? plain.href : (plain.getAttribute(name) ?? "");
+      const resolved = name === "href" && "href" in plain && plain.href;
+      const url = typeof resolved === "string" ? resolved : (plain.getAttribute(name) ?? "");
       if (fact.t === "a" || fact.t === "area") kept.href = url.slice(0, 5000);
       else if (!url.startsWith("data:")) kept.icon = url.split("?")[0]?.split(/[/#]/).pop()?.slice(0, 60) ?? "";
       any = true;
@@ -147,10 +170,10 @@ function describeField(element, style, fact, longest) {
  * @param {Fact} fact
  */
 function describeGenerated(element, fact) {
-  for (const side of ["before", "after"]) {
-    const style = getComputedStyle(element, `::${side}`);
+  for (const side of ["::before", "::after"]) {
+    const style = getComputedStyle(element, side);
     const content = style.content;
-    if (content.includes('"') && content !== '""' && style.display !== "none") addMore(fact, side, [content.slice(0, 1000), style.display !== "inline"]);
+    if (content.includes('"') && content !== '""' && style.display !== "none") addMore(fact, side.slice(2), [content.slice(0, 1000), style.display !== "inline"]);
   }
 }
 

@@ -86,11 +86,9 @@ class Folding {
    * that a row or a sentence is never cut.
    * @param {Element} element
    * @param {string} display
-   * @param {Level} level Its parent's.
    */
-  folds(element, display, level) {
-    // What is inline does not scroll, so it is no larger than its parent's content.
-    if (this.limit > WHOLE || (display === "inline" && !level.folds)) return false;
+  folds(element, display) {
+    if (this.limit > WHOLE) return false;
     const { scrollHeight, scrollWidth } = safe(element);
     if (scrollHeight > 0) return scrollHeight > this.#height || scrollWidth > 2 * this.#width;
     return display !== "inline" || boxOf(element).height > this.#height;

@@ -36,6 +36,7 @@ const LABEL_NODES = 300;
 const UNRENDERED = new Set("script style template noscript head link meta title desc defs symbol datalist source track".split(" "));
 const CHILDLESS = new Set("input textarea iframe frame video audio progress meter img br".split(" "));
 const NAMED_BY_CONTENT = new Set("a button summary label legend caption h1 h2 h3 h4 h5 h6".split(" "));
+const NAMED_ROLE = /button|link|tab$|item|option|heading|check|radio|switch/;
 const LABELABLE = new Set("input select textarea button meter progress output".split(" "));
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
 
@@ -104,7 +105,7 @@ class Gathering {
     }
     watcher?.renew();
     if (this.folded) for (const root of [document, ...this.#shadowRoots]) watcher?.observe(root);
-    return { doc: docId, url: location.href, title: doc.title, nodes: this.facts, scroll: scrollPosition(pageScroller()), scrolled: this.folding.scrolled };
+    return { doc: docId, url: location.href, title: doc.title, nodes: this.facts.map(packed), scroll: scrollPosition(pageScroller()), scrolled: this.folding.scrolled };
   }
 
   /** @param {Element} top */
@@ -118,7 +119,7 @@ class Gathering {
       if (!node) {
         levels.pop();
       } else if (isText && !/[^ \t\n\r\f]/.test(node.data)) {
-        if (!level.gap && node.data) this.facts.push({ p: level.index, x: level.passed & FLAG.pre ? node.data.slice(0, 200) : " ", f: 0 });
+        if (!level.gap && node.data) this.facts.push(newFact(level.index, 0, 0, "", level.passed & FLAG.pre ? node.data.slice(0, 200) : " "));
       } else if (isText || (node instanceof Element && !UNRENDERED.has(safe(node).localName))) {
         const before = this.#copying ? undefined : this.watcher?.known.get(node);
         const state = this.#copying ? (this.facts.length > this.#copying ? FOLDED : OPEN) : this.folding.decide(node, level, before, this.facts.length);
@@ -148,14 +149,14 @@ class Gathering {
     if (!level.gap || Boolean(level.gap.f) !== isNew) {
       const element = node instanceof Element ? safe(node) : null;
       const kind = element?.getAttribute("role") ?? element?.localName ?? "";
-      level.gap = { p: level.index, i: idOf(node), t: "#gap", x: kind, n: 0, g: 0, f: isNew ? FLAG.dirty : 0 };
+      level.gap = newFact(level.index, idOf(node), isNew ? FLAG.dirty : 0, "#gap", kind);
       this.facts.push(level.gap);
       this.folded ||= !(node instanceof HTMLOptionElement);
     }
     // A comparison shows no counts, and a long list is counted by its items.
     const inside = !this.comparing && level.children.length <= LONG_LIST && node instanceof Element ? safe(node).getElementsByTagName("*").length : 0;
-    level.gap.n = (level.gap.n ?? 0) + 1;
-    level.gap.g = (level.gap.g ?? 0) + 1 + inside;
+    level.gap.n += 1;
+    level.gap.g += 1 + inside;
   }
 
   /**
@@ -165,10 +166,9 @@ class Gathering {
    */
   #text(node, level, news) {
     const place = level.folds && this.watcher ? this.folding.place(boxOf(node)) : level.passed & (FLAG.onScreen | FLAG.near);
-    /** @type {Fact} */
-    const fact = { p: level.index, i: idOf(node), f: place | news };
-    const long = node.data.length > this.scope.longest && !(level.passed & FLAG.pre);
-    setText(fact, long ? node.data.replace(/\s+/g, " ") : node.data, this.scope.longest);
+    const [fact, text] = [newFact(level.index, idOf(node), place | news, ""), node.data];
+    const long = text.length > this.scope.longest && !(level.passed & FLAG.pre);
+    setText(fact, long ? text.replace(/\s+/g, " ") : text, this.scope.longest);
     this.facts.push(fact);
     level.gap = null;
   }
@@ -195,9 +195,7 @@ class Gathering {
     const cursor = style.cursor;
     if (SHAPES.has(tag) && !wanted && cursor === level.cursor && !plain.matches("[role], [aria-label], [tabindex], [onclick], :has(> title)") && !listening.has(element)) return null;
 
-    /** @type {Fact} */
-    const fact = { i: idOf(element), t: tag, f: news | (level.passed & FLAG.hidden) };
-    if (level.index >= 0) fact.p = level.index;
+    const fact = newFact(level.index, idOf(element), news | (level.passed & FLAG.hidden), tag);
     if (unrendered && tag !== "area") fact.f |= FLAG.hidden;
     if (display !== "inline" && display !== "contents" && !display.startsWith("ruby")) fact.f |= /^(inline|math)/.test(display) ? FLAG.boxed : FLAG.block;
     if (style.visibility !== "visible") fact.f |= FLAG.invisible;
@@ -217,13 +215,19 @@ class Gathering {
     } else if (tag === "body" && element === doc.body && doc.designMode === "on") {
       fact.f |= FLAG.editable;
     }
-    const naming = level.naming || NAMED_BY_CONTENT.has(tag) || (fact.f & FLAG.pointer) !== 0 || /button|link|tab$|item|option|heading|check|radio|switch/.test(fact.a?.role ?? "");
+    const naming = level.naming || NAMED_BY_CONTENT.has(tag) || (fact.f & FLAG.pointer) !== 0 || (fact.a?.role !== undefined && NAMED_ROLE.test(fact.a.role));
     if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
     if (fact.a || LABELABLE.has(tag)) this.#relate(element, fact);
 
+    // Measuring is slow. What flows inside a small element is small too, and lies where that does.
+    const isEnclosed = !level.folds && level.index >= 0 && !clips && (display === "inline" || display === "table-cell");
+    const mayBeAimedAt = naming !== level.naming || !plain.firstChild || (fact.f & FLAG.listens) !== 0 || fact.a !== undefined;
+    if (!this.#copying && (this.scope.boxes || (this.watcher && (mayBeAimedAt || !isEnclosed)))) this.#measure(element, fact);
+    else fact.f |= level.passed & (FLAG.onScreen | FLAG.near);
+
     level.gap = null;
     const children = this.#childrenOf(element, tag, display !== "inline" && style.contentVisibility === "hidden");
-    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && this.folding.folds(element, display, level));
+    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && !isEnclosed && this.folding.folds(element, display));
     const passed = fact.f & (FLAG.hidden | FLAG.pre | FLAG.onScreen | FLAG.near);
     return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null };
   }
@@ -244,14 +248,19 @@ class Gathering {
     if (fact.f & FLAG.block && isRepeated(element)) flags |= FLAG.repeated;
     if (this.scope.reading && isFaint(element, style)) flags |= FLAG.faint;
     if (this.scope.mark !== null && safe(element).matches(this.scope.mark)) flags |= FLAG.marked;
-    if (this.watcher || this.scope.boxes) {
-      const box = boxOf(fact.t === "option" ? (element.closest("select") ?? element) : fact.f & FLAG.hidden ? (flatParent(element) ?? element) : element);
-      flags |= this.folding.place(box);
-      restingSince(element, box, this.#now);
-      if (this.scope.boxes) fact.r = [box.x, box.y, box.width, box.height].map((length) => Math.max(-1e9, Math.min(1e9, Math.round(length))));
-      if (this.scope.boxes && fact.t === "iframe") addMore(fact, "inset", [element.clientLeft, element.clientTop]);
-    }
     return flags;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Fact} fact
+   */
+  #measure(element, fact) {
+    const box = boxOf(fact.t === "option" ? (element.closest("select") ?? element) : fact.f & FLAG.hidden ? (flatParent(element) ?? element) : element);
+    fact.f |= this.folding.place(box);
+    restingSince(element, box, this.#now);
+    if (this.scope.boxes) fact.r = [box.x, box.y, box.width, box.height].map((length) => Math.max(-1e9, Math.min(1e9, Math.round(length))));
+    if (this.scope.boxes && fact.t === "iframe") addMore(fact, "inset", [element.clientLeft, element.clientTop]);
   }
 
   /**
@@ -276,7 +285,7 @@ class Gathering {
     };
     const attributes = fact.a ?? {};
     if ("aria-labelledby" in attributes) copy("labelledby", referredBy(element, "aria-labelledby", "ariaLabelledByElements"));
-    if (LABELABLE.has(fact.t ?? "")) copy("labels", this.#labelIndex.of(element));
+    if (LABELABLE.has(fact.t)) copy("labels", this.#labelIndex.of(element));
     if ("aria-owns" in attributes) addMore(fact, "owns", referredBy(element, "aria-owns", "ariaOwnsElements").map(idOf));
     if ((attributes["aria-invalid"] ?? "false") !== "false" || fact.f & FLAG.invalid) {
       const errors = referredBy(element, "aria-errormessage", "ariaErrorMessageElements");

@@ -1,4 +1,4 @@
-//! What the probe reports about one document. `extension/probe/facts.js` writes it; the short keys keep it small.
+//! What the probe reports about one document. `extension/probe/facts.js` writes it.
 
 use std::collections::BTreeMap;
 
@@ -31,35 +31,26 @@ pub struct Facts {
     pub scrolled: bool,
 }
 
+/// Sent as an array of its fields in this order, which may end early.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Fact {
     /// The parent's index, absent on a root.
-    #[serde(rename = "p")]
     pub parent: Option<usize>,
-    #[serde(rename = "i")]
     pub id: NodeId,
+    pub flags: Flags,
     /// Empty for text, and `#gap` for siblings that were passed over.
-    #[serde(rename = "t")]
     pub tag: String,
     /// A text node's text, a field's value, or the tag or role that a gap's siblings share.
-    #[serde(rename = "x")]
     pub text: String,
+    pub attributes: BTreeMap<String, String>,
+    /// What few elements have.
+    pub more: Option<Box<More>>,
+    pub bounds: Option<[i32; 4]>,
     /// How many characters were cut off `text`, or how many siblings a gap stands for.
-    #[serde(rename = "n")]
     pub count: usize,
     /// How many elements a gap stands for, descendants included.
-    #[serde(rename = "g")]
     pub elements: usize,
-    #[serde(rename = "f")]
-    pub flags: Flags,
-    #[serde(rename = "a")]
-    pub attributes: BTreeMap<String, String>,
-    #[serde(rename = "r")]
-    pub bounds: Option<[i32; 4]>,
-    /// What few elements have.
-    #[serde(rename = "m")]
-    pub more: Option<Box<More>>,
 }
 
 #[derive(Debug, Default, Deserialize)]

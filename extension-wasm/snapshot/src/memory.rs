@@ -49,7 +49,7 @@ impl Memory {
     /// A snapshot of the whole page, starting from the viewport if it does not fit.
     pub fn page(&mut self, lines: Vec<Line>, filter: Filter, budget: usize) -> String {
         let text = self.snapshot(lines.clone(), filter, "", |lines| {
-            budget::around_the_viewport(lines, budget.saturating_sub(NOTES_CHARS))
+            budget::around_the_viewport(&lines, budget.saturating_sub(NOTES_CHARS))
         });
         self.remember(lines);
         text
@@ -57,7 +57,10 @@ impl Memory {
 
     /// A snapshot in document order, for as far as it fits. `again` says what else a call must repeat to go on.
     pub fn excerpt(&mut self, lines: Vec<Line>, filter: Filter, budget: usize, again: &str) -> String {
-        self.snapshot(lines, filter, again, |lines| budget::from_the_top(lines, budget.saturating_sub(NOTES_CHARS)))
+        self.snapshot(lines, filter, again, |lines| match budget == usize::MAX && !lines.iter().any(Line::is_gap) {
+            true => lines,
+            false => budget::from_the_top(&lines, budget.saturating_sub(NOTES_CHARS)),
+        })
     }
 
     fn snapshot(
@@ -65,11 +68,11 @@ impl Memory {
         mut lines: Vec<Line>,
         filter: Filter,
         again: &str,
-        choose: impl FnOnce(&[Line]) -> Vec<Line>,
+        choose: impl FnOnce(Vec<Line>) -> Vec<Line>,
     ) -> String {
         let behind = lines.iter().filter(|line| line.behind).count();
         lines.retain(|line| !line.behind);
-        let lines = choose(&filter.apply(lines));
+        let lines = choose(filter.apply(lines));
         let mut text = String::new();
         for line in &lines {
             text += &indent(line.depth);
