@@ -9,7 +9,7 @@ use super::{MASK, assigned_value, is_secret_name, is_word, quoted};
 use crate::json;
 
 pub fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
+    text.trim_start().starts_with(['{', '[', '"']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// `text` is JSON. `inner` masks the content of one string.

@@ -42,6 +42,11 @@ fn nothing_in_a_json_string_runs_past_its_end() {
 }
 
 #[test]
+fn a_lone_json_string_stays_one() {
+    check(r#""pw\":\"4name=""#, r#""pw\":\"•""#);
+}
+
+#[test]
 fn a_long_text_is_read_once() {
     check(&"token%3Da%26".repeat(20_000), &"token%3D•%26".repeat(20_000));
     check(&"pw:{".repeat(60_000), &"pw:{".repeat(60_000));
