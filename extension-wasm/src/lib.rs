@@ -62,8 +62,9 @@ pub async fn start(crashed: Function) {
         web_sys::console::error_1(&panic.to_string().into());
         CRASHED.with(|crashed| drop(crashed.get().map(|crashed| crashed.call0(&JsValue::NULL))));
     }));
+    fence::restore().await;
     futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers(), popups::note_front_tabs());
-    futures::join!(profile::restore(), own_tabs::restore(), fence::restore(), consent::forget_closed_tabs());
+    futures::join!(profile::restore(), own_tabs::restore(), consent::forget_closed_tabs());
     link::start().await;
 }
 

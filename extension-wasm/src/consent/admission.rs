@@ -74,6 +74,11 @@ async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
     call.set_used(used.clone());
     match used.open_line().await {
         Err(Failure::ForeignFrame) if L::LEVEL == Level::Look => Ok(granted(call, attachment)),
+        // Such a page cannot be left without setting a frame in it aside, so the next call asks the person for it.
+        Err(left @ Failure::LeftGrant { .. }) => {
+            call.agent.strayed.borrow_mut().remove(&tab);
+            Err(left)
+        }
         opened => opened.map(|()| granted(call, attachment)),
     }
 }

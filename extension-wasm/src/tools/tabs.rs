@@ -124,7 +124,13 @@ async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
     let current = call.agent.current.get().filter(|current| *current != id);
     let tab = match consent::admit_to_leave(call, id, None).await {
         // These come after consent was given, and closing needs no debugger.
-        Err(Failure::Crashed | Failure::Unresponsive | Failure::ForeignFrame | Failure::DebuggerRefused { .. }) => None,
+        Err(
+            Failure::Crashed
+            | Failure::Unresponsive
+            | Failure::ForeignFrame
+            | Failure::DebuggerRefused { .. }
+            | Failure::LeftGrant { .. },
+        ) => None,
         admitted => Some(admitted?),
     };
     let outcome = remove(call, id, tab.as_deref()).await;

@@ -76,6 +76,16 @@ fn an_agent_logs_in_beside_a_password_manager_that_goes_on_working() {
     fill_from_the_vault(tab);
     assert_eq!(site.hits("/home"), 3);
 
+    // A page that is not granted is not touched, not even to leave it.
+    shared.show("<a href='http://login.test:$PORT/named'>Away</a>");
+    shared.click("a").lacks("Sign in");
+    tab.until(&format!("{MENUS} === 1"));
+    shared.call("navigate_back", json!({})).fails("origin-changed");
+    tab.holds(MENUS, 1);
+    let leaving = shared.begin("navigate_back", json!({}));
+    browser.prompt().allow();
+    leaving.ok().has("Away");
+
     // An agent that may only look changes nothing in the page.
     with_frame("named");
     let looker = browser.agent();

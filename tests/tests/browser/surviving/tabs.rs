@@ -26,6 +26,11 @@ fn a_bad_tab_recovers_or_says_why_and_delays_no_other() {
     site.page("/calm", "<h1>Calm</h1>");
     other.ok("navigate", json!({ "url": site.url_on("stuck.test", "/calm") })).has("heading \"Calm\"");
     assert_eq!(site.hits("/looping"), 1);
+
+    browser.tab("/calm").crash();
+    until("the crash to show", || other.call("snapshot", json!({})).code() == Some("tab-crashed"));
+    other.ok("tabs", json!({ "action": "close" }));
+    assert!(!browser.has_tab("/calm"));
 }
 
 fn history_and_special_pages(shared: &Shared) {
