@@ -32,7 +32,7 @@ export async function callIn(tabId, documentId, call) {
  * @param {number} index
  */
 export async function documentAt(tabId, documentIds, index) {
-  const func = (/** @type {number} */ index) => Reflect.get(globalThis, "parent")[index] === globalThis;
+  const func = (/** @type {number} */ index) => index >= 0 && Reflect.get(globalThis, "parent")[index] === globalThis;
   const target = { tabId, documentIds };
   const injections = await chrome.scripting.executeScript({ target, func, args: [index], injectImmediately: true });
   return injections.find((injection) => injection.result)?.documentId;

@@ -24,6 +24,17 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
     return found;
   };
 
+  /**
+   * Changes a frame while it is out of the page. In it, each change would add a step to the tab's history.
+   * @type {(frame: HTMLIFrameElement, change: () => void) => void}
+   */
+  const reinsert = (frame, change) => {
+    const place = new Text();
+    frame.replaceWith(place);
+    change();
+    place.replaceWith(frame);
+  };
+
   const restore = () => {
     clearTimeout(lease);
     for (const [frame, { sandbox, display, priority }] of aside) {
@@ -31,7 +42,7 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
       else frame.setAttribute("sandbox", sandbox);
       // Its owner may have hidden or shown it meanwhile.
       if (frame.style.getPropertyPriority("display")) frame.style.setProperty("display", display, priority);
-      frame.removeAttribute("srcdoc");
+      reinsert(frame, () => frame.removeAttribute("srcdoc"));
     }
     aside.clear();
   };
@@ -62,7 +73,7 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
       if (!aside.has(frame)) aside.set(frame, { sandbox: frame.getAttribute("sandbox"), display, priority });
       // Otherwise the blank document would be the page's, which could read what the owner posts to its frame.
       frame.setAttribute("sandbox", "");
-      frame.srcdoc = "";
+      reinsert(frame, () => frame.setAttribute("srcdoc", ""));
       frame.style.setProperty("display", "none", "important");
     }
     return aside.size - before;

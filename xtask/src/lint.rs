@@ -37,11 +37,12 @@ pub fn other_systems() -> Result<()> {
     run_aside(&mut clippy)
 }
 
-/// The worker's tests run natively, and are linted there.
 pub fn wasm() -> Result<()> {
     let mut clippy = clippy_for(&[WASM])?;
+    // The tests' `proptest` wants a source of randomness, which this target lacks. They are only linted here.
+    clippy.env("RUSTFLAGS", r#"--cfg getrandom_backend="unsupported""#);
     // The folder and profile in which the installer's build script has built the same macros.
-    clippy.args(["--package", "tabhand-worker", "--profile", "worker-dev", "--target-dir"]);
+    clippy.args(["--package", "tabhand-worker", "--tests", "--profile", "worker-dev", "--target-dir"]);
     run_aside(clippy.arg(locate::build_folder().join("worker")).args(["--", "-D", "warnings"]))
 }
 

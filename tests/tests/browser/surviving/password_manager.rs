@@ -58,8 +58,10 @@ fn an_agent_logs_in_beside_a_password_manager_that_goes_on_working() {
     let page = with_frame("named");
     shared.ok("read", json!({ "mode": "page" })).has("Password");
     tab.holds(MENUS, 1);
+    let history = tab.eval("history.length");
     shared.ok("hover", json!({ "target": page.ref_of("Sign in") })).has("Set aside 1 frame");
     tab.until(&format!("{MENUS} === 2"));
+    tab.holds("history.length", history);
 
     // Handing over gives it back at once.
     shared.ok("take_screenshot", json!({})).has("Set aside 1 frame");
