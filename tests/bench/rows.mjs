@@ -11,6 +11,8 @@ import { summary, timed } from "./wait.mjs";
 
 const CLICKS = 30;
 const LOADS = 5;
+/** Fewer, since the book takes seconds even to load. */
+const BOOK_LOADS = 3;
 const ORDERS = 5;
 const STARTS = 9;
 export const SIZES = [1000, 10_000, 100_000];
@@ -44,8 +46,8 @@ async function clicks(session, elements) {
 }
 
 /** Times one kind of snapshot, each on a new document. It must hold all of `parts`. */
-async function snapshots(session, path, kind, parts) {
-  const results = await repeat(LOADS, async () => {
+async function snapshots(session, path, kind, parts, loads = LOADS) {
+  const results = await repeat(loads, async () => {
     await session.load(path);
     const result = await timed(() => session.contender[kind](session));
     for (const part of parts) assertShows(result.value, part);
@@ -57,11 +59,11 @@ async function snapshots(session, path, kind, parts) {
 }
 
 /** A real page, with words from its first screen and from its end. */
-const documentation = (path, first, last) => async (session) => {
+const documentation = (path, first, last, loads) => async (session) => {
   requireDocs();
   const hasTwoKinds = "whole" in session.contender;
-  const usual = await snapshots(session, path, "snapshot", hasTwoKinds ? [first] : [first, last]);
-  return { usual, whole: hasTwoKinds ? await snapshots(session, path, "whole", [first, last]) : usual };
+  const usual = await snapshots(session, path, "snapshot", hasTwoKinds ? [first] : [first, last], loads);
+  return { usual, whole: hasTwoKinds ? await snapshots(session, path, "whole", [first, last], loads) : usual };
 };
 
 async function order(session) {
@@ -145,7 +147,7 @@ export const ROWS = {
   memory: { measure: memory },
   start: { measure: start, except: "unsettled" },
   vec: { measure: documentation("/docs/std/vec/struct.Vec.html", "Vec", "TryInto"), except: "unsettled" },
-  book: { measure: documentation("/docs/book/print.html", "The Rust Programming Language", "The RFC Process and Teams"), except: "unsettled" },
+  book: { measure: documentation("/docs/book/print.html", "The Rust Programming Language", "The RFC Process and Teams", BOOK_LOADS), except: "unsettled" },
   "memory-after": { measure: memory, except: "unsettled" },
   scaling: { measure: scaling, only: "tabhand" },
   unshared: { measure: unshared, only: "tabhand" },

@@ -26,6 +26,7 @@ function chosen(all) {
   return named.length > 0 ? named : Object.entries(all);
 }
 
+const samples = join(PEERS, "results.json");
 const site = await serve();
 const results = { machine: `${cpus().length} cores of ${cpus()[0].model}`, node: process.versions.node, versions: {}, rows: {} };
 for (const [id, contender] of chosen(CONTENDERS)) {
@@ -41,6 +42,7 @@ for (const [id, contender] of chosen(CONTENDERS)) {
     for (const [row, { measure }] of rows) {
       console.error(`${Math.round(process.uptime())} s: ${contender.name}, ${row}`);
       (results.rows[row] ??= {})[id] = await measure(session);
+      writeFileSync(samples, JSON.stringify(results, null, 1));
     }
   } finally {
     process.off("SIGINT", interrupted);
@@ -48,8 +50,6 @@ for (const [id, contender] of chosen(CONTENDERS)) {
   }
 }
 
-const samples = join(PEERS, "results.json");
-writeFileSync(samples, JSON.stringify(results, null, 1));
 console.log(Object.values(tables(results)).join("\n\n"));
 console.error(`\nThat took ${Math.round(process.uptime())} s. Every sample is in ${samples}.`);
 if (values.write) publish(results);
