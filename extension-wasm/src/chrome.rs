@@ -25,7 +25,7 @@ pub(crate) use incoming;
 incoming! {
     Tab {
         id: TabId, window_id: i32, group_id: i32, url: String, pending_url: String, title: String, status: String,
-        active: bool, pinned: bool, discarded: bool, width: u32, height: u32, last_accessed: f64,
+        active: bool, pinned: bool, discarded: bool, width: u32, last_accessed: f64,
     }
     Window { id: i32, tabs: Vec<Tab> }
     FrameInfo { frame_id: i64, parent_frame_id: i64, document_id: String, url: String, error_occurred: bool }

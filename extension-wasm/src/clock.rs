@@ -8,8 +8,9 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Poll, Waker};
 
+use futures::channel::oneshot;
 use futures::future::{Either, select};
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen::prelude::*;
 
 use crate::chrome::global;
 
@@ -42,6 +43,7 @@ pub async fn until<T>(mut condition: impl FnMut() -> Option<T>) -> T {
     .await
 }
 
+/// Not a promise: most sleeps are cut short, and a future of a promise that never settles is never freed.
 pub async fn sleep(ms: f64) {
     struct Timer(i32);
     impl Drop for Timer {
@@ -49,12 +51,12 @@ pub async fn sleep(ms: f64) {
             global().clear_timeout_with_handle(self.0);
         }
     }
-    let mut timer = Timer(0);
-    let rung = js_sys::Promise::new(&mut |resolve, _| {
-        timer.0 =
-            global().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, ms.ceil() as i32).unwrap_or(0);
-    });
-    let _ = JsFuture::from(rung).await;
+    let (ring, rung) = oneshot::channel();
+    let ring = Closure::once(move || ring.send(()).unwrap_or(()));
+    let set =
+        global().set_timeout_with_callback_and_timeout_and_arguments_0(ring.as_ref().unchecked_ref(), ms.ceil() as i32);
+    let _timer = Timer(set.unwrap_or(0));
+    let _ = rung.await;
 }
 
 /// Whichever ends first; `first` if both are ready.

@@ -23,6 +23,8 @@ const FRAME_MS: u32 = 1500;
 /// The most frames that one search goes through.
 const FRAMES: usize = 100;
 
+const DEAD_WORLDS: usize = 100;
+
 /// One document in one frame.
 #[derive(Debug)]
 pub struct Frame {
@@ -124,14 +126,7 @@ impl GrantedTab {
         }
         let (session, url) = self.locate(&id, parent.as_ref().map(|(parent, _)| &**parent)).await?;
         self.may_enter(&url)?;
-        let world = self.isolated_world(&session, &id, &url).await?;
-        let load = Evaluate {
-            expression: probe::SOURCE.into(),
-            unique_context_id: world.unique.clone(),
-            ..Evaluate::default()
-        };
-        let doc =
-            returned(self.send(&session, load).await?, "the probe")?.result.value.as_f64().unwrap_or_default() as DocId;
+        let (world, doc) = self.load_probe(&session, &id, &url).await?;
         let (listeners, document, children) = Default::default();
         let frame = Rc::new(Frame { id: id.clone(), session, world, doc, url, parent, listeners, document, children });
         // The frame may have moved on since it was located, so the never list is held against where the probe is.
@@ -140,6 +135,20 @@ impl GrantedTab {
             self.state_mut().frames.insert(id, frame.clone());
         }
         Ok(frame)
+    }
+
+    /// A page that was open while the extension was reloaded or upgraded keeps the old one's world, which is dead.
+    async fn load_probe(&self, session: &Session, id: &FrameId, url: &str) -> Result<(Context, DocId)> {
+        for _ in 0..DEAD_WORLDS {
+            let world = self.isolated_world(session, id, url).await?;
+            let (expression, unique_context_id) = (probe::SOURCE.into(), world.unique.clone());
+            let loaded = self.send(session, Evaluate { expression, unique_context_id, ..Evaluate::default() }).await?;
+            match returned(loaded, "the probe")?.result.value.as_f64() {
+                Some(doc) => return Ok((world, doc as DocId)),
+                None => self.state_mut().disregard(&world),
+            }
+        }
+        Err(Failure::Unsupported { why: "The page has outlived too many restarts of Tabhand. Reload it.".into() })
     }
 
     /// A frame's session and address. A frame in its parent's process shares its parent's session.

@@ -14,11 +14,13 @@ use crate::consent::{Act, Full, Look};
 
 macro_rules! files {
     ($($name:literal),*) => {
-        /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id.
+        /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id,
+        /// or nothing in a world that an earlier load of the extension has left behind.
         pub const SOURCE: &str = concat!(
-            "'use strict'; if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
+            "'use strict'; if (!globalThis.chrome?.dom || chrome.runtime?.id) {\n",
+            "if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
             $(include_str!(concat!("../../extension/probe/", $name, ".js")),)*
-            "}\ntabhandProbe.docId",
+            "}\ntabhandProbe.docId }",
         );
 
         /// The same as content scripts, for a tab that refuses the debugger.

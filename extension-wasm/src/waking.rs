@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tabhand_protocol::args::{TabsAction, Travel};
-use tabhand_protocol::{Event, Failure, Operation, TabId};
+use tabhand_protocol::{Event, Failure, Operation};
 
 use crate::call::Call;
 use crate::clock::Deadline;
@@ -12,16 +12,19 @@ use crate::{Result, chrome};
 /// How long a page that has begun to arrive is given to finish loading.
 const LOAD_MS: f64 = 3000.0;
 
-const USUAL_SIZE: (u32, u32) = (1280, 720);
-
 /// A discarded tab loads whenever the person looks at it, so any call may load it.
 pub async fn wake_if_discarded(permit: &Permit, call: &Call) -> Result<()> {
+    let tab = chrome::tab(permit.tab()).await?;
     match call.operation() {
-        _ if !chrome::tab(permit.tab()).await?.discarded => Ok(()),
+        _ if !tab.discarded => {}
         // Closing needs no page.
-        Operation::Tabs(tabs) if matches!(tabs.action, TabsAction::Close) => Err(Failure::Unresponsive),
-        _ => reload(permit, call, false).await,
+        Operation::Tabs(tabs) if matches!(tabs.action, TabsAction::Close) => return Err(Failure::Unresponsive),
+        _ => reload(permit, call, false).await?,
     }
+    if tab.width == 0 && !tab.active {
+        show_once(&tab).await;
+    }
+    Ok(())
 }
 
 /// A crashed tab is left for the agent to decide on, since loading its page again may repeat what crashed it.
@@ -33,11 +36,12 @@ pub async fn revive_if_asked(permit: &Permit, call: &Call) -> Result<()> {
     }
 }
 
-/// A tab that was loaded again has no size until it is first shown. This is the one that it will then get.
-pub async fn stand_in_size(tab: TabId) -> Option<(u32, u32)> {
-    let tab = chrome::tab(tab).await.ok().filter(|tab| tab.width == 0)?;
-    let front = chrome::tabs(json!({ "active": true, "windowId": tab.window_id })).await.pop();
-    Some(front.filter(|front| front.width > 0).map_or(USUAL_SIZE, |front| (front.width, front.height)))
+/// A discarded tab's successor has no size and draws no frame until it has been shown, whatever is emulated. So it is
+/// put in front, and the person's tab back at once.
+async fn show_once(tab: &chrome::Tab) {
+    let Some(front) = chrome::tabs(json!({ "active": true, "windowId": tab.window_id })).await.pop() else { return };
+    let raise = |id| chrome::run("tabs.update", json!([id, { "active": true }]));
+    let _ = futures::join!(raise(tab.id), raise(front.id));
 }
 
 async fn reload(permit: &Permit, call: &Call, had_crashed: bool) -> Result<()> {

@@ -39,7 +39,7 @@ const idsByNode = new WeakMap();
 /** @type {Map<number, WeakRef<Node>>} */
 const nodesById = new Map();
 let lastId = 0;
-let sweepAt = 50_000;
+let sweepAt = 10_000;
 
 /** @param {Node} node */
 function idOf(node) {
@@ -49,7 +49,7 @@ function idOf(node) {
     nodesById.set(id, new WeakRef(node));
     if (nodesById.size > sweepAt) {
       for (const [key, weak] of nodesById) if (!weak.deref()) nodesById.delete(key);
-      sweepAt = nodesById.size * 2 + 50_000;
+      sweepAt = nodesById.size * 2 + 10_000;
     }
   }
   return id;
@@ -200,7 +200,8 @@ function scrollPosition(element) {
 }
 
 function pageScroller() {
-  return doc.scrollingElement ?? doc.documentElement;
+  // After `document.open()` there is no element at all.
+  return doc.scrollingElement ?? doc.documentElement ?? doc.createElement("html");
 }
 
 /**

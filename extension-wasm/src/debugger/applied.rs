@@ -16,7 +16,6 @@ use crate::overrides::{self, Reach, Script, Setting, Wanted};
 use crate::probe::{self, Method};
 
 pub const SCREENCAST: &str = "Page.startScreencast";
-const METRICS: &str = "Emulation.setDeviceMetricsOverride";
 
 type Sent = LocalBoxFuture<'static, Result<JsValue, String>>;
 
@@ -50,10 +49,6 @@ impl Attachment {
             let tiny =
                 json!({ "format": "jpeg", "quality": 0, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000 });
             wanted.switch(Reach::Tab, SCREENCAST, tiny, "Page.stopScreencast");
-        }
-        if let Some((width, height)) = self.stand_in_size.filter(|_| !wanted.settings.contains_key(METRICS)) {
-            let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false });
-            wanted.switch(Reach::Tab, METRICS, metrics, "Emulation.clearDeviceMetricsOverride");
         }
         let sessions = self.state.borrow().sessions();
         let mut applied = self.applied.borrow_mut();

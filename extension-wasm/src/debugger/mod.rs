@@ -24,7 +24,7 @@ use crate::cdp::{Command, FrameTreeReply, MouseEvent, Session};
 use crate::clock::Chore;
 use crate::consent::{COMMAND_MS, Look, Permit};
 use crate::overrides::{self, rules};
-use crate::{Result, chrome, clock, holdings, journal, person, records, turns, waking};
+use crate::{Result, chrome, clock, holdings, journal, person, records, turns};
 
 /// How long after its last call a tab is let go, and Chrome's debugging bar with it.
 const IDLE_MS: f64 = 30_000.0;
@@ -50,7 +50,6 @@ pub struct Attachment {
     /// Counts the calls that have ended here, so that an idle timer can tell that it is out of date.
     uses: Cell<u64>,
     used_at: Cell<f64>,
-    stand_in_size: Option<(u32, u32)>,
 }
 
 chrome::incoming! {
@@ -73,8 +72,7 @@ pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
     // An earlier attempt may have been cancelled half-way.
     let_go(tab).await;
     let (state, applied, uses, used_at) = Default::default();
-    let stand_in_size = waking::stand_in_size(tab).await;
-    let attachment = Rc::new(Attachment { tab, state, applied, uses, used_at, stand_in_size });
+    let attachment = Rc::new(Attachment { tab, state, applied, uses, used_at });
     ATTACHED.with_borrow_mut(|all| all.insert(tab, attachment.clone()));
     match attachment.open(permit, patience).await {
         Ok(()) | Err(Failure::ForeignFrame) => attachment.state.borrow_mut().line_is_up(),

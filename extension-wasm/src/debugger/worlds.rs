@@ -147,6 +147,10 @@ impl State {
         self.worlds.iter().any(|world| consent::bars(&world.origin))
     }
 
+    pub fn disregard(&mut self, dead: &Context) {
+        self.drop_worlds(|world| world.context == *dead);
+    }
+
     fn drop_worlds(&mut self, gone: impl Fn(&World) -> bool) {
         self.worlds.retain(|world| !gone(world));
         self.frames.retain(|_, frame| self.worlds.iter().any(|world| world.context == frame.world));

@@ -25,6 +25,9 @@ fn secret_fields_are_masked_in_every_tool_even_when_revealed() {
     for reply in replies {
         reply.lacks("hunter2").lacks("864209").lacks("42424242").lacks("97531");
     }
+
+    shared.tab.eval("document.documentElement.remove()");
+    shared.snapshot().lacks("Llandudno");
 }
 
 #[test]

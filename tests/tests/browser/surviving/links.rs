@@ -53,15 +53,16 @@ fn grants_outlive_the_relay_and_the_worker_and_site_rules_outlive_everything() {
     let asking = agent.begin("request_tab", json!({ "reason": "To keep", "match": "kept.test" }));
     browser.prompt().remember().allow();
     asking.ok();
-    let only_the_rule_is_left = || {
-        agent.ok("tabs", json!({ "action": "list" })).has("You hold no tab");
-        agent.ok("navigate", json!({ "url": remembered })).has("Second");
-    };
     browser.restart();
-    only_the_rule_is_left();
+    agent.ok("tabs", json!({ "action": "list" })).has("You hold no tab");
+    agent.ok("navigate", json!({ "url": remembered })).has("Second");
+
     browser.reload_extension();
     until("the marks to go", || browser.in_worker("chrome.tabGroups.query({}).then(all => all.length)") == 0);
-    only_the_rule_is_left();
+    agent.ok("tabs", json!({ "action": "list" })).has("You hold no tab");
+    // The page still has the world of the extension that was.
+    browser.tab("kept.test").eval("document.querySelector('h1').attachShadow({ mode: 'closed' }).append('Within')");
+    agent.ok("request_tab", json!({ "reason": "To go on", "match": "kept.test" })).has("Within");
 }
 
 #[test]

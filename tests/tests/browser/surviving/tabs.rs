@@ -87,6 +87,7 @@ fn a_page_that_is_asleep_or_dead(shared: &Shared) {
         let reply = shared.ok("click", json!({ "target": "button", "tab": name }));
         assert_eq!(reply.tab(), name);
         browser.tab("/daily").holds("out.value", clicks.to_string());
+        shared.ok("take_screenshot", json!({}));
         reply
     };
     click();
@@ -98,7 +99,6 @@ fn a_page_that_is_asleep_or_dead(shared: &Shared) {
     };
     put("minimized");
     click();
-    shared.ok("take_screenshot", json!({}));
     put("normal");
 
     let devtools = browser.send("Target.openDevTools", json!({ "targetId": tab.target() }));
@@ -119,6 +119,7 @@ fn a_page_that_is_asleep_or_dead(shared: &Shared) {
     browser.tab("/front").bring_to_front();
     browser.discard("/daily");
     click().has("put to sleep");
+    browser.tab("/front").holds("document.visibilityState", "visible");
     click();
 
     let waiting = shared.begin("wait_for", json!({ "text": "never", "time": 60 }));
