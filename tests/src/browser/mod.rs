@@ -21,6 +21,7 @@ pub(crate) const RESOLVER_RULES: &str = "--host-resolver-rules=MAP *.test 127.0.
 
 const FLAGS: &[&str] = &[
     RESOLVER_RULES,
+    "--animation-duration-scale=0",
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-component-update",
@@ -29,6 +30,7 @@ const FLAGS: &[&str] = &[
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,OptimizationHints,Translate",
     "--disable-gpu",
     "--disable-quic",
+    "--disable-software-rasterizer",
     "--disable-sync",
     "--enable-logging=stderr",
     "--hide-crash-restore-bubble",

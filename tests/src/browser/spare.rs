@@ -23,7 +23,8 @@ impl Browser {
     /// A browser with the usual options, one blank tab and no cookies, which earlier tests may have used.
     pub fn used() -> Self {
         SPARE.lock().unwrap().pop().unwrap_or_else(|| {
-            let mut browser = Self::start();
+            // Drawing the debugging bar is a tenth of a small test. The tests that start a browser of their own have it.
+            let mut browser = Self::options().flag("--silent-debugger-extension-api").start();
             browser.is_reusable = true;
             let mut sweeper = Command::new("sh");
             sweeper.args(["-c", r#"cat; sleep 2; rm -rf "$0""#]).arg(browser.home.user());
