@@ -29,6 +29,8 @@ pub struct Agent {
     pub current: Cell<Option<TabId>>,
     /// A tab that the person allowed after the call that asked had stopped waiting.
     pub allowed_late: Cell<Option<TabId>>,
+    /// It has seen pages that this worker knows nothing of, and has had no tab here yet.
+    pub is_adrift: Cell<bool>,
     pub closed_tabs: RefCell<Vec<TabId>>,
     /// The sites, not granted, to which the agent's own actions took its tabs.
     pub strayed: RefCell<HashMap<TabId, String>>,

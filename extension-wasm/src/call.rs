@@ -61,6 +61,7 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     crate::watchdog::note_call();
+    agent.is_adrift.set(agent.is_adrift.get() || (agent.next_ref.get() <= 1 && next_ref > 1));
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());
@@ -243,6 +244,7 @@ impl Call {
         }
         self.agent.current.set(Some(tab));
         self.agent.allowed_late.set(None);
+        self.agent.is_adrift.set(false);
     }
 
     pub fn clear_tab(&self) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::json;
 use tabhand_protocol::args::RequestTab;
-use tabhand_protocol::{Event, Failure, Level, TabId};
+use tabhand_protocol::{Effect, Event, Failure, Level, TabId};
 
 use super::granted::{Act, Full, GrantedTab, Permit, Rank, granted};
 use super::mending::does_without_debugger;
@@ -22,6 +22,8 @@ pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
     let needed = call.tool().level.map_or(L::LEVEL, |declared| declared.max(L::LEVEL));
     let tab = match call.chosen_tab()? {
         Some(tab) => tab,
+        // On a remembered site, an action that was meant for a lost tab would land in the person's own, unasked.
+        None if call.agent.is_adrift.get() && call.tool().effect != Effect::Reads => return Err(Failure::TabsLost),
         None => obtain(call, needed, None).await?,
     };
     require_present_site(call, tab, needed).await?;

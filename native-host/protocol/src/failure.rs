@@ -78,6 +78,8 @@ failures! {
 
     "no-such-tab" #[error("You hold no such tab. browser_tabs lists yours, and browser_request_tab asks the person for one.")]
     NoSuchTab,
+    "no-such-tab" #[error("The browser or its extension has restarted, so you no longer hold your tabs. Nothing was done. Get one again with browser_request_tab.")]
+    TabsLost,
     "tab-closed" #[error("The tab was closed. browser_tabs lists those that you still hold.")]
     TabClosed,
     "too-many-tabs" #[error("You have opened {most} tabs, which is the limit (--max-tabs). Close one with browser_tabs, or navigate in one that you hold.")]

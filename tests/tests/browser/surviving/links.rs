@@ -60,6 +60,8 @@ fn grants_outlive_the_relay_and_the_worker_and_site_rules_outlive_everything() {
     browser.reload_extension();
     until("the marks to go", || browser.in_worker("chrome.tabGroups.query({}).then(all => all.length)") == 0);
     agent.ok("tabs", json!({ "action": "list" })).has("You hold no tab");
+    browser.tab("kept.test").bring_to_front();
+    agent.call("click", json!({ "target": "h1" })).fails("no-such-tab").has("restarted");
     // The page still has the world of the extension that was.
     browser.tab("kept.test").eval("document.querySelector('h1').attachShadow({ mode: 'closed' }).append('Within')");
     agent.ok("request_tab", json!({ "reason": "To go on", "match": "kept.test" })).has("Within");
