@@ -234,7 +234,10 @@ impl Call {
         if self.agent.closed_tabs.borrow().contains(&tab) {
             return Err(Failure::TabClosed);
         }
-        consent::read(|ledger| ledger.standing(&self.agent.id, tab).map(drop))
+        consent::read(|ledger| match ledger.present_number(&self.agent.id, tab) == tab {
+            true => ledger.standing(&self.agent.id, tab).map(drop),
+            false => Err(Failure::PageChanged),
+        })
     }
 
     /// Makes `tab` the one that the reply is about, and the agent's current one.
