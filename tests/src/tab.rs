@@ -24,7 +24,7 @@ impl Tab {
         self.try_send(method, params).unwrap()
     }
 
-    fn try_send(&self, method: &str, params: Value) -> Result<Value, String> {
+    pub fn try_send(&self, method: &str, params: Value) -> Result<Value, String> {
         self.cdp.send(Some(&self.session), method, params)
     }
 

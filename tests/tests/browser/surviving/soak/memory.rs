@@ -24,7 +24,10 @@ impl Sample {
         let servers = soak.pids[..AGENTS - 1].iter().map(|pid| resident(pid.load(Relaxed)));
         let (server, relay) = (servers.fold(0.0, f64::max), resident(soak.browser.relay().unwrap() as usize));
         let (worker, page) = (soak.browser.worker(), soak.browser.tab(&work::path(0)));
-        let sizes = [server, relay, wasm(&worker), heap(&worker), heap(&page)];
+        // A sample that fails must fail the soak at its end, and not cost the count of clicks.
+        let wasm =
+            wasm(&worker).inspect_err(|error| println!("The WASM was not measured: {error}")).unwrap_or(f64::NAN);
+        let sizes = [server, relay, wasm, heap(&worker), heap(&page)];
         [worker, page].iter().for_each(Tab::let_go);
         Self { calls: soak.begun.load(Relaxed), sizes }
     }
@@ -40,12 +43,14 @@ fn heap(target: &Tab) -> f64 {
     target.send("Runtime.getHeapUsage", json!({}))["usedSize"].as_f64().unwrap() / 1e6
 }
 
-fn wasm(worker: &Tab) -> f64 {
-    let prototype = worker.send("Runtime.evaluate", json!({ "expression": "WebAssembly.Memory.prototype" }));
-    let all = worker.send("Runtime.queryObjects", json!({ "prototypeObjectId": prototype["result"]["objectId"] }));
+fn wasm(worker: &Tab) -> Result<f64, String> {
+    let prototype = worker.try_send("Runtime.evaluate", json!({ "expression": "WebAssembly.Memory.prototype" }))?;
+    let all =
+        worker.try_send("Runtime.queryObjects", json!({ "prototypeObjectId": prototype["result"]["objectId"] }))?;
     let sum = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }";
     let call = json!({ "objectId": all["objects"]["objectId"], "functionDeclaration": sum, "returnByValue": true });
-    worker.send("Runtime.callFunctionOn", call)["result"]["value"].as_f64().unwrap() / 1e6
+    let bytes = worker.try_send("Runtime.callFunctionOn", call)?["result"]["value"].as_f64();
+    Ok(bytes.ok_or("it has no size")? / 1e6)
 }
 
 /// Prints the samples. True if the hosts keep to their limit, and no part grew by over a fifth and 2 MB since the middle one.

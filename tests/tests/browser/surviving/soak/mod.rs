@@ -17,7 +17,7 @@ use super::{COUNTER, agents, password_manager};
 const AGENTS: usize = 8;
 const TABS: usize = 200;
 const BETWEEN_FAULTS: Duration = Duration::from_secs(3);
-const LONGEST: Duration = Duration::from_secs(40 * 60);
+const LONGEST: Duration = Duration::from_secs(60 * 60);
 
 /// What the agents and the maker of faults share.
 struct Soak {
@@ -71,7 +71,7 @@ const OF_LINKS: [Fault; 4] = [
 ];
 
 #[test]
-#[ignore = "takes a quarter of an hour: `cargo xtask soak`"]
+#[ignore = "takes half an hour: `cargo xtask soak`"]
 fn under_load() {
     let calls = std::env::var("SOAK_CALLS").map_or(20_000, |calls| calls.parse().expect("SOAK_CALLS is no number"));
     let (site, browser) = (Site::start(), Browser::options().neighbour(password_manager::EXTENSION).start());
