@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use tabhand_tests::{Level, Route, Value, json};
+use tabhand_tests::{Level, Route, Value, json, until_some};
 
 use super::{node, number, run, shared};
 
@@ -96,7 +96,12 @@ fn every_kind_of_request_is_told_and_archived() {
         ),
     );
 
-    let list = s.ok("network_requests", json!({}));
+    // A request goes on until its body is in, which is after `fetch` has resolved.
+    let is_socket_or_over =
+        |line: &str| line.contains("ws://") || !(line.contains(" open") || line.contains("pending"));
+    let list = until_some("the requests to end", || {
+        Some(s.ok("network_requests", json!({}))).filter(|list| list.text.lines().all(is_socket_or_over))
+    });
     let first = number(&list, "/old ");
     let list =
         list.has_line("/old ", &format!("302 → {}", first + 1)).has_line("/older", &format!("302 → {}", first + 2));
