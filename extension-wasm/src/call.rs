@@ -138,7 +138,9 @@ impl Call {
         let closed = self.tab.get().is_some_and(|tab| agent.closed_tabs.borrow().contains(&tab));
         if let Some(opener) = agent.current.get().filter(|&current| closed && self.standing(current).is_ok()) {
             self.set_tab(opener);
-            let _ = consent::peek(self, opener).await;
+            if let Ok(opener) = consent::peek(self, opener).await {
+                opener.await_quiet().await;
+            }
         }
         let used = self.used().filter(|used| Some(used.id()) == self.tab.get());
         // Looking at a stuck page would only double the wait.

@@ -194,7 +194,7 @@ impl GrantedTab {
         if let Some(world) = existing() {
             return Ok(world);
         }
-        let made = self.send(session, CreateWorld { frame_id: id.clone(), world_name: "Tabhand" }).await?;
+        let made = self.send(session, CreateWorld { frame_id: id.clone(), world_name: probe::WORLD }).await?;
         self.state().numbered_world(session, id, made.execution_context_id).ok_or(Failure::PageChanged)
     }
 

@@ -31,6 +31,7 @@ mod person;
 mod popups;
 mod probe;
 mod profile;
+mod receipt;
 mod records;
 mod scripting;
 mod settle;

@@ -8,9 +8,10 @@ use tabhand_snapshot::Node;
 
 use crate::cdp::{DragEvent, InterceptDrags, MouseEvent};
 use crate::clock::Deadline;
-use crate::consent::{Act, GrantedTab, is_reaction};
+use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Need};
 use crate::probe::{self, Point};
+use crate::receipt::Receipt;
 use crate::{Result, chrome, keys};
 
 /// Where the mouse is in a tab, and which of its buttons are down.
@@ -121,6 +122,7 @@ impl GrantedTab<Act> {
             element.or_stale(armed).await?;
             let gesture = self.without_raising(gesture, inspection.node()).await;
             self.acted_on(element.key());
+            self.state_mut().receipt = Receipt::Awaited;
             self.mouse(|pointer| pointer.gesture(point, gesture)).await?;
 
             let verdicts = join_all(guarded.iter().map(|(frame, _)| self.ask(frame, probe::TakeVerdict {}))).await;
@@ -128,12 +130,10 @@ impl GrantedTab<Act> {
             for (index, ((frame, _), verdict)) in guarded.iter().zip(verdicts).enumerate() {
                 match verdict.as_ref().map(|verdict| (verdict.state.as_str(), verdict.other)) {
                     Ok(("arrived", _)) => return Ok(label),
-                    // The page answered by going away or blocking, which a press that was stopped cannot cause.
-                    Err(failure) if is_reaction(failure) => {
+                    Err(failure) => {
                         guarded.iter().for_each(|(frame, _)| self.recall(frame, probe::TakeVerdict {}));
-                        return Ok(label);
+                        return self.check_receipt(failure.clone()).await.map(|()| label);
                     }
-                    Err(failure) => return Err(failure.clone()),
                     Ok(("slipped", Some(other))) => {
                         return Err(Failure::Missed {
                             element: label,

@@ -12,6 +12,9 @@ use tabhand_snapshot::{Facts, NodeId};
 
 use crate::consent::{Act, Full, Look};
 
+/// The name of the probe's world. The browser names the content scripts' world after the extension.
+pub const WORLD: &str = "Tabhand";
+
 macro_rules! files {
     ($($name:literal),*) => {
         /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id,
@@ -35,6 +38,7 @@ files!(
     "folding",
     "gather",
     "reach",
+    "receipt",
     "fields",
     "files",
     "scroll",
@@ -108,6 +112,7 @@ methods! {
     Look Record = "record" { scope: Option<Gather> } -> IgnoredAny;
 
     Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
+    Act ExpectInput = "expectInput" { event: &'static str } -> IgnoredAny;
     Act FocusField = "focusField" { id: NodeId, caret: &'static str } -> Option<NodeId>;
     Act SetValue = "setValue" { id: NodeId, value: String } -> bool;
     Act ChooseOptions = "chooseOptions" { id: NodeId, indices: Vec<usize> } -> IgnoredAny;

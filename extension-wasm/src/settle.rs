@@ -81,6 +81,13 @@ impl GrantedTab {
         result
     }
 
+    /// Waits for what an action in another tab has set off in this one, such as a popup's last message.
+    pub async fn await_quiet(&self) {
+        if let Ok(top) = self.top().await {
+            let _ = self.settled_on(Some(&top), Cause::Any, async { Ok(()) }).await;
+        }
+    }
+
     /// Waits for a load that is under way, whoever began it.
     pub async fn await_load(&self) {
         let mut watch = Watch::begin(self, &[]);

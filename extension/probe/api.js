@@ -61,6 +61,7 @@ const methods = {
   cornersInView,
   dropStaged,
   dropState,
+  expectInput,
   fieldOf,
   focusField,
   frameIndex,

@@ -228,6 +228,7 @@ function guard({ id, kind }) {
   };
   const types = kind === "move" ? "pointermove" : "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
   for (const type of types.split(" ")) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+  if (node) expectInput({ event: { click: "pointerup", press: "pointerdown", move: "pointermove" }[kind] });
   // If the worker goes away now, the person's own clicks must not be stopped.
   setTimeout(() => own.stop.abort(), 2000);
 }
@@ -237,5 +238,6 @@ function takeVerdict() {
   const taken = sentry;
   sentry = null;
   taken?.stop.abort();
+  stopExpecting?.();
   return taken?.verdict ?? { state: "nothing" };
 }

@@ -286,7 +286,7 @@ impl GrantedTab {
 }
 
 impl GrantedTab<Act> {
-    /// Sends input. It counts as delivered if the page answers it by opening a dialog, moving on or closing.
+    /// Sends input. A page that opens a dialog, moves on or closes meanwhile is no failure here: see [`crate::receipt`].
     pub async fn input<C: Command<Needs = Act>>(&self, session: &Session, command: C) -> Result<()> {
         self.usable()?;
         self.call().note_input();

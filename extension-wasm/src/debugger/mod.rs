@@ -24,7 +24,7 @@ use crate::cdp::{Command, FrameTreeReply, MouseEvent, Session};
 use crate::clock::Chore;
 use crate::consent::{COMMAND_MS, Look, Permit};
 use crate::overrides::{self, rules};
-use crate::{Result, chrome, clock, holdings, journal, person, records, turns};
+use crate::{Result, chrome, clock, holdings, journal, person, probe, receipt, records, turns};
 
 /// How long after its last call a tab is let go, and Chrome's debugging bar with it.
 const IDLE_MS: f64 = 30_000.0;
@@ -209,6 +209,7 @@ impl Attachment {
             ("Inspector.enable", json!({})),
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
+            ("Runtime.addBinding", json!({ "name": receipt::BINDING, "executionContextName": probe::WORLD })),
             ("Log.enable", json!({})),
             ("Network.enable", buffers.clone()),
             // Keeps a body that the page never reads, or whose page is left at once. Older browsers lack it.
@@ -328,7 +329,7 @@ pub fn grant_ended(tab: TabId, agent: &str, was_last: bool) {
         releases.iter().for_each(|event| drop(attachment.post(&None, MouseEvent::METHOD, &event.params())));
     }
     for frame in attachment.state.borrow().frames.values() {
-        let farewell = json!({ "expression": crate::probe::farewell(agent), "uniqueContextId": frame.world.unique });
+        let farewell = json!({ "expression": probe::farewell(agent), "uniqueContextId": frame.world.unique });
         drop(attachment.post(&frame.session, "Runtime.evaluate", &farewell));
     }
     spawn_local(attachment.apply().map(drop));

@@ -13,6 +13,7 @@ use crate::cdp::{FrameId, FrameInfo, Session};
 use crate::consent::{self, Site};
 use crate::frames::Frame;
 use crate::mouse::Pointer;
+use crate::receipt::{self, Receipt};
 use crate::tools::PageTools;
 use crate::{chrome, clock, downloads, holdings};
 
@@ -90,6 +91,7 @@ pub struct State {
     /// How many windows the page has asked to open.
     pub windows: u64,
     pub pointer: Pointer,
+    pub receipt: Receipt,
     /// The tools that the page offers through WebMCP, and the answers of those that were called.
     pub page_tools: PageTools,
     pub(super) worlds: Vec<World>,
@@ -110,6 +112,7 @@ chrome::incoming! {
     ChooserEvent { frame_id: FrameId, mode: String, backend_node_id: i64 }
     DownloadEvent { url: String, suggested_filename: String }
     DragEvent { data: Value }
+    BindingEvent { name: String, payload: Value }
     NetworkEvent { request_id: String, document_u_r_l: String, frame_id: FrameId, r#type: String, request: RequestInfo, response: ResponseInfo, error_text: String }
     RequestInfo { url: String, method: String }
     ResponseInfo { status: u16, mime_type: String }
@@ -182,6 +185,10 @@ impl State {
             }
             "Page.navigatedWithinDocument" if chrome::from_js::<FrameEvent>(params).ok()?.frame_id == self.top => {
                 self.moves += 1
+            }
+            "Runtime.bindingCalled" => {
+                let called = chrome::from_js::<BindingEvent>(params).ok().filter(|of| of.name == receipt::BINDING)?;
+                self.receipt = serde_json::from_value(called.payload).ok()?;
             }
             "Page.windowOpen" => self.windows += 1,
             "Page.downloadWillBegin" => {

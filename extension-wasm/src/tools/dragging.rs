@@ -82,7 +82,7 @@ pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<
     }
     let data = tab.state().drag.clone();
     let Some(data) = data else {
-        tab.mouse(|pointer| [pointer.button(Button::Left, false, 1)]).await?;
+        tab.delivered(frame, "pointerup", tab.mouse(|pointer| [pointer.button(Button::Left, false, 1)])).await?;
         return Ok(true);
     };
     let dropped = carry_and_drop(tab, frame, end, &data).await?;
@@ -104,10 +104,13 @@ pub async fn carry_and_drop(tab: &GrantedTab<Act>, frame: &Frame, at: Point, dat
     }
     // In a frame's element the watch sees nothing, and the drop goes ahead only where it is seen to be welcome.
     let welcome = tab.ask(frame, probe::DropState {}).await?.welcome;
-    tab.drag_event(if welcome { "drop" } else { "dragCancel" }, at, data).await?;
+    if !welcome {
+        return tab.drag_event("dragCancel", at, data).await.map(|()| false);
+    }
+    tab.delivered(frame, "drop", tab.drag_event("drop", at, data)).await?;
     let seen = async {
         tab.ask(frame, probe::NextFrame {}).await?;
         tab.ask(frame, probe::DropState {}).await
     };
-    Ok(welcome && seen.await.map_or_else(|failure| crate::consent::is_reaction(&failure), |seen| seen.dropped))
+    Ok(seen.await.map_or_else(|failure| crate::consent::is_reaction(&failure), |seen| seen.dropped))
 }

@@ -77,11 +77,7 @@ pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outc
     let is_secret =
         focused.as_ref().is_some_and(|focused| focused.node().is_secret()) && request.key.chars().count() == 1;
     focused.iter().for_each(|focused| tab.acted_on(focused.node().key()));
-    tab.settled(&frame, async {
-        tab.ask(&frame, probe::Focused {}).await?;
-        tab.press(&request.key).await
-    })
-    .await?;
+    tab.settled(&frame, tab.delivered(&frame, "keydown", tab.press(&request.key))).await?;
     Ok(Outcome::Pressed {
         key: Quoted::new(if is_secret { "•" } else { &request.key }),
         on: focused.map(|focused| focused.label),
@@ -96,7 +92,7 @@ pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome>
     if submitted {
         tab.settled(&field.frame, async {
             tab.focus(&field, &entry.element, "keep").await?;
-            tab.press("Enter").await
+            tab.delivered(&field.frame, "keydown", tab.press("Enter")).await
         })
         .await?;
     }

@@ -62,18 +62,15 @@ async fn spot_at(tab: &GrantedTab<Act>, at: Point) -> Result<Spot> {
     }
 }
 
-/// Does `action` at a spot, and tells where the mouse is.
+/// Does `action`, which the DOM event `last` completes, at a spot. Tells where the mouse is.
 async fn act(
     tab: &GrantedTab<Act>,
     spot: Spot,
-    cause: Cause,
+    last: &'static str,
     action: impl Future<Output = Result<()>>,
 ) -> Result<Outcome> {
-    tab.settled_on(Some(&spot.frame), cause, async {
-        tab.ask(&spot.frame, probe::Focused {}).await?;
-        action.await
-    })
-    .await?;
+    let cause = if last == "wheel" { Cause::Any } else { Cause::Input };
+    tab.settled_on(Some(&spot.frame), cause, tab.delivered(&spot.frame, last, action)).await?;
     Ok(Outcome::Mouse { x: spot.at.x * scale(tab), y: spot.at.y * scale(tab), over: spot.over })
 }
 
@@ -85,7 +82,7 @@ async fn here(tab: &GrantedTab<Act>) -> Result<Spot> {
 pub async fn move_to(tab: &GrantedTab<Act>, request: &MouseMove) -> Result<Outcome> {
     let spot = spot(tab, ("x", request.x), ("y", request.y)).await?;
     let at = spot.at;
-    act(tab, spot, Cause::Input, async {
+    act(tab, spot, "pointermove", async {
         let drag = tab.state().drag.clone();
         let Some(data) = drag else { return tab.mouse(|pointer| [pointer.move_to(at)]).await };
         tab.state_mut().pointer.move_to(at);
@@ -105,7 +102,7 @@ pub async fn click(tab: &GrantedTab<Act>, request: &MouseClick) -> Result<Outcom
     }
     let spot = spot(tab, ("x", request.x), ("y", request.y)).await?;
     let at = spot.at;
-    act(tab, spot, Cause::Input, async {
+    act(tab, spot, "pointerup", async {
         if delay == 0.0 {
             return tab.mouse(|pointer| pointer.gesture(at, Gesture::Click { button, count, modifiers: 0 })).await;
         }
@@ -124,7 +121,7 @@ pub async fn drag(tab: &GrantedTab<Act>, request: &MouseDrag) -> Result<Outcome>
     let start = spot(tab, ("startX", request.start_x), ("startY", request.start_y)).await?;
     let end = spot(tab, ("endX", request.end_x), ("endY", request.end_y)).await?;
     let (at, frame, over) = (end.at, end.frame.clone(), end.over.clone());
-    act(tab, end, Cause::Input, async {
+    act(tab, end, "pointerup", async {
         let _held = dragging::begin(tab).await?;
         tab.mouse(|pointer| pointer.gesture(start.at, Gesture::Press)).await?;
         dragging::set_off(tab, Some(at)).await?;
@@ -138,7 +135,7 @@ fn refused(over: Option<Label>) -> Failure {
 }
 
 pub async fn down(tab: &GrantedTab<Act>, request: &MouseButton) -> Result<Outcome> {
-    act(tab, here(tab).await?, Cause::Input, async {
+    act(tab, here(tab).await?, "pointerdown", async {
         // Moves in later calls may begin a native drag.
         tab.control(cdp::InterceptDrags { enabled: true }).await?;
         tab.mouse(|pointer| [pointer.button(request.button.unwrap_or_default(), true, 1)]).await
@@ -149,7 +146,7 @@ pub async fn down(tab: &GrantedTab<Act>, request: &MouseButton) -> Result<Outcom
 pub async fn up(tab: &GrantedTab<Act>, request: &MouseButton) -> Result<Outcome> {
     let (spot, button) = (here(tab).await?, request.button.unwrap_or_default());
     let (at, frame, over) = (spot.at, spot.frame.clone(), spot.over.clone());
-    act(tab, spot, Cause::Input, async {
+    act(tab, spot, "pointerup", async {
         let is_dragging = tab.state().drag.is_some() && button == Button::Left;
         let released = match is_dragging {
             true => dragging::finish(tab, at, &frame).await?,
@@ -164,5 +161,5 @@ pub async fn up(tab: &GrantedTab<Act>, request: &MouseButton) -> Result<Outcome>
 pub async fn wheel(tab: &GrantedTab<Act>, request: &MouseWheel) -> Result<Outcome> {
     let (x, y) = (request.delta_x.unwrap_or(0.0), request.delta_y.unwrap_or(0.0));
     tab.call().report.borrow_mut().scrolled = true;
-    act(tab, here(tab).await?, Cause::Any, tab.mouse(|pointer| [pointer.wheel(x, y)])).await
+    act(tab, here(tab).await?, "wheel", tab.mouse(|pointer| [pointer.wheel(x, y)])).await
 }

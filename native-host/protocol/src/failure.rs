@@ -52,6 +52,8 @@ failures! {
     LinkLost,
     "outcome-unknown" #[error("Another extension's frame cut off the debugger during the call, so it may or may not have taken effect. It was not repeated. Take a snapshot before you try again.")]
     Cut,
+    "outcome-unknown" #[error("The page went away just as the input was sent, so it may or may not have taken effect. It was not repeated. Check before you try again.")]
+    Unconfirmed,
     "cancelled" #[error("The call was cancelled. Steps that had already run were not undone.")]
     Cancelled,
 

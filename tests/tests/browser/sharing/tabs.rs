@@ -72,6 +72,7 @@ fn a_login_popup_that_closes_itself_returns_the_agent_to_its_opener() {
     shared.site.page("/login", login);
     shared.click("button").has_in("Events", "A new tab opened: t2");
     let popup = shared.ok("snapshot", json!({ "tab": "t2" }));
-    shared.click(&popup.ref_of("Continue as Ada")).has_in("Events", "t2 closed. Your current tab is t1.");
+    let back = shared.click(&popup.ref_of("Continue as Ada"));
+    back.has_in("Events", "t2 closed. Your current tab is t1.").has("Welcome, Ada");
     shared.snapshot().has_in("Page", "\"App\"").has("Welcome, Ada");
 }
