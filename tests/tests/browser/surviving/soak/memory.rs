@@ -15,6 +15,8 @@ const HOST_MB: f64 = 30.0;
 /// In megabytes, in the order of [`PARTS`].
 pub struct Sample {
     calls: usize,
+    /// Its process id. It ends with the worker, and with a WASM that crashes.
+    relay: u32,
     sizes: [f64; 5],
 }
 
@@ -22,14 +24,11 @@ impl Sample {
     pub fn take(soak: &Soak) -> Self {
         // The last agent is the one that is killed.
         let servers = soak.pids[..AGENTS - 1].iter().map(|pid| resident(pid.load(Relaxed)));
-        let (server, relay) = (servers.fold(0.0, f64::max), resident(soak.browser.relay().unwrap() as usize));
+        let (server, relay) = (servers.fold(0.0, f64::max), soak.browser.relay().unwrap());
         let (worker, page) = (soak.browser.worker(), soak.browser.tab(&work::path(0)));
-        // A sample that fails must fail the soak at its end, and not cost the count of clicks.
-        let wasm =
-            wasm(&worker).inspect_err(|error| println!("The WASM was not measured: {error}")).unwrap_or(f64::NAN);
-        let sizes = [server, relay, wasm, heap(&worker), heap(&page)];
+        let sizes = [server, resident(relay as usize), wasm(&worker), heap(&worker), heap(&page)];
         [worker, page].iter().for_each(Tab::let_go);
-        Self { calls: soak.begun.load(Relaxed), sizes }
+        Self { calls: soak.begun.load(Relaxed), relay, sizes }
     }
 }
 
@@ -43,24 +42,29 @@ fn heap(target: &Tab) -> f64 {
     target.send("Runtime.getHeapUsage", json!({}))["usedSize"].as_f64().unwrap() / 1e6
 }
 
-fn wasm(worker: &Tab) -> Result<f64, String> {
-    let prototype = worker.try_send("Runtime.evaluate", json!({ "expression": "WebAssembly.Memory.prototype" }))?;
-    let all =
-        worker.try_send("Runtime.queryObjects", json!({ "prototypeObjectId": prototype["result"]["objectId"] }))?;
-    let sum = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }";
-    let call = json!({ "objectId": all["objects"]["objectId"], "functionDeclaration": sum, "returnByValue": true });
-    let bytes = worker.try_send("Runtime.callFunctionOn", call)?["result"]["value"].as_f64();
-    Ok(bytes.ok_or("it has no size")? / 1e6)
+/// No global leads to the WASM's memory, so this notes the size of the next one that the worker looks at.
+fn wasm(worker: &Tab) -> f64 {
+    let overhear = "new Promise((resolve) => {
+        const { prototype } = WebAssembly.Memory, original = Object.getOwnPropertyDescriptor(prototype, 'buffer');
+        Object.defineProperty(prototype, 'buffer', { get() {
+            Object.defineProperty(prototype, 'buffer', original);
+            resolve(this.buffer.byteLength);
+            return this.buffer;
+        } });
+    })";
+    worker.eval(overhear).as_f64().unwrap() / 1e6
 }
 
 /// Prints the samples. True if the hosts keep to their limit, and no part grew by over a fifth and 2 MB since the middle one.
 pub fn report(samples: &[Sample]) -> bool {
     println!("Memory in MB, after {:?} calls:", samples.iter().map(|sample| sample.calls).collect::<Vec<_>>());
+    let has_lived_on = samples.iter().all(|sample| sample.relay == samples[0].relay);
+    println!("  One relay and one worker throughout: {has_lived_on}");
     let verdicts = PARTS.iter().enumerate().map(|(part, name)| {
         let sizes: Vec<_> = samples.iter().map(|sample| sample.sizes[part]).collect();
         println!("  {name}: {sizes:.1?}");
         sizes[sizes.len() - 1] <= sizes[sizes.len() / 2] * 1.2 + 2.0
             && (part > 1 || sizes.iter().all(|size| *size < HOST_MB))
     });
-    verdicts.filter(|holds| !holds).count() == 0
+    verdicts.filter(|holds| !holds).count() == 0 && has_lived_on
 }
