@@ -44,7 +44,9 @@ fn only_the_oldest_of_tabhands_own_outputs_are_evicted() {
     fs::write(out.join("mine.png"), [0; 5000]).unwrap();
     let save = |names: &[&str]| {
         let flags = format!("--output-dir {} --output-max-size 700", out.display());
-        let (agent, mut link) = (Agent::options().flags(&flags).start(&home), None);
+        // The link outlives the server, which would otherwise connect again and leave that to the next one.
+        let mut link = None;
+        let agent = Agent::options().flags(&flags).start(&home);
         for name in names {
             screenshot(&agent, &relay, &mut link, json!({ "filename": out.join(name) }));
         }
@@ -63,7 +65,8 @@ fn images_are_sent_as_asked_and_the_transcript_holds_no_secret() {
     let (relay, secrets) = (MockRelay::start(&home), home.user().join("secrets.env"));
     fs::write(&secrets, "PASSWORD='hun\"ter2'").unwrap();
     let only = Agent::options().flags("--image-responses only").start(&home);
-    let reply = screenshot(&only, &relay, &mut None, json!({}));
+    let mut first_link = None;
+    let reply = screenshot(&only, &relay, &mut first_link, json!({}));
     assert_eq!((reply.text.as_str(), reply.images.len()), ("", 1));
     drop(only);
 

@@ -32,17 +32,19 @@ fn a_profile_that_tabhand_did_not_make_is_never_launched() {
 fn a_browser_that_does_not_start_is_explained_and_leaves_nothing() {
     let home = Home::default();
     let program = home.user().join("browser");
-    let options = Agent::options().flags("--isolated --timeout-launch 1500").variable("CHROME_PATH", &program);
+    let options = Agent::options().flags("--isolated --timeout-launch 3500").variable("CHROME_PATH", &program);
     let agent = options.start(&home);
     let navigate = |script: &str| {
-        fs::write(&program, format!("#!/bin/sh\n{script}\n")).unwrap();
+        // A file that this process has open may be inherited by another test's child, and then cannot be run.
+        let write = ["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#];
+        assert!(std::process::Command::new("sh").args(write).arg(&program).arg(script).status().unwrap().success());
         fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
         agent.call("navigate", json!({ "url": "shop.test" }))
     };
     agent.ok("shutdown", json!({})).has("was not running");
     agent.call("snapshot", json!({})).fails("browser-not-found").has_all(&[program.to_str().unwrap(), "CHROME_PATH"]);
     navigate("echo 'No display' >&2").fails("launch-failed").has("No display");
-    navigate("cat <&3 >/dev/null").fails("timeout").has("1.5 s for the browser to start");
+    navigate("cat <&3 >/dev/null").fails("timeout").has("3.5 s for the browser to start");
     // It answers, but has not taken the folder.
     navigate(r#"printf '{"id":1,"result":{}}\000' >&4; cat <&3 >/dev/null"#).fails("launch-failed").has("did not take");
     until("the profile to go", || fs::read_dir(home.root().join("profiles/isolated")).unwrap().count() == 0);

@@ -5,6 +5,8 @@ use std::{env, fs};
 
 use tabhand_tests::{Agent, Home, Value, json};
 
+const EVERY_GROUP: &str = "--isolated --caps vision,pdf,config,network,storage,testing,devtools,webmcp";
+
 fn tools(flags: &str) -> Vec<Value> {
     Agent::options().flags(flags).start(&Home::default()).tools()
 }
@@ -65,7 +67,7 @@ fn check_portable(schema: &Value, path: &str) {
 
 #[test]
 fn every_schema_is_portable() {
-    for tool in [tools(""), tools("--caps vision")].concat() {
+    for tool in [tools(""), tools(EVERY_GROUP)].concat() {
         let name = tool["name"].as_str().unwrap();
         assert_eq!(tool["inputSchema"]["type"], "object", "{name}");
         assert!(tool["inputSchema"]["properties"].is_object(), "{name}");
@@ -76,7 +78,7 @@ fn every_schema_is_portable() {
 
 #[test]
 fn annotations_tell_reading_from_acting() {
-    let tools = tools("--caps vision");
+    let tools = tools(EVERY_GROUP);
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"].is_boolean()));
     let hints = |name| &named(&tools, name).unwrap()["annotations"];
     assert_eq!(hints("snapshot")["readOnlyHint"], true);

@@ -37,6 +37,7 @@ fn remembered_sites_are_added_edited_exported_forgotten_and_imported() {
     options.choose("#level", "Full");
     options.choose("#duration", "Never");
     options.push("Save site");
+    options.until("!document.querySelector('#site').value");
     options.shows("#sites .level", "Full control");
     options.shows("#sites time", "Never");
     let first = agent("First");
@@ -47,6 +48,7 @@ fn remembered_sites_are_added_edited_exported_forgotten_and_imported() {
     options.push("Export settings");
     let mut settings = downloaded(&browser, "tabhand-settings.json");
     options.push("Forget");
+    options.drops("#sites", ".test");
     options.push("Remove");
     options.drops("#sites, #never ul", ".test");
     let second = agent("Second");

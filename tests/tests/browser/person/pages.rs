@@ -86,6 +86,8 @@ impl Page {
         self.enter("#site", site);
         self.push("Add site");
         self.shows("#sites tbody", site);
+        // The form is cleared only once the site has been stored.
+        self.until("!document.querySelector('#site').value");
     }
 
     /// Waits until a question to the browser's extension API is answered with something truthy.

@@ -52,6 +52,7 @@ fn the_person_shares_a_tab_before_any_agent_asks_and_it_is_marked_outside_the_pa
     assert!(picture.enumerate_pixels().all(|(x, y, pixel)| !beside_button(x, y) || pixel.0 == [255; 3]));
 
     agent.call("click", json!({ "target": "#add" })).fails("consent-pending");
+    popup.shows("#prompts", "Test agent");
     popup.push("Take back");
     popup.browser_has(&format!("!{GROUP} && !(await chrome.tabs.query({{}})).some(tab => tab.groupId >= 0)"));
     tab.holds("clicks", 0);

@@ -45,6 +45,7 @@ fn an_agent_logs_in_beside_a_password_manager_that_goes_on_working() {
     let page = shared.show("<iframe src='http://login.test:$PORT/inner' width=380 height=300></iframe>");
     shared.type_into(&page.ref_of("textbox \"User\""), "bo");
     shared.ok("type", json!({ "target": page.ref_of("textbox \"Password\""), "text": "pw", "submit": true }));
+    until("the form to be sent", || site.hits("/home?user=bo") > 0);
     assert_eq!(site.hits("/home?user=bo&password=pw"), 1);
 
     // A frame from the start. Reading leaves it alone, and acting sets it aside until the agent pauses.

@@ -46,7 +46,7 @@ fn history_and_special_pages(shared: &Shared) {
     tab.holds("[wasCached, out.value]", json!([true, "2"]));
 
     go(&site.route("/paper.pdf", Route::bytes("application/pdf", PDF))).ok().has("/paper.pdf");
-    shared.snapshot().has("PDF");
+    until("the PDF viewer to load", || shared.snapshot().text.contains("PDF"));
     shared.ok("take_screenshot", json!({}));
     go(&site.route("/broken", Route::redirect("/broken"))).fails("navigation-failed").has("TOO_MANY_REDIRECTS");
     shared.snapshot();
