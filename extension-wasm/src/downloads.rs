@@ -14,7 +14,7 @@ use crate::{chrome, turns};
 const FIRST_WAIT_MS: f64 = 2000.0;
 
 /// How long a download is given to show in the browser's list.
-const LISTING_MS: f64 = 300.0;
+const LISTING_MS: f64 = 1000.0;
 
 /// The most unfinished downloads that are followed for one agent.
 const FOLLOWED: usize = 20;
@@ -87,7 +87,7 @@ async fn search(query: Value) -> Vec<Item> {
 
 /// The browser stamps a download when its response arrives, a moment before anything tells of it.
 fn just_before(time: f64) -> Option<String> {
-    js_sys::Date::new(&(time - 2000.0).into()).to_iso_string().as_string()
+    js_sys::Date::new(&(time - 4000.0).into()).to_iso_string().as_string()
 }
 
 pub fn forget(agent: &str) {

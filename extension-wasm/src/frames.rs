@@ -18,7 +18,7 @@ use crate::probe::{self, Method};
 use crate::{Result, chrome, clock, scripting};
 
 /// How long a frame gets to announce its session or its world, and to finish parsing.
-const FRAME_MS: u32 = 1500;
+const FRAME_MS: u32 = 2500;
 
 /// The most frames that one search goes through.
 const FRAMES: usize = 100;

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared};
 use serde_json::json;
 use tabhand_protocol::{Event, TabId};
 
@@ -10,12 +12,15 @@ use crate::clock::{self, Deadline};
 use crate::consent::{self, Site};
 use crate::{agents, chrome, downloads, turns};
 
-/// How long a reply waits for a new tab to exist and to load.
-const LOAD_MS: f64 = 2000.0;
+/// How long a reply waits for a new tab to exist, and then to load.
+const OPEN_MS: f64 = 2000.0;
+const LOAD_MS: f64 = 3000.0;
+
+type Announcement = Shared<LocalBoxFuture<'static, ()>>;
 
 thread_local! {
-    /// When each tab's last popup was announced to its agents.
-    static ANNOUNCED: RefCell<HashMap<TabId, f64>> = RefCell::default();
+    /// When each tab's last popup opened, and its announcement to that tab's agents.
+    static LATEST: RefCell<HashMap<TabId, (f64, Announcement)>> = RefCell::default();
     /// Each window's front tab, and the one before it. A tab's own `lastAccessed` is also set when it is created.
     static IN_FRONT: RefCell<HashMap<i32, [Option<TabId>; 2]>> = RefCell::default();
 }
@@ -29,13 +34,11 @@ pub fn opened(event: Opened) {
     let opener = event.source_tab_id;
     // With no agent at work there, it was the person who opened it, and they have not shared it.
     if turns::was_just_acted_in(opener) {
-        wasm_bindgen_futures::spawn_local(async move {
-            adopt(event, turns::is_taken(opener)).await;
-            ANNOUNCED.with_borrow_mut(|announced| {
-                announced.retain(|_, at| clock::now() - *at < 60_000.0);
-                announced.insert(opener, clock::now());
-            });
-            clock::wake();
+        let announcement = adopt(event, turns::is_taken(opener)).map(drop).boxed_local().shared();
+        wasm_bindgen_futures::spawn_local(announcement.clone());
+        LATEST.with_borrow_mut(|latest| {
+            latest.retain(|_, (at, _)| clock::now() - *at < 60_000.0);
+            latest.insert(opener, (clock::now(), announcement));
         });
     }
 }
@@ -52,7 +55,7 @@ async fn adopt(event: Opened, by_an_action: bool) -> Option<()> {
     if by_an_action && !heirs.is_empty() {
         put_back_in_front(&source, tab).await;
     }
-    let deadline = Deadline::after(LOAD_MS - 200.0);
+    let deadline = Deadline::after(LOAD_MS);
     let popup = loop {
         let Ok(popup) = chrome::tab(tab).await else {
             // It may have closed before its grant was recorded, and then no event would end that grant.
@@ -106,7 +109,9 @@ pub async fn note_front_tabs() {
 
 /// Waits for the tab that `opener` has asked to open. The popup blocker may have stopped it.
 pub async fn await_announcement(opener: TabId, since: f64) {
-    let announced =
-        clock::until(|| ANNOUNCED.with_borrow(|announced| announced.get(&opener).filter(|&&at| at >= since).map(drop)));
-    clock::within(LOAD_MS, announced).await;
+    let opened =
+        clock::until(|| LATEST.with_borrow(|latest| latest.get(&opener).filter(|(at, _)| *at >= since).cloned()));
+    if let Some((_, announcement)) = clock::within(OPEN_MS, opened).await {
+        announcement.await;
+    }
 }

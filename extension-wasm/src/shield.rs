@@ -18,7 +18,7 @@ const IDLE_MS: f64 = 4000.0;
 const REVIEW_MS: f64 = 1000.0;
 
 /// How long one document is waited for. A stuck advertisement must not hold up the rest.
-const DOCUMENT_MS: f64 = 1000.0;
+const DOCUMENT_MS: f64 = 2500.0;
 
 thread_local! {
     /// The documents in which frames are aside.

@@ -7,6 +7,7 @@
   /** A timer that has set itself again this often is a clock. */
   const REPEATS = 3;
   const FRAME_CHAIN_MS = 600;
+  const [LATE_FRAME_MS, NO_FRAME_MS] = [1000, 100];
   /** Transitions that move nothing and show nothing new, such as those of a hovered button. */
   const COSMETIC = /color|background|shadow|outline|border|filter|fill|stroke|decoration/;
   const INPUT_EVENTS = `pointerdown pointerup pointermove pointerover mousedown mouseup click dblclick contextmenu wheel
@@ -106,10 +107,15 @@
       const cosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
       return animation.playState === "running" && !earlier.has(animation) && !cosmetic && left <= PATIENCE_MS;
     });
+  // A busy browser is late with a page's frame. A frame that is out of sight gets none at all.
+  let frameMs = window === top && !document.hidden ? LATE_FRAME_MS : NO_FRAME_MS;
   const nextFrame = () =>
     new Promise((resolve) => {
-      native.requestAnimationFrame.call(window, () => whenTaskEnds(() => resolve(null)));
-      later(() => resolve(null), 100);
+      const giveUp = later(() => resolve((frameMs = NO_FRAME_MS)), frameMs);
+      native.requestAnimationFrame.call(window, () => {
+        native.clearTimeout.call(window, giveUp);
+        whenTaskEnds(() => resolve(null));
+      });
     });
   const position = () => [scrollX, scrollY].join();
   let scrolling = false;

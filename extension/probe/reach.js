@@ -230,7 +230,7 @@ function guard({ id, kind }) {
   for (const type of types.split(" ")) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
   if (node) expectInput({ event: { click: "pointerup", press: "pointerdown", move: "pointermove" }[kind] });
   // If the worker goes away now, the person's own clicks must not be stopped.
-  setTimeout(() => own.stop.abort(), 2000);
+  setTimeout(() => own.stop.abort(), 5000);
 }
 
 /** @returns {Verdict} */

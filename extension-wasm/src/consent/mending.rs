@@ -10,7 +10,7 @@ use crate::shield::Shield;
 use crate::{Result, call::Call};
 
 /// How long frames are given to go, and their owners to stop putting them back.
-const MENDING_MS: f64 = 2000.0;
+const MENDING_MS: f64 = 4000.0;
 
 /// Whether the step only reads the document, which needs no debugger and so is no reason to disturb anyone.
 pub(super) fn does_without_debugger(call: &Call) -> bool {

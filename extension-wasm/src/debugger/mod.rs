@@ -30,7 +30,7 @@ use crate::{Result, chrome, clock, holdings, journal, person, probe, receipt, re
 const IDLE_MS: f64 = 30_000.0;
 
 /// How long cross-site frames are given to be set up again after a cut.
-const FRAMES_MS: f64 = 500.0;
+const FRAMES_MS: f64 = 2000.0;
 
 #[wasm_bindgen]
 extern "C" {

@@ -16,6 +16,9 @@ const NUDGES: [f64; 3] = [2.0, 6.0, 12.0];
 /// How many moves the rest of the way takes.
 const STRIDES: u32 = 4;
 
+/// How many more moves, of a frame each, stay at the end. Some libraries look under the pointer only every 50 ms.
+const DWELLS: usize = 4;
+
 pub async fn drag(tab: &GrantedTab<Act>, request: &Drag) -> Result<Outcome> {
     let source = tab.await_target(&request.start_target).await?;
     let target = tab.await_target(&request.end_target).await?;
@@ -72,8 +75,7 @@ pub async fn set_off(tab: &GrantedTab<Act>, towards: Option<Point>) -> Result<()
 /// Carries the drag to `end` and lets go. False if it is a native drag that nothing there accepts.
 pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<bool> {
     let start = tab.state().pointer.at;
-    // The last place is visited twice: the first visit may only make it a drop target.
-    for stride in (1..=STRIDES).chain([STRIDES]) {
+    for stride in (1..=STRIDES).chain([STRIDES; DWELLS]) {
         let share = f64::from(stride) / f64::from(STRIDES);
         let at = Point { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share };
         if tab.state().drag.is_none() {
