@@ -17,6 +17,9 @@ const RETURN_MS: f64 = 30_000.0;
 /// The most events that wait for an agent's next reply.
 const EVENTS: usize = 12;
 
+/// How many of its closed tabs are told apart from those that it never had.
+const CLOSED_TABS: usize = 1000;
+
 #[derive(Default)]
 pub struct Agent {
     pub id: String,
@@ -145,6 +148,14 @@ impl Agent {
     /// Whether it was this agent's own action that took the tab to a site that is not granted.
     pub fn took_it_to(&self, tab: TabId, site: &Site) -> bool {
         self.strayed.borrow().get(&tab) == Some(&site.to_string())
+    }
+
+    pub fn note_closed(&self, tab: TabId) {
+        let mut closed = self.closed_tabs.borrow_mut();
+        if closed.len() >= CLOSED_TABS {
+            closed.remove(0);
+        }
+        closed.push(tab);
     }
 
     pub fn forget_tab(&self, tab: TabId) {

@@ -8,7 +8,10 @@ use tabhand_protocol::{Failure, Quoted, TabId};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use crate::Result;
+use crate::{Result, clock};
+
+/// The browser's functions have no timeout of their own.
+const CALL_MS: u32 = 60_000;
 
 /// Declares structs for what the browser sends. They ignore what they do not know, and default what is missing.
 macro_rules! incoming {
@@ -77,7 +80,7 @@ impl Port {
         keep(self);
         let listener = Closure::<dyn FnMut(JsValue)>::new(move |message| {
             on_message(message);
-            crate::clock::wake();
+            clock::wake();
         });
         self.on_message().add_listener(&listener.into_js_value());
         let listener = Closure::once_into_js(move || {
@@ -137,8 +140,8 @@ fn start(path: &str, args: &Value) -> Promise {
 }
 
 pub async fn call<T: DeserializeOwned>(path: &str, args: Value) -> Result<T> {
-    let result = JsFuture::from(start(path, &args)).await.map_err(|error| message_of(&error));
-    result.and_then(|value| from_js(&value)).map_err(|message| refused(path, &message))
+    let result = clock::within(CALL_MS.into(), awaited(start(path, &args))).await;
+    result.ok_or_else(|| Failure::timeout("the browser", CALL_MS))?.map_err(|message| refused(path, &message))
 }
 
 pub async fn run(path: &str, args: Value) -> Result<()> {
@@ -192,14 +195,4 @@ pub async fn stored(area: &str, key: &str) -> Option<Value> {
 
 pub async fn store(area: &str, key: &str, value: Value) -> Result<()> {
     run(&format!("storage.{area}.set"), json!([{ key: value }])).await
-}
-
-/// Shows a desktop notification, which stays until it is cleared.
-pub fn notify(id: &str, title: &str, message: &str, button: Option<&str>) {
-    let buttons: Vec<_> = button.iter().map(|title| json!({ "title": title })).collect();
-    let options = json!({
-        "type": "basic", "iconUrl": url_of("icons/128.png"), "title": title, "message": message,
-        "buttons": buttons, "requireInteraction": true,
-    });
-    fire("notifications.create", json!([id, options]));
 }

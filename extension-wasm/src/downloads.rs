@@ -19,6 +19,9 @@ const LISTING_MS: f64 = 1000.0;
 /// The most unfinished downloads that are followed for one agent.
 const FOLLOWED: usize = 20;
 
+/// The most matches that are remembered. Only those of the last seconds could be made again.
+const CLAIMS: usize = 1000;
+
 #[derive(Clone)]
 struct Download {
     agent: String,
@@ -137,7 +140,10 @@ impl Download {
         };
         let claim = claim(&item);
         if self.id.replace(item.id).is_none() {
-            CLAIMED.with_borrow_mut(|claimed| claimed.push(claim));
+            CLAIMED.with_borrow_mut(|claimed| {
+                claimed.drain(..claimed.len().saturating_sub(CLAIMS - 1));
+                claimed.push(claim);
+            });
         }
         match item.state.as_str() {
             "complete" => DownloadState::Complete { path: Quoted(item.filename), bytes: item.bytes_received },

@@ -67,7 +67,12 @@ pub fn hold(kind: Kind, agent: &Rc<Agent>, reason: &str, tab: TabId, site: Site)
             Kind::Wait => (format!("{host} needs you"), "Done"),
             Kind::Pick => (format!("Point at something on {host}"), "Cancel"),
         };
-        chrome::notify(&format!("handover-{id}"), &title, &format!("\"{}\" says: {reason}", agent.name), Some(button));
+        crate::notices::show(
+            &format!("handover-{id}"),
+            &title,
+            &format!("\"{}\" says: {reason}", agent.name),
+            Some(button),
+        );
         let handover = Rc::new(Handover {
             id,
             kind,
@@ -112,7 +117,7 @@ fn close(picks: impl Fn(&Handover) -> bool) {
 }
 
 fn take_down(id: u32) {
-    chrome::fire("notifications.clear", json!([format!("handover-{id}")]));
+    crate::notices::clear(&format!("handover-{id}"));
     crate::changed();
 }
 

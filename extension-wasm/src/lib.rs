@@ -24,6 +24,7 @@ mod listeners;
 mod locators;
 mod marks;
 mod mouse;
+mod notices;
 mod overrides;
 mod own_tabs;
 mod pages;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
 use tabhand_protocol::diagnosis::Fault;
-use tabhand_protocol::{FromWorker, Greeting, HOST_NAME, Hello, ToWorker, VERSION, Welcome};
+use tabhand_protocol::{Failure, FromWorker, Greeting, HOST_NAME, Hello, ToWorker, VERSION, Welcome};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::chrome::{self, Port};
@@ -170,9 +170,14 @@ pub fn announce_name() {
 }
 
 pub fn send(link: LinkId, message: &FromWorker) {
-    match serde_json::to_string(message) {
-        Ok(text) => chunk::split(link, &text).for_each(|packet| post(&packet)),
-        Err(_) => drop_link(link),
+    match (serde_json::to_string(message), message) {
+        (Ok(text), _) if text.len() <= chunk::MESSAGE_BYTES => chunk::split(link, &text).for_each(|part| post(&part)),
+        // The relay would drop the server for it, which ends its grants.
+        (Ok(_), &FromWorker::Reply { call, .. }) => {
+            let why = format!("The call ran, but its result is over {} MiB. Ask for less.", chunk::MESSAGE_BYTES >> 20);
+            send(link, &FromWorker::Reply { call, reply: Box::new(Failure::Unsupported { why }.into()) });
+        }
+        _ => drop_link(link),
     }
 }
 

@@ -53,7 +53,7 @@ pub fn shortcut(name: &str, tab: Option<chrome::Tab>) {
 
 fn share_or_say_why_not(tab: &chrome::Tab, level: Level) {
     if let Err(error) = share(tab, level) {
-        chrome::notify("unshared", "This tab was not shared", &error.to_string(), None);
+        crate::notices::show("unshared", "This tab was not shared", &error.to_string(), None);
     }
 }
 

@@ -69,13 +69,21 @@ impl Receipt {
     }
 }
 
+const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+
 /// Keeps other installs and uninstalls in this home waiting until it is dropped.
 pub fn lock(home: &Home) -> Result<File, Error> {
     let path = if cfg!(windows) { home.lock() } else { home.root().into() };
     let locked = disk::create_private_folder(home.root()).and_then(|()| {
         let file = File::options().read(true).append(cfg!(windows)).create(cfg!(windows)).open(&path)?;
+        let began = Instant::now();
         // Some network file systems have no locks, which is no reason not to install.
-        let _ = file.lock();
+        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            if began.elapsed() > LOCK_PATIENCE {
+                return Err(io::Error::other("another install or uninstall has been running for a minute"));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
         Ok(file)
     });
     locked.map_err(|source| Error::Write { path, source })

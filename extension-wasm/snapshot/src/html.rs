@@ -10,6 +10,10 @@ use crate::facts::Flags;
 use crate::role;
 use crate::text::collapse;
 
+/// Rows get empty cells up to this width, and a cell spans this many. A small table could otherwise grow without bounds.
+const PADDED_COLUMNS: usize = 100;
+const SPANNED_ROWS: usize = 1000;
+
 /// Tags that Markdown or the search for the main article can use. Any other becomes a `div` or nothing.
 const KEPT: &[&str] = &[
     "article",
@@ -176,7 +180,8 @@ fn table(node: Node, html: &mut String) {
         for (column, span) in
             cells.filter_map(|(column, cell)| Some((column, cell.attr("rowspan")?.parse::<usize>().ok()?)))
         {
-            for below in rows.iter_mut().skip(index + 1).take(span.saturating_sub(1)) {
+            let spanned = rows.iter_mut().skip(index + 1).take(span.saturating_sub(1).min(SPANNED_ROWS));
+            for below in spanned.filter(|below| below.len() < PADDED_COLUMNS) {
                 below.insert(column.min(below.len()), String::new());
             }
         }
@@ -184,7 +189,7 @@ fn table(node: Node, html: &mut String) {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     *html += "<table>";
     for (index, mut row) in rows.into_iter().enumerate() {
-        row.resize(columns, String::new());
+        row.resize(if index == 0 { columns } else { columns.min(PADDED_COLUMNS).max(row.len()) }, String::new());
         let _ = match index {
             0 => write!(html, "<thead><tr><th>{}</th></tr></thead>", row.join("</th><th>")),
             _ => write!(html, "<tr><td>{}</td></tr>", row.join("</td><td>")),

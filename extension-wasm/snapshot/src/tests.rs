@@ -103,6 +103,15 @@ fn a_row_is_one_line_above_its_controls() {
 }
 
 #[test]
+fn one_wide_row_does_not_multiply_a_table() {
+    let wide = el("tr", vec![el("td", [text("wide")]).with("colspan", "50").with("rowspan", "9999"); 200]);
+    let table = el("table", [wide].into_iter().chain(vec![el("tr", [el("td", [text("narrow")])]); 200]));
+    let html = html::render(&table.dom_from(1), tabhand_protocol::args::ReadMode::Page);
+    assert_eq!((html.matches("wide").count(), html.matches("narrow").count()), (200, 200));
+    assert!(html.len() < 400_000, "{} bytes", html.len());
+}
+
+#[test]
 fn a_control_survives_any_depth() {
     let mut nodes: Vec<_> = (0..20_000_usize)
         .map(|index| Fact { parent: index.checked_sub(1), tag: "div".into(), flags: Flags::BLOCK, ..Fact::default() })

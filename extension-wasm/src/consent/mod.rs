@@ -106,7 +106,7 @@ pub fn tab_removed(tab: TabId) {
     }
     for grant in end(|ledger| ledger.end(|grant| grant.tab == tab)) {
         let Some(agent) = agents::find(&grant.agent) else { continue };
-        agent.closed_tabs.borrow_mut().push(tab);
+        agent.note_closed(tab);
         let opener = grant.opener.filter(|&opener| read(|ledger| ledger.grant(&agent.id, opener).is_some()));
         let current = opener.filter(|_| agent.current.get() == Some(tab));
         agent.current.set(current.or(agent.current.get()));

@@ -222,7 +222,7 @@ fn open(agent: Rc<Agent>, mut ask: Ask) -> Rc<Prompt> {
     OPEN.with_borrow_mut(|open| open.push(prompt.clone()));
     crate::changed();
     let message = format!("\"{}\" is waiting for your answer.", prompt.agent.name);
-    chrome::notify(&format!("prompt-{id}"), "An agent asks to use a tab", &message, None);
+    crate::notices::show(&format!("prompt-{id}"), "An agent asks to use a tab", &message, None);
 
     let shown = prompt.clone();
     wasm_bindgen_futures::spawn_local(async move {
@@ -242,7 +242,7 @@ fn close(prompt: &Prompt, answer: Answer) {
     if let Some(page) = prompt.page.take() {
         chrome::fire("tabs.remove", json!([page]));
     }
-    chrome::fire("notifications.clear", json!([format!("prompt-{}", prompt.id)]));
+    crate::notices::clear(&format!("prompt-{}", prompt.id));
     crate::changed();
 }
 

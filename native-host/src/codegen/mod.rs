@@ -155,6 +155,7 @@ impl Writer<'_> {
                     .filter(|_| typing.submit == Some(true));
                 return Some(typed.into_iter().chain(enter).collect());
             }
+            (_, Outcome::Pressed { key, .. }) if key.0 == "•" => return None,
             (_, Outcome::Pressed { key, .. }) => self.device("keyboard", Call::new("press", [text(&key.0)])),
             (Operation::SelectOption(select), _) => self.on(
                 &select.target,

@@ -150,7 +150,7 @@ pub(super) async fn exchange(
 
 /// The worker has deadlines of its own. This one lies beyond them, for a worker that has stopped altogether.
 fn longest_silence(limits: Limits) -> Duration {
-    let waits = [limits.consent, limits.navigation, limits.action, limits.settle];
+    let waits = [limits.consent, limits.navigation, limits.action, limits.settle, limits.expect];
     Duration::from_millis(waits.into_iter().map(u64::from).sum()) + Duration::from_secs(180)
 }
 
