@@ -11,7 +11,7 @@ use tabhand_snapshot::Key;
 
 use crate::agents::Agent;
 use crate::consent::{self, GrantedTab, Site};
-use crate::sight::Report;
+use crate::report::Report;
 use crate::turns::Turn;
 use crate::{Result, activity, chrome, clock, downloads, tools};
 

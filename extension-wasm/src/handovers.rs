@@ -3,12 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use serde_json::json;
 use tabhand_protocol::{TabId, clip};
 
 use crate::agents::Agent;
+use crate::clock;
 use crate::consent::Site;
-use crate::{chrome, clock};
 
 /// How long a request stays up after its call has ended, for the next call to go on with.
 pub const LINGER_MS: f64 = 120_000.0;

@@ -3,6 +3,7 @@
 
 mod activity;
 mod agents;
+mod asking;
 mod call;
 mod canvas;
 mod cdp;
@@ -18,6 +19,7 @@ mod handovers;
 mod holdings;
 mod jar;
 mod journal;
+mod keyboard;
 mod keys;
 mod link;
 mod listeners;
@@ -34,6 +36,7 @@ mod probe;
 mod profile;
 mod receipt;
 mod records;
+mod report;
 mod scripting;
 mod settle;
 mod shield;

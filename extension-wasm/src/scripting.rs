@@ -11,9 +11,10 @@ use tabhand_protocol::{Failure, TabId};
 use tabhand_snapshot::{DocId, NodeId};
 use wasm_bindgen::prelude::*;
 
+use crate::asking::thrown_by;
 use crate::chrome::FrameInfo;
 use crate::consent::{COMMAND_MS, GrantedTab, Site};
-use crate::frames::{Frame, thrown_by};
+use crate::frames::Frame;
 use crate::{Result, chrome, clock, probe};
 
 #[wasm_bindgen(raw_module = "../scripting.js")]

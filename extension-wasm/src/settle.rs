@@ -10,11 +10,12 @@ use futures::future::join_all;
 use serde_json::json;
 use tabhand_protocol::{Event, Failure};
 
+use crate::asking::{Handle, returned};
 use crate::cdp::{CallOn, InterceptChoosers, Session};
 use crate::clock::{self, Deadline};
 use crate::consent::GrantedTab;
 use crate::debugger::Stage;
-use crate::frames::{Frame, Handle, returned};
+use crate::frames::Frame;
 use crate::{Result, popups};
 
 /// The longest wait after an action, or after the page that it loaded has been parsed.

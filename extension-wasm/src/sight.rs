@@ -1,4 +1,4 @@
-//! Looking at a tab: gathering facts through its frames, and telling the agent what is new.
+//! Looking at a tab: gathering facts through its frames, and taking snapshots.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, join_all};
-use tabhand_protocol::{Event, Failure, SnapshotMode, width};
-use tabhand_snapshot::{Attention, DocId, Dom, Facts, Filter, Key, Line, Memory, NodeId, Reveal, Style};
+use tabhand_protocol::{Event, Failure};
+use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Memory, NodeId, Style};
 
-use crate::consent::{GrantedTab, is_reaction};
+use crate::consent::GrantedTab;
+use crate::element::Element;
 use crate::frames::Frame;
 use crate::handovers::{self, Kind};
 use crate::probe::{Gather, MaskTyping};
@@ -28,15 +29,6 @@ const FRAME_MS: f64 = 4000.0;
 /// How long the browser takes to list some hundreds of listeners.
 const LISTENERS_MS: f64 = 15.0;
 
-/// A baseline that has grown to this many lines through scrolling starts again from the viewport.
-const BASELINE_LINES: usize = 1200;
-
-/// Up to this many lines, new content is searched for mouse listeners on every look, not only in snapshots.
-const FEW_LINES: usize = 150;
-
-/// Changes of this size, with a new path in the URL, mean that an app has gone to another page.
-const NEW_PAGE_CHARS: usize = 1500;
-
 /// What one agent knows of the document in one tab.
 pub struct Sight {
     pub memory: Memory,
@@ -47,51 +39,15 @@ pub struct Sight {
     /// Pixels of the last viewport screenshot per CSS pixel. Mouse coordinates are in those pixels.
     pub picture_scale: f64,
     doc: Option<DocId>,
-    url: String,
+    pub url: String,
     /// Whether the last look passed over parts of the page.
-    folded: bool,
+    pub folded: bool,
 }
 
 impl Sight {
     pub fn new(next_ref: Rc<Cell<u64>>, doc: Option<DocId>) -> Self {
         let (places, signs, url) = Default::default();
         Self { memory: Memory::new(next_ref), places, signs, picture_scale: 1.0, doc, url, folded: false }
-    }
-}
-
-/// What a call's reply will say about the page.
-#[derive(Default)]
-pub struct Report {
-    pub changes: Vec<String>,
-    pub snapshot: Option<String>,
-    pub events: Vec<Event>,
-    /// The title and URL as last seen.
-    pub page: Option<(String, String)>,
-    pub follow: Follow,
-    /// The agent asked for scrolling, so what came into view is told even if no event has told of it.
-    pub scrolled: bool,
-    /// The scrolling was only to reach an element, so what came into view is no news.
-    pub scrolled_to_act: bool,
-    /// The characters that the steps' own results take.
-    pub spent: usize,
-}
-
-/// What to do after the last step.
-#[derive(Default, Clone, Copy, PartialEq)]
-pub enum Follow {
-    #[default]
-    Changes,
-    Snapshot,
-    /// Take the page as it is now for seen.
-    Silently,
-    Nothing,
-}
-
-impl Follow {
-    pub fn carry_over(&mut self) {
-        if *self != Self::Snapshot {
-            *self = Self::Changes;
-        }
     }
 }
 
@@ -164,6 +120,16 @@ impl GrantedTab {
         })
     }
 
+    /// Gathers everything in `target`, or in the page.
+    pub async fn gather_within(&self, target: Option<&Element>, mut scope: Scope) -> Result<Dom> {
+        scope.gather.root = target.map(|element| element.id);
+        let frame = match target {
+            Some(element) => element.frame.clone(),
+            None => self.page().await?,
+        };
+        self.gather(&frame, &scope).await
+    }
+
     /// A failure to find listeners costs only the refs of click targets that nothing else gives away.
     async fn facts(&self, frame: &Frame, request: Gather, listeners: bool) -> Result<Facts> {
         if !listeners {
@@ -208,7 +174,7 @@ impl GrantedTab {
     }
 
     /// Gathers around the viewport: afresh, or the same parts as last time and what is new.
-    async fn look(&self, gather: Gather, listeners: bool) -> Result<(Dom, Vec<Line>)> {
+    pub async fn look(&self, gather: Gather, listeners: bool) -> Result<(Dom, Vec<Line>)> {
         let gather =
             Gather { agent: self.call().agent.id.clone(), limit: PAGE_NODES, longest: self.longest(), ..gather };
         let dom = self.gather(&self.page().await?, &Scope { gather, listeners, ..Scope::default() }).await?;
@@ -235,119 +201,6 @@ impl GrantedTab {
         } else {
             text
         })
-    }
-
-    /// Starts to tell changes from here on, without telling the agent anything now.
-    async fn rebase(&self) -> Result<()> {
-        let (_, lines) = self.look(Gather { extent: "page", ..Gather::default() }, true).await?;
-        self.memory(|memory| memory.remember(lines));
-        Ok(())
-    }
-
-    fn baseline_len(&self) -> Option<usize> {
-        self.memory(|memory| memory.baseline_len())
-    }
-
-    /// Adds what has changed to the reply. `reveal` also tells what scrolling has brought into view.
-    async fn note_changes(&self, scrolled: bool, reveal: bool) -> Result<()> {
-        let listeners = self.baseline_len() < Some(FEW_LINES) && !self.sight().borrow().folded;
-        let (dom, lines) = self.look(Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
-        let reveal = match (reveal, dom.documents().iter().any(|dom| dom.scrolled)) {
-            (false, _) => Reveal::Nothing,
-            (true, false) => Reveal::Unfolded,
-            (true, true) => Reveal::Everything,
-        };
-        let acted_on = self.call().acted_on.borrow().clone();
-        let attention = Attention { acted_on: &acted_on, reveal };
-        let room = self.room_left();
-        let changes = self.memory(|memory| memory.changes(lines, attention, room));
-        if !changes.is_empty() {
-            self.call().report.borrow_mut().changes.push(changes);
-        }
-        if dom.scrolled && dom.has_gaps() && self.baseline_len() > Some(BASELINE_LINES) {
-            self.rebase().await?;
-        }
-        Ok(())
-    }
-
-    fn room_left(&self) -> usize {
-        let report = self.call().report.borrow();
-        let used: usize = report.changes.iter().chain(&report.snapshot).map(|text| width(text)).sum();
-        self.call().room().saturating_sub(used + report.spent).max(400)
-    }
-
-    /// Before an action on an element that had to be scrolled to: takes in its surroundings as they are now, so that
-    /// the reply tells what the action changed there, and not all that came into view.
-    pub async fn take_in_surroundings(&self) -> Result<()> {
-        if self.baseline_len().is_some() && self.sight().borrow().folded {
-            return self.note_changes(true, false).await;
-        }
-        self.call().report.borrow_mut().scrolled_to_act = true;
-        Ok(())
-    }
-
-    /// Looks for what has become of a ref's element, so that its successor is known.
-    pub async fn catch_up(&self) -> Result<()> {
-        if self.baseline_len().is_some() { self.note_changes(false, true).await } else { Ok(()) }
-    }
-
-    pub fn acted_on(&self, key: Key) {
-        self.call().acted_on.borrow_mut().push(key);
-    }
-
-    /// Completes the reply after the last step. `acted` says that the agent needs to see the page.
-    pub async fn follow_up(&self, acted: bool) {
-        // A page that redirects itself can go while it is being read.
-        let mut result = self.tell_what_is_new(acted).await;
-        for _ in 0..2 {
-            if result == Err(Failure::PageChanged) {
-                self.await_load().await;
-                result = self.tell_what_is_new(acted).await;
-            }
-        }
-        match result {
-            Err(Failure::DialogOpen { dialog }) => self.call().tell(Event::Dialog(dialog)),
-            Err(failure) if failure == Failure::PageChanged || !is_reaction(&failure) => {
-                self.call().tell(Event::Unseen(failure))
-            }
-            _ => {}
-        }
-    }
-
-    async fn tell_what_is_new(&self, acted: bool) -> Result<()> {
-        let report = &self.call().report;
-        let Report { follow, scrolled, scrolled_to_act, .. } = *report.borrow();
-        if follow == Follow::Nothing {
-            return Ok(());
-        }
-        self.page().await?;
-        if self.call().agent.setup.snapshot_mode == SnapshotMode::None {
-            // The look still tells which refs have come to mean something else.
-            self.catch_up().await?;
-            report.borrow_mut().changes.clear();
-            return Ok(());
-        }
-        if follow == Follow::Changes && self.baseline_len().is_some() {
-            let path = || self.sight().borrow().url.split(['?', '#']).next().map(str::to_owned);
-            let before = path();
-            self.note_changes(scrolled, scrolled || !scrolled_to_act).await?;
-            let told: usize = report.borrow().changes.iter().map(String::len).sum();
-            if before == path() || told < NEW_PAGE_CHARS {
-                // A wall or a widget that has just appeared has added lines.
-                if report.borrow().changes.iter().any(|changes| changes.lines().any(|line| line.starts_with('+'))) {
-                    self.point_out(self.signs().await);
-                }
-                return Ok(());
-            }
-        } else if follow == Follow::Silently || (follow == Follow::Changes && !acted) {
-            return self.rebase().await;
-        }
-        report.borrow_mut().changes.clear();
-        report.borrow_mut().snapshot = None;
-        let snapshot =
-            self.snapshot(Filter::default(), self.call().agent.setup.snapshot_boxes, self.room_left()).await?;
-        report.borrow_mut().snapshot = Some(snapshot);
-        Ok(())
     }
 }
 

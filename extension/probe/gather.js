@@ -87,7 +87,7 @@ class Gathering {
 
     const earlier = scope.extent === "changes" ? watchers.get(scope.agent) : undefined;
     this.comparing = earlier !== undefined;
-    this.watcher = earlier ?? (scope.extent === "stream" ? null : new Watcher(scope.agent));
+    this.watcher = earlier ?? (scope.extent === "stream" ? null : new Watcher());
     this.folding = new Folding(scope, earlier, [...path, ...this.targetPath]);
   }
 

@@ -25,9 +25,7 @@ class Watcher {
   #scrolled = false;
   #expiry = 0;
 
-  /** @param {string} agent */
-  constructor(agent) {
-    this.agent = agent;
+  constructor() {
     const onScroll = (/** @type {Event} */ event) => void (this.#scrolled ||= event.target !== document);
     addEventListener("scroll", onScroll, { capture: true, passive: true, signal: this.#stopped.signal });
     this.renew();

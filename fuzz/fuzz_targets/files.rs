@@ -3,14 +3,14 @@
 
 #[path = "../../native-host/src/config/dotenv.rs"]
 mod dotenv;
-#[path = "../../native-host/src/textfile.rs"]
-mod textfile;
+
+use tabhand_protocol::encoding::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = textfile::decode(bytes) else { return };
+    let Ok(text) = decode(bytes) else { return };
     let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!((textfile::decode(saved.as_bytes()), textfile::decode(&wide)), (Ok(text.clone()), Ok(text.clone())));
+    assert_eq!((decode(saved.as_bytes()), decode(&wide)), (Ok(text.clone()), Ok(text.clone())));
 
     match dotenv::parse(&text) {
         Err((line, _)) => assert!((1..=text.lines().count()).contains(&line)),

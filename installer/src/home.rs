@@ -71,8 +71,27 @@ impl Home {
 
     /// What only `uninstall --purge` removes. It goes by name, because `TABHAND_HOME` may be a folder with other uses.
     pub(crate) fn data(&self) -> Vec<PathBuf> {
-        let of_servers = ["profiles", "outputs", "http-token"].map(|name| self.0.join(name));
-        [self.logs(), self.backups(), self.sockets()].into_iter().chain(of_servers).collect()
+        vec![self.logs(), self.backups(), self.sockets(), self.profiles(), self.outputs(), self.http_token()]
+    }
+
+    /// What no agent may read or write.
+    pub fn shielded(&self) -> impl Iterator<Item = PathBuf> {
+        let data = self.data().into_iter().filter(|path| *path != self.logs());
+        data.chain([self.extension(), self.programs(), self.receipt(), self.host_manifest()])
+    }
+
+    /// Those of launched browsers.
+    pub fn profiles(&self) -> PathBuf {
+        self.0.join("profiles")
+    }
+
+    /// The lists of the files that may be evicted from output folders.
+    pub fn outputs(&self) -> PathBuf {
+        self.0.join("outputs")
+    }
+
+    pub fn http_token(&self) -> PathBuf {
+        self.0.join("http-token")
     }
 
     /// The manifest that the Windows registry points at. Elsewhere each browser gets a copy.

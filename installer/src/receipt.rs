@@ -1,7 +1,9 @@
 //! The record of what was installed outside the home, from which `uninstall` and `doctor` work.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 

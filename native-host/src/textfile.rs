@@ -9,6 +9,7 @@ use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
+use tabhand_protocol::encoding::decode;
 use tabhand_protocol::{Failure, Quoted};
 
 /// The largest file that is read.
@@ -45,27 +46,6 @@ pub fn read(path: &Path) -> Result<String, FileError> {
         return Err(FileError::new(path, None, format!("it is larger than {} MiB", MOST_BYTES >> 20)));
     }
     decode(&bytes).map_err(|line| FileError::new(path, Some(line), "this is not UTF-8 or UTF-16; save it as UTF-8"))
-}
-
-/// The error is the first line that cannot be read.
-pub fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let next_line = |before: &str| before.matches('\n').count() + 1;
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        let mut text = String::new();
-        for decoded in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
-            text.push(decoded.map_err(|_| next_line(&text))?);
-        }
-        if odd.is_empty() { Ok(text) } else { Err(next_line(&text)) }
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes)
-            .map_err(|error| next_line(&String::from_utf8_lossy(&bytes[..error.valid_up_to()])))?
-            .to_owned(),
-    };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Reads JSON that may have comments and trailing commas. An error never quotes a string value: it may be a secret.

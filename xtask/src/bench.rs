@@ -5,7 +5,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use crate::locate::{self, on_path};
-use crate::run::{cargo, command, npm, run, workspace};
+use crate::run::{cargo, command, run, workspace};
 use crate::setup;
 
 pub fn run_with(arguments: &[&str]) -> Result<()> {
@@ -25,17 +25,9 @@ pub fn run_with(arguments: &[&str]) -> Result<()> {
 /// Into a folder of their own, so that the tests never wait for them.
 fn install_peers() -> Result<()> {
     let (pinned, folder) = (workspace().join("tests/bench/peers"), workspace().join("target/bench"));
-    let lock = fs::read(pinned.join("package-lock.json"))?;
-    let installed = folder.join("node_modules/.installed-from");
-    if fs::read(&installed).is_ok_and(|installed| installed == lock) {
-        return Ok(());
-    }
-    eprintln!("Installing the peers and a tokenizer into {}.", folder.display());
     fs::create_dir_all(&folder)?;
     for file in [".npmrc", "package.json", "package-lock.json"] {
         fs::copy(pinned.join(file), folder.join(file))?;
     }
-    // One peer asks for a newer Node than its launcher needs, which npm would warn of.
-    run(npm().args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).current_dir(&folder))?;
-    Ok(fs::write(installed, lock)?)
+    setup::node_modules(&folder, "the peers and a tokenizer")
 }

@@ -1,6 +1,7 @@
 //! Installs what is missing, and says so. With nothing missing it does nothing.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -35,18 +36,19 @@ pub fn for_testing() -> Result<()> {
         ),
         (!has_node, &["nodejs", "npm"], "Install Node.js 20 or later, with npm."),
     ])?;
-    node_modules()
+    node_modules(workspace(), "the script checkers and the tests' libraries")
 }
 
-/// Installs the npm packages, unless they were installed from this very lock file.
-fn node_modules() -> Result<()> {
-    let lock = fs::read(workspace().join("package-lock.json"))?;
-    let installed = workspace().join("node_modules/.installed-from");
+/// Installs a folder's npm packages, unless they were installed from this very lock file.
+pub fn node_modules(folder: &Path, what: &str) -> Result<()> {
+    let lock = fs::read(folder.join("package-lock.json"))?;
+    let installed = folder.join("node_modules/.installed-from");
     if fs::read(&installed).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    eprintln!("Installing the script checkers and the tests' libraries into node_modules.");
-    run_aside(npm().args(["ci", "--no-audit", "--no-fund"]))?;
+    eprintln!("Installing {what} into {}.", folder.join("node_modules").display());
+    // One peer of the benchmark asks for a newer Node than its launcher needs, which npm would warn of.
+    run_aside(npm().args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).current_dir(folder))?;
     Ok(fs::write(installed, lock)?)
 }
 

@@ -126,7 +126,7 @@ pub async fn require(call: &Rc<Call>, subject: Subject, needed: Level) -> Result
 /// Gets the agent a tab that is already open.
 pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>) -> Result<TabId> {
     let agent = &call.agent;
-    let wanted = request.and_then(|request| request.r#match.as_deref()).map(str::trim).filter(|text| !text.is_empty());
+    let wanted = request.and_then(RequestTab::wanted);
     let mut tabs = shareable_tabs().await;
     tabs.retain(|(_, site)| read(|ledger| ledger.open_to(&agent.id, site).is_ok()));
     tabs.retain(|(tab, _)| wanted.is_none_or(|wanted| prompts::fits(tab, wanted)));

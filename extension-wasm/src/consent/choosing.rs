@@ -1,6 +1,6 @@
 //! With several profiles connected, the server asks each whether the person lets it take an agent's first step.
 
-use tabhand_protocol::args::{Navigate, Tabs, TabsAction};
+use tabhand_protocol::args::{Navigate, RequestTab, Tabs, TabsAction};
 use tabhand_protocol::{Choosing, Failure, Level, Operation};
 
 use super::prompts::{self, Ask, Subject};
@@ -12,7 +12,7 @@ use crate::{Result, clock};
 pub async fn choose(call: &Call, operation: &Operation, how: Choosing) -> Result<()> {
     let agent = &call.agent;
     let request = if let Operation::RequestTab(request) = operation { Some(request) } else { None };
-    let wanted = request.and_then(|request| request.r#match.as_deref()).map(str::trim).filter(|text| !text.is_empty());
+    let wanted = request.and_then(RequestTab::wanted);
     let destination = match operation {
         Operation::Navigate(Navigate { url }) => Some(url.as_str()),
         Operation::Tabs(Tabs { action: TabsAction::New, url, .. }) => Some(url.as_deref().unwrap_or("about:blank")),

@@ -95,7 +95,7 @@ impl Settings {
         if bytes.len() > FILE_BYTES {
             return Err(SettingsError::TooLarge);
         }
-        let text = decode(bytes).ok_or(SettingsError::NotText)?;
+        let text = tabhand_protocol::encoding::decode(bytes).ok().ok_or(SettingsError::NotText)?;
         let unreadable = |error: &dyn std::fmt::Display| SettingsError::Unreadable(error.to_string());
         let value: serde_json::Value =
             jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| unreadable(&error))?;
@@ -118,20 +118,6 @@ impl Settings {
             counted(file.never.len(), "barred site")
         ))
     }
-}
-
-/// Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok().filter(|_| odd.is_empty())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).ok()?,
-    };
-    Some(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use serde_json::Value;
 use tabhand_protocol::{Dialog, Failure, Quoted, TabId};
 use wasm_bindgen::JsValue;
 
+use super::page_tools::PageTools;
 use super::requests::Requests;
 use super::worlds::{Child, World};
 use crate::cdp::{FrameId, FrameInfo, Session};
@@ -14,7 +15,6 @@ use crate::consent::{self, Site};
 use crate::frames::Frame;
 use crate::mouse::Pointer;
 use crate::receipt::{self, Receipt};
-use crate::tools::PageTools;
 use crate::{chrome, clock, downloads, holdings};
 
 /// How long an unanswered file chooser keeps an idle tab attached.

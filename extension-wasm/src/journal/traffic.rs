@@ -28,7 +28,7 @@ chrome::incoming! {
     Traffic {
         request_id: String, loader_id: String, frame_id: String, document_u_r_l: String, r#type: String, url: String,
         timestamp: f64, wall_time: f64, request: Request, response: Response, redirect_response: Option<Response>,
-        headers: RawHeaders, status_code: Option<u16>, encoded_data_length: f64, error_text: String,
+        headers: RawHeaders, encoded_data_length: f64, error_text: String,
         error_message: String, blocked_reason: Option<String>, cors_error_status: Value, event_name: Option<String>,
         data: String,
     }

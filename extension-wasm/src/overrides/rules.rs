@@ -41,14 +41,12 @@ impl Rule {
         });
         let (pattern, headers) = (Pattern::parse(&given.pattern)?, headers.collect::<Result<_, _>>()?);
         let rule = Self { given: given.clone(), hits: 0, pattern, headers };
-        let answers =
-            [rule.mocks(), given.block == Some(true), given.redirect.is_some()].into_iter().filter(|is| *is).count();
         let wrong = |name, problem: &str| Err(Failure::argument(name, problem));
         match () {
-            () if answers > 1 => {
+            () if given.answers() > 1 => {
                 wrong("block", "and `redirect` go neither with each other nor with `status` or `body`")
             }
-            () if answers == 0 && rule.headers.is_empty() && given.remove_headers.is_none() => wrong(
+            () if given.answers() == 0 && rule.headers.is_empty() && given.remove_headers.is_none() => wrong(
                 "pattern",
                 "needs something to do: `status`, `body`, `block`, `redirect`, `headers` or `removeHeaders`",
             ),
@@ -63,10 +61,6 @@ impl Rule {
                 None => Ok(rule),
             },
         }
-    }
-
-    fn mocks(&self) -> bool {
-        self.given.status.is_some() || self.given.body.is_some() || self.given.content_type.is_some()
     }
 
     fn fits(&self, url: &str, method: &str) -> bool {
@@ -88,7 +82,7 @@ impl Rule {
                 headers.push(("location".into(), to));
                 (307, "")
             }
-            None if self.mocks() => {
+            None if self.given.mocks() => {
                 let body = self.given.body.as_deref().unwrap_or_default();
                 let is_json = body.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(body).is_ok();
                 let guessed = if is_json { "application/json" } else { "text/plain" };
@@ -189,9 +183,8 @@ fn decide(holding: &Holding, paused: &Paused, addressee: &Site) -> Option<(&'sta
             json!({ "responseCode": 204, "responseHeaders": entries(&cors(&headers)) }),
         ));
     }
-    let answers = |rule: &&mut Rule| rule.mocks() || rule.given.block == Some(true) || rule.given.redirect.is_some();
     let (mut answering, editing): (Vec<_>, Vec<_>) =
-        wishes.rules.iter_mut().filter(|rule| rule.fits(url, method)).partition(answers);
+        wishes.rules.iter_mut().filter(|rule| rule.fits(url, method)).partition(|rule| rule.given.answers() > 0);
     if let Some(rule) = answering.pop() {
         rule.hits += 1;
         holding.journal.borrow_mut().ruled(&paused.network_id, url);

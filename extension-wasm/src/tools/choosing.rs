@@ -10,7 +10,7 @@ use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Need};
 use crate::mouse::Gesture;
 use crate::sight::Scope;
-use crate::{Result, cdp, probe};
+use crate::{Result, probe};
 
 /// The most options that an error lists.
 const OPTIONS_LISTED: usize = 40;
@@ -75,7 +75,7 @@ fn position<'a>(wanted: &str, names: impl Iterator<Item = [&'a str; 2]> + Clone)
     by(&|name| name == wanted).or_else(|| by(&|name| loose(name) == loose(wanted)))
 }
 
-fn no_such_option<'a>(element: &Label, wanted: &str, labels: impl ExactSizeIterator<Item = &'a str>) -> Failure {
+pub fn no_such_option<'a>(element: &Label, wanted: &str, labels: impl ExactSizeIterator<Item = &'a str>) -> Failure {
     let more = labels.len().saturating_sub(OPTIONS_LISTED);
     let options = labels.take(OPTIONS_LISTED).map(|label| Quoted(tabhand_protocol::clip(label, 60))).collect();
     Failure::NoSuchOption { element: element.clone(), wanted: Quoted::new(wanted), options, more }
@@ -126,7 +126,7 @@ async fn native(
 async fn aria_options(tab: &GrantedTab, control: &Element) -> Result<Vec<AriaOption>> {
     let mut options = Vec::new();
     for list in tab.ask(&control.frame, probe::OptionLists { id: control.id }).await? {
-        let dom = super::looking::gather_within(tab, Some(&control.beside(list)), Scope::whole()).await?;
+        let dom = tab.gather_within(Some(&control.beside(list)), Scope::whole()).await?;
         let found = dom
             .nodes()
             .filter(|node| !node.is_hidden() && (node.role() == "option" || node.role().starts_with("menuitem")));
@@ -169,7 +169,7 @@ async fn aria(tab: &GrantedTab<Act>, control: &Element, element: &Label, wanted:
     if find(&unfiltered).is_none() && takes_text {
         tab.settled(frame, async {
             tab.focus(control, element, "all").await?;
-            tab.input(&None, cdp::InsertText { text: wanted.to_owned() }).await?;
+            tab.insert(wanted).await?;
             // For widgets that filter on a key's release.
             tab.press("End").await
         })
@@ -182,11 +182,7 @@ async fn aria(tab: &GrantedTab<Act>, control: &Element, element: &Label, wanted:
             // Put back what the field held.
             tab.focus(control, element, "all").await?;
             let had = node.unmasked_value();
-            if had.is_empty() {
-                tab.press("Backspace").await?
-            } else {
-                tab.input(&None, cdp::InsertText { text: had }).await?
-            }
+            if had.is_empty() { tab.press("Backspace").await? } else { tab.insert(&had).await? }
         }
         if !is_list && !was_open && !aria_options(tab, control).await?.is_empty() {
             tab.settled(frame, tab.press("Escape")).await?;

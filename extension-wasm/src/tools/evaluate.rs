@@ -9,7 +9,7 @@ use crate::consent::prompts::Subject;
 use crate::consent::{self, Full, GrantedTab, Site};
 use crate::frames::Frame;
 use crate::settle::Cause;
-use crate::{Result, cdp, clock, probe};
+use crate::{Result, cdp, clock};
 
 /// The least time that a script gets.
 const SCRIPT_MS: u32 = 30_000;
@@ -59,7 +59,7 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     let evaluated =
         match tab.settled_on(Some(&frame), Cause::Input, tab.script(&frame.session, command, ms.into())).await {
             Err(Failure::Stuck { .. }) => {
-                if clock::within(STUCK_MS, tab.ask(&frame, probe::Focused {})).await.is_none() {
+                if clock::within(STUCK_MS, tab.ping(&frame)).await.is_none() {
                     tab.undo(&frame.session, cdp::StopScript {});
                 }
                 return Err(Failure::timeout("the script to return", ms));

@@ -3,7 +3,7 @@
 use tabhand_protocol::args::{FieldType, FillForm, FormField};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
 
-use super::choosing::choose;
+use super::choosing::{choose, no_such_option};
 use super::typing::{enter_text, read_back};
 use crate::Result;
 use crate::consent::{Act, GrantedTab};
@@ -45,13 +45,8 @@ async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<Entry> {
                     tick(tab, &radio, &radio.inspect().await?, "true").await
                 }
                 None => {
-                    let options = radios.iter().map(|radio| Quoted::new(radio.name())).collect();
-                    Err(Failure::NoSuchOption {
-                        element: inspection.label.clone(),
-                        wanted: Quoted::new(&asked.value),
-                        options,
-                        more: 0,
-                    })
+                    let names: Vec<_> = radios.iter().map(|radio| radio.name()).collect();
+                    Err(no_such_option(&inspection.label, &asked.value, names.iter().map(String::as_str)))
                 }
             }
         }

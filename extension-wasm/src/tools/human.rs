@@ -7,13 +7,14 @@ use tabhand_protocol::args::{PickElement, WaitForHuman};
 use tabhand_protocol::{Event, Failure, Handover, Level, Outcome, Place, Quoted, TabId};
 use tabhand_snapshot::{Filter, Pattern};
 
-use super::looking::{gather_within, wait_ms};
+use super::looking::wait_ms;
 use crate::call::Call;
 use crate::clock::{self, Deadline};
 use crate::consent::{self, GrantedTab, Site};
 use crate::frames::Frame;
 use crate::handovers::{self, Kind};
-use crate::sight::{Follow, Scope};
+use crate::report::Follow;
+use crate::sight::Scope;
 use crate::{Result, chrome, probe, shield};
 
 /// Many clients give up on a call after a minute.
@@ -124,7 +125,7 @@ async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Obs
             tab.signs().await.ok().map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));
         if let Some(text) = expect.filter(|expect| !is_url(expect)) {
             seen.expected =
-                gather_within(&tab, None, Scope::visible_text()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
+                tab.gather_within(None, Scope::visible_text()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
         }
     }
     Ok(seen)
@@ -171,7 +172,7 @@ pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Out
         }
     };
     let cancelled = async {
-        futures::future::join_all(picking.1.iter().map(|frame| tab.ask(frame, probe::Focused {}))).await;
+        futures::future::join_all(picking.1.iter().map(|frame| tab.ping(frame))).await;
         let hold = handovers::hold(Kind::Pick, &tab.call().agent, &request.reason, tab.id(), site);
         tab.call().progress(None, "Waiting for the person to point at something");
         clock::until(|| hold.request.answered.get().then_some(Err(Failure::PickCancelled))).await
@@ -183,7 +184,7 @@ pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Out
     let selector = Quoted(tab.ask(&element.frame, probe::SelectorOf { id: element.id }).await?);
     let mut scope = Scope::whole();
     (scope.gather.limit, scope.gather.longest) = (500, 300);
-    let lines = tab.lines(&gather_within(tab, Some(&element), scope).await?, tab.longest());
+    let lines = tab.lines(&tab.gather_within(Some(&element), scope).await?, tab.longest());
     let summary = tab.memory(|memory| memory.excerpt(lines, Filter::default(), SUMMARY_CHARS, ""));
     let within = match &element.frame.parent {
         Some((parent, owner)) => Some(tab.element(parent, *owner).label().await?),

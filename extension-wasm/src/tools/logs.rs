@@ -7,8 +7,8 @@ use tabhand_protocol::{Body, ConsoleMessage, Exchange, Failure, Level, LogNotes,
 use crate::consent::prompts::Subject;
 use crate::consent::{self, Full, GrantedTab, Site};
 use crate::journal::{Entry, Journal};
-use crate::sight::Follow;
-use crate::{Result, clock, probe};
+use crate::report::Follow;
+use crate::{Result, clock};
 
 /// How long a reading waits for what the page has already sent on its way.
 const CATCH_UP_MS: f64 = 300.0;
@@ -24,8 +24,7 @@ async fn catch_up(tab: &GrantedTab) -> Result<()> {
     tab.call().report.borrow_mut().spent += tab.call().step_room() / 2;
     let holding = tab.holding();
     let caught_up = async {
-        // The answer follows the events that were sent before it.
-        tab.ask(&*tab.top().await.ok()?, probe::Focused {}).await.ok()?;
+        tab.ping(&*tab.top().await.ok()?).await.ok()?;
         clock::until(|| holding.journal.borrow().messages.entries.iter().all(|one| !one.is_partial).then_some(()))
             .await;
         Some(())

@@ -9,10 +9,10 @@ use tabhand_snapshot::{DocId, Filter, NodeId, Pattern, html};
 use crate::Result;
 use crate::clock::{self, Deadline};
 use crate::consent::GrantedTab;
-use crate::element::Element;
 use crate::probe::{self, Gather};
+use crate::report::Follow;
 use crate::settle::Cause;
-use crate::sight::{Follow, Scope, WHOLE_TEXT};
+use crate::sight::{Scope, WHOLE_TEXT};
 
 /// About the most nodes gathered for one page of an excerpt.
 const EXCERPT_NODES: usize = 3000;
@@ -22,20 +22,6 @@ const CHANGES_SHARE: usize = 8;
 
 const MATCHES: u32 = 20;
 const LONGEST_WAIT_S: f64 = 120.0;
-
-/// Gathers everything in `target`, or in the page.
-pub async fn gather_within(
-    tab: &GrantedTab,
-    target: Option<&Element>,
-    mut scope: Scope,
-) -> Result<tabhand_snapshot::Dom> {
-    scope.gather.root = target.map(|element| element.id);
-    let frame = match target {
-        Some(element) => element.frame.clone(),
-        None => tab.page().await?,
-    };
-    tab.gather(&frame, &scope).await
-}
 
 fn result_room(tab: &GrantedTab) -> usize {
     tab.call().step_room() - tab.call().step_room() / CHANGES_SHARE
@@ -70,7 +56,7 @@ pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
             starts: starts(tab, from).await?,
             listeners: true,
         };
-        let dom = gather_within(tab, target.as_ref(), scope).await.map_err(|failure| {
+        let dom = tab.gather_within(target.as_ref(), scope).await.map_err(|failure| {
             match (failure, from.and_then(Ref::parse)) {
                 (Failure::PageChanged, Some(_)) => {
                     Failure::argument("from", "is gone from the page, or is outside `target`. Take a new snapshot")
@@ -110,7 +96,7 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
         (None, Some(regex)) => Pattern::regex(&regex)?,
         _ => return Err(Failure::argument("text", "or `regex` is required, but not both")),
     };
-    let dom = gather_within(tab, None, Scope { listeners: true, ..Scope::whole() }).await?;
+    let dom = tab.gather_within(None, Scope { listeners: true, ..Scope::whole() }).await?;
     let lines = tab.lines(&dom, WHOLE_TEXT);
     let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, result_room(tab)) };
     let found =
@@ -121,7 +107,7 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
 
 pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     let target = tab.resolve_checked(request.target.as_deref()).await?;
-    let dom = gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
+    let dom = tab.gather_within(target.as_ref(), Scope::visible_text()).await?;
     tab.call().report.borrow_mut().spent += result_room(tab);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
 }
@@ -181,7 +167,7 @@ pub async fn wait_for(tab: &GrantedTab, request: &WaitFor) -> Result<Outcome> {
     let deadline = Deadline::after(limit);
     loop {
         let began = clock::now();
-        let unmet = match gather_within(tab, None, Scope::visible_text()).await {
+        let unmet = match tab.gather_within(None, Scope::visible_text()).await {
             Ok(dom) => wanted.iter().find(|(text, present)| dom.shows(&Pattern::text(text)) != *present),
             Err(Failure::PageChanged) => wanted.first(),
             Err(failure) => return Err(failure),

@@ -28,7 +28,6 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tabhand_protocol::{Failure, Operation, Outcome};
 
-pub use self::page_tools::PageTools;
 use self::storage::{LOCAL, SESSION};
 use crate::Result;
 use crate::call::Call;

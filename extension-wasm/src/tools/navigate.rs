@@ -12,8 +12,8 @@ use crate::consent::{self, Act, COMMAND_MS, Full, GrantedTab, Site};
 use crate::debugger::Stage;
 use crate::overrides::Wishes;
 use crate::overrides::rules::Rule;
+use crate::report::Follow;
 use crate::settle::Cause;
-use crate::sight::Follow;
 use crate::{Result, cdp, chrome, clock};
 
 /// How long a step through the history is given to begin.

@@ -1,49 +1,15 @@
 //! The tools that a page offers through WebMCP.
 
-use serde_json::Value;
 use tabhand_protocol::args::{CallPageTool, Nothing};
 use tabhand_protocol::{Failure, Level, Outcome, PageTool, Quoted, listed};
 
 use crate::consent::{Act, GrantedTab};
+use crate::debugger::News;
 use crate::settle::Cause;
 use crate::{Result, cdp, clock, probe};
 
 /// The least time that a page's tool gets.
 const CALL_MS: u32 = 30_000;
-
-/// The most tools, and answers that no call has taken, that are kept.
-const KEPT: usize = 200;
-
-crate::chrome::incoming! {
-    News { tools: Vec<PageTool>, invocation_id: String, status: String, output: Value, error_text: String, exception: cdp::RemoteObject }
-}
-
-#[derive(Default)]
-pub struct PageTools {
-    offered: Vec<PageTool>,
-    answers: Vec<News>,
-}
-
-impl PageTools {
-    pub fn event(&mut self, method: &str, news: News) {
-        self.offered.retain(|known| {
-            !news.tools.iter().any(|tool| (&tool.name, &tool.frame_id) == (&known.name, &known.frame_id))
-        });
-        match method {
-            "WebMCP.toolsAdded" => self.offered.extend(news.tools.into_iter().take(KEPT - self.offered.len())),
-            "WebMCP.toolResponded" => {
-                self.answers.drain(..self.answers.len().saturating_sub(KEPT - 1));
-                self.answers.push(news);
-            }
-            _ => {}
-        }
-    }
-
-    /// Forgets the tools of the frames whose document has gone.
-    pub fn keep(&mut self, is_there: impl Fn(&str) -> bool) {
-        self.offered.retain(|tool| is_there(&tool.frame_id));
-    }
-}
 
 /// The tools of the frames in which the agent has `level`.
 async fn offered(tab: &GrantedTab, level: Level) -> Result<Vec<PageTool>> {

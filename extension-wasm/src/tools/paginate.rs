@@ -7,13 +7,13 @@ use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Stop, counted};
 use tabhand_snapshot::items::{self, Shape};
 use tabhand_snapshot::{Dom, Key};
 
-use super::looking::gather_within;
 use crate::clock::Deadline;
 use crate::consent::{Act, GrantedTab};
 use crate::element::Element;
 use crate::mouse::Gesture;
+use crate::report::Follow;
 use crate::settle::Cause;
-use crate::sight::{Follow, Scope};
+use crate::sight::Scope;
 use crate::{Result, probe};
 
 const PAGES: u32 = 10;
@@ -115,7 +115,7 @@ impl Collector<'_> {
     async fn read(&mut self) -> Result<Reading> {
         let mut scope = Scope::visible_text();
         scope.gather.mark = self.request.items.clone();
-        let dom = gather_within(self.tab, None, scope).await?;
+        let dom = self.tab.gather_within(None, scope).await?;
         if self.request.items.is_none() && self.shape.is_none() {
             self.shape = items::detect(&dom);
         }

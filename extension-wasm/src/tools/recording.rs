@@ -23,7 +23,7 @@ pub async fn pdf(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
         .send_within(&None, cdp::PrintToPdf { print_background: true, prefer_c_s_s_page_size: true }, WRITING_MS)
         .await?;
     // What was printed could be the next page. The old document cannot answer then.
-    tab.ask(&top, probe::Focused {}).await?;
+    tab.ping(&top).await?;
     tab.may_enter_all_frames().await?;
     Ok(Outcome::Pdf { base64: printed.data })
 }
@@ -82,7 +82,7 @@ async fn shoot(tab: &GrantedTab) -> Result<()> {
     tab.may_enter_all_frames().await?;
     let shot =
         tab.send(&None, cdp::Capture { format: ImageType::Jpeg, quality: Some(85), ..Default::default() }).await?;
-    tab.ask(&top, probe::Focused {}).await?;
+    tab.ping(&top).await?;
     tab.holding().film.borrow_mut().iter_mut().for_each(|film| film.shoot(shot.data.clone(), None));
     Ok(())
 }
@@ -128,7 +128,7 @@ pub async fn start_recording(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
 
 pub async fn stop_recording(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
     // The answer follows the reports that were sent before it.
-    let _ = async { tab.ask(&*tab.top().await?, probe::Focused {}).await }.await;
+    let _ = async { tab.ping(&*tab.top().await?).await }.await;
     let demonstration =
         tab.holding().demonstration.take().ok_or_else(|| not_running("recording", "browser_start_recording"))?;
     let _ = tab.apply().await;

@@ -4,7 +4,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
 use tabhand_protocol::{Failure, Image, Outcome, Picture, Ref};
 
-use super::looking::gather_within;
 use crate::canvas::{self, Rect};
 use crate::consent::GrantedTab;
 use crate::element::Element;
@@ -116,7 +115,7 @@ async fn capture(tab: &GrantedTab, format: ImageType, beyond: Option<(Rect, f64)
 async fn labels(tab: &GrantedTab, area: Rect) -> Result<Vec<(Ref, Rect)>> {
     let mut scope = Scope { listeners: true, ..Scope::whole() };
     scope.gather.boxes = true;
-    let lines = tab.lines(&gather_within(tab, None, scope).await?, tab.longest());
+    let lines = tab.lines(&tab.gather_within(None, scope).await?, tab.longest());
     let placed = lines.iter().filter(|line| line.is_control()).filter_map(|line| {
         let [x, y, width, height] = line.bounds?.map(f64::from);
         let place = Rect { x, y, width, height };

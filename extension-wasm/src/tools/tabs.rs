@@ -9,8 +9,8 @@ use tabhand_protocol::{Event, Failure, HeldTab, Level, Outcome, Quoted, TabId};
 use super::navigate;
 use crate::call::Call;
 use crate::consent::{self, Act, GrantedTab, Site};
+use crate::report::Follow;
 use crate::settle::Cause;
-use crate::sight::Follow;
 use crate::{Result, cdp, chrome, clock, probe, turns};
 
 /// The most titles of unshared tabs that a list gives.

@@ -8,9 +8,10 @@ use tabhand_protocol::args::{DropOn, FileUpload};
 use tabhand_protocol::{Event, Failure, LocalFile, Outcome, Quoted};
 
 use super::dragging::carry_and_drop;
+use crate::asking::returned;
 use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Need};
-use crate::frames::{Frame, returned};
+use crate::frames::Frame;
 use crate::mouse::Gesture;
 use crate::probe::{self, StagedFile};
 use crate::settle::Cause;

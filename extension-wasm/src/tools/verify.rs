@@ -4,7 +4,6 @@ use tabhand_protocol::args::{GenerateLocator, VerifyElement, VerifyList, VerifyT
 use tabhand_protocol::{Failure, Label, Outcome, Quoted, listed};
 use tabhand_snapshot::{Flags, Node, Pattern, collapse};
 
-use super::looking::gather_within;
 use crate::Result;
 use crate::clock::{self, Deadline};
 use crate::consent::GrantedTab;
@@ -46,7 +45,7 @@ pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcom
     let role = given("role", &request.role)?.trim().to_lowercase();
     let (role, name) = (if role == "image" { "img" } else { &role }, collapse(&request.accessible_name).to_lowercase());
     expect(tab, async || {
-        let dom = gather_within(tab, None, Scope::visible_text()).await?;
+        let dom = tab.gather_within(None, Scope::visible_text()).await?;
         let is_seen = |node: &Node| !node.has(Flags::FAINT);
         let all: Vec<_> = dom.documents().into_iter().flat_map(|dom| dom.with_role(role)).filter(is_seen).collect();
         let named = |fits: &dyn Fn(&str) -> bool| all.iter().find(|node| fits(&collapse(&node.name()).to_lowercase()));
@@ -66,7 +65,7 @@ pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcom
 pub async fn text(tab: &GrantedTab, request: &VerifyText) -> Result<Outcome> {
     let pattern = Pattern::text(given("text", &request.text)?);
     expect(tab, async || {
-        let is_shown = gather_within(tab, None, Scope::visible_text()).await?.shows(&pattern);
+        let is_shown = tab.gather_within(None, Scope::visible_text()).await?.shows(&pattern);
         Ok(is_shown.then_some(None).ok_or_else(|| format!("{} is not visible", Quoted::new(&request.text))))
     })
     .await
@@ -77,7 +76,7 @@ pub async fn list(tab: &GrantedTab, request: &VerifyList) -> Result<Outcome> {
     expect(tab, async || {
         let list = tab.resolve(&request.target).await?;
         let label = list.label().await?;
-        let dom = gather_within(tab, Some(&list), Scope::visible_text()).await?;
+        let dom = tab.gather_within(Some(&list), Scope::visible_text()).await?;
         let Some(shown) = dom
             .node(list.id)
             .filter(|node| !node.has(Flags::HIDDEN | Flags::INVISIBLE))

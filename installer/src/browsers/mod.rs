@@ -30,7 +30,6 @@ pub struct Browser {
 struct Family {
     /// Of its own pages.
     scheme: &'static str,
-    takes_load_extension: bool,
     /// The key under `HKCU\Software` in which it looks for native hosts.
     key: &'static str,
     policies: Policies,
@@ -109,11 +108,6 @@ impl Browser {
     pub fn named(name: &str) -> Option<&'static Self> {
         let name = name.strip_prefix("ms").filter(|rest| rest.starts_with("edge")).unwrap_or(name);
         BROWSERS.iter().find(|browser| browser.name == name)
-    }
-
-    /// Whether it obeys `--load-extension`, which branded Chrome ignores.
-    pub fn takes_load_extension(&self) -> bool {
-        self.family.takes_load_extension
     }
 
     pub fn extensions_page(&self) -> String {

@@ -8,12 +8,10 @@ pub(super) const CHROME_KEY: &str = r"Google\Chrome";
 
 const CHROME: Family = Family {
     scheme: "chrome",
-    takes_load_extension: false,
     key: CHROME_KEY,
     policies: Policies { linux: "etc/opt/chrome", macos: "com.google.Chrome", windows: CHROME_KEY },
 };
 const CHROME_FOR_TESTING: Family = Family {
-    takes_load_extension: true,
     policies: Policies {
         linux: "etc/opt/chrome_for_testing",
         macos: "com.google.chrome.for.testing",
@@ -23,7 +21,6 @@ const CHROME_FOR_TESTING: Family = Family {
 };
 const CHROMIUM: Family = Family {
     scheme: "chrome",
-    takes_load_extension: true,
     key: "Chromium",
     policies: Policies { linux: "etc/chromium", macos: "org.chromium.Chromium", windows: "Chromium" },
 };
@@ -31,19 +28,16 @@ const EDGE: Family = Family {
     scheme: "edge",
     key: r"Microsoft\Edge",
     policies: Policies { linux: "etc/opt/edge", macos: "com.microsoft.Edge", windows: r"Microsoft\Edge" },
-    ..CHROMIUM
 };
 const BRAVE: Family = Family {
     scheme: "brave",
     key: CHROME_KEY,
     policies: Policies { linux: "etc/brave", macos: "com.brave.Browser", windows: r"BraveSoftware\Brave" },
-    ..CHROMIUM
 };
 const VIVALDI: Family = Family {
     scheme: "vivaldi",
     key: CHROME_KEY,
     policies: Policies { linux: "etc/vivaldi", macos: "com.vivaldi.Vivaldi", windows: "Vivaldi" },
-    ..CHROMIUM
 };
 const OPERA: Family = Family { scheme: "opera", key: CHROME_KEY, ..CHROMIUM };
 

@@ -7,6 +7,8 @@ pub mod args;
 pub mod chunk;
 mod devices;
 pub mod diagnosis;
+pub mod encoding;
+mod event;
 mod failure;
 pub mod json;
 mod logs;
@@ -21,6 +23,7 @@ mod storage;
 mod text;
 mod tools;
 
+pub use event::*;
 pub use failure::*;
 pub use logs::*;
 pub use message::*;

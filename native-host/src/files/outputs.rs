@@ -46,7 +46,7 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn new(home: &Home, folder: PathBuf, most_bytes: Option<u64>) -> Self {
-        let list = home.root().join("outputs").join(format!("{}.json", stable_hash(&folder)));
+        let list = home.outputs().join(format!("{}.json", stable_hash(&folder)));
         Self { folder, list, most_bytes }
     }
 

@@ -21,7 +21,7 @@ use tokio::time::{sleep, timeout};
 
 use self::keeper::{Request, Started};
 pub use self::profile::{MARK, Profile, check};
-pub use self::spec::Spec;
+pub use self::spec::{Spec, has_screen};
 use crate::framing;
 use crate::socket::{self, RecvHalf, SendHalf};
 

@@ -76,7 +76,7 @@ fn is_ours_or_new(folder: &Path) -> Result<bool, String> {
 
 impl Profile {
     pub fn new(home: &Home, launched: &Launched, workspace: &Path) -> Self {
-        let profiles = home.root().join("profiles");
+        let profiles = home.profiles();
         let folder = match launched {
             Launched::Isolated => profiles.join("isolated").join(uuid::Uuid::new_v4().simple().to_string()),
             Launched::Named(name) => profiles.join("named").join(name),

@@ -49,13 +49,16 @@ pub struct Spec {
     pub timeout_ms: u32,
 }
 
+pub fn has_screen() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    System::CURRENT != System::Linux || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
 impl Spec {
     pub fn new(config: &Config, profile: Profile) -> Result<Self, Failure> {
-        let has_screen = System::CURRENT != System::Linux
-            || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some_and(|set| !set.is_empty()));
         let sandbox = !config.no_sandbox && config.sandbox.unwrap_or_else(|| !is_root());
         let mut arguments: Vec<String> = ALWAYS.iter().map(|&argument| argument.into()).collect();
-        arguments.extend((config.headless || !has_screen).then(|| "--headless".into()));
+        arguments.extend((config.headless || !has_screen()).then(|| "--headless".into()));
         arguments.extend((!sandbox).then(|| "--no-sandbox".into()));
         // Only the last of two such switches counts.
         let mut features_off = FEATURES_OFF.to_owned();

@@ -5,7 +5,7 @@ use tabhand_installer::disk::Mode;
 use tabhand_protocol::args::ReadMode;
 use tabhand_protocol::{Failure, Image, Operation, Picture, Quoted, Stop, counted, is_disruptive, width};
 
-use super::{Wording, coded};
+use super::{Wording, coded, escaped, fitting};
 use crate::markdown;
 
 /// Room for the line that says what was left out.
@@ -107,16 +107,14 @@ impl Wording<'_> {
         };
         let lines: Vec<_> = items.iter().map(|item| format!("- {item}\n")).collect();
         let inline = || {
-            let mut left = room.saturating_sub(2 * NOTE_CHARS + why.len());
-            let fitting =
-                lines.iter().take_while(|line| left.checked_sub(width(line)).map(|rest| left = rest).is_some()).count();
-            let note = match lines.len() - fitting {
+            let shown = fitting(&lines, room.saturating_sub(2 * NOTE_CHARS + why.len()), |line| width(line)).len();
+            let note = match lines.len() - shown {
                 0 => String::new(),
                 cut => {
                     format!("… {} did not fit. Start again with `filename` to get them all.", counted(cut, "more item"))
                 }
             };
-            lines[..fitting].concat() + &note
+            lines[..shown].concat() + &note
         };
         // What was collected cost real navigations, so a file that cannot be written must not lose it.
         let body = self
@@ -129,19 +127,11 @@ impl Wording<'_> {
 
     pub(super) fn value(&self, operation: &Operation, json: &str, room: usize) -> Result<String, Failure> {
         self.saved_or(operation, json, || {
-            let mut shown = String::new();
-            let mut left = room.saturating_sub(NOTE_CHARS);
-            for (index, c) in json.chars().enumerate() {
-                // Such a character can only be inside a JSON string, where an escape means the same.
-                let piece = if is_disruptive(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-                let Some(rest) = left.checked_sub(width(&piece)) else {
-                    let cut = json.chars().count() - index;
-                    return format!("{shown}\n… {cut} more characters. Return less, or pass `filename`.");
-                };
-                left = rest;
-                shown += &piece;
+            let shown = fitting(json.chars().map(escaped), room.saturating_sub(NOTE_CHARS), |piece| width(piece));
+            match json.chars().count() - shown.len() {
+                0 => shown.concat(),
+                cut => format!("{}\n… {cut} more characters. Return less, or pass `filename`.", shown.concat()),
             }
-            shown
         })
     }
 

@@ -8,9 +8,9 @@ use tabhand_protocol::{
     width,
 };
 
-use super::Wording;
 use super::content::block_quote;
 use super::logs::{NOTES_CHARS, request_line};
+use super::{Wording, fitting};
 
 /// The longest header or stream message among others.
 const VALUE_CHARS: usize = 500;
@@ -126,12 +126,7 @@ fn messages(exchange: &Exchange, longest: usize, room: usize) -> String {
         let event = event.as_deref().map_or(String::new(), |event| format!(" {}", quote(&clip(event, 60))));
         format!("\n  {at:.0} ms {}{event}: {content}", if *sent { "sent" } else { "received" })
     };
-    let mut used = 0;
-    let newest = exchange.messages.iter().rev().map(line).take_while(|line| {
-        used += width(line);
-        used <= room
-    });
-    let newest: Vec<_> = newest.collect();
+    let newest = fitting(exchange.messages.iter().rev().map(line), room, |line| width(line));
     let lines: String = newest.iter().rev().map(String::as_str).collect();
     format!("Messages, the last {} of {}:{lines}", newest.len(), exchange.line.messages)
 }

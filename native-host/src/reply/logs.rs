@@ -6,7 +6,7 @@ use tabhand_protocol::{
     width,
 };
 
-use super::Wording;
+use super::{Wording, fitting};
 use crate::formats::har;
 
 /// Room for the lines that say what was left out.
@@ -86,12 +86,8 @@ impl Listing<'_> {
         if !self.is_incremental {
             order.sort_by_key(|&index| std::cmp::Reverse((self.entries[index].1, index)));
         }
-        let mut used = 0;
-        let fitting = order.iter().take_while(|&&index| {
-            used += width(&self.entries[index].2) + 1;
-            used <= room
-        });
-        let mut kept: Vec<_> = order[..fitting.count().max(1).min(order.len())].to_vec();
+        let count = fitting(&order, room, |&&index| width(&self.entries[index].2) + 1).len();
+        let mut kept: Vec<_> = order[..count.max(1).min(order.len())].to_vec();
         kept.sort_unstable();
         let cut = self.entries.len() - kept.len();
         self.entries = kept.into_iter().map(|index| std::mem::take(&mut self.entries[index])).collect();
@@ -196,10 +192,9 @@ impl Wording<'_> {
 
 pub(super) fn rules(operation: &Operation, rules: &[RuleUse], removed: usize) -> String {
     let line = |RuleUse { rule, hits }: &RuleUse| {
-        let mocks = rule.status.is_some() || rule.body.is_some() || rule.content_type.is_some();
         let names = rule.headers.iter().flatten().map(|header| header.split(':').next().unwrap_or_default());
         let does = [
-            mocks.then(|| format!("answers {}", rule.status.unwrap_or(200))),
+            rule.mocks().then(|| format!("answers {}", rule.status.unwrap_or(200))),
             rule.body.as_deref().map(quote),
             (rule.block == Some(true)).then(|| "blocks".into()),
             rule.redirect.as_deref().map(|to| format!("redirects to {}", quote(to))),

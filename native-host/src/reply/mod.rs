@@ -121,6 +121,17 @@ fn within_budget<const N: usize>(mut sections: [(&str, String); N], budget: usiz
     }
 }
 
+/// The first of `items` whose widths together fit in `room`.
+fn fitting<T>(items: impl IntoIterator<Item = T>, mut room: usize, width: impl Fn(&T) -> usize) -> Vec<T> {
+    items.into_iter().take_while(|item| room.checked_sub(width(item)).map(|rest| room = rest).is_some()).collect()
+}
+
+/// A character of JSON, in a form that reads as no line break. Such a one can only be in a string, where an escape
+/// means the same.
+fn escaped(c: char) -> String {
+    if tabhand_protocol::is_disruptive(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,8 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use tabhand_protocol::args::{Emulate, EmulateMedia};
 use tabhand_protocol::{
-    Demonstration, Failure, Label, Omission, Operation, PageTool, Quoted, Trace, Video, clip, counted, is_disruptive,
-    listed, quote,
+    Demonstration, Failure, Label, Omission, Operation, PageTool, Quoted, Trace, Video, clip, counted, listed, quote,
 };
 
 use super::Wording;
@@ -79,9 +78,8 @@ impl Wording<'_> {
     }
 }
 
-/// JSON in which nothing reads as a line break. Such a character can only be in a string, where an escape means the same.
 fn one_line(json: &str) -> String {
-    json.chars().map(|c| if is_disruptive(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    json.chars().map(super::escaped).collect()
 }
 
 pub(super) fn emulating(emulation: &Emulate, media: &EmulateMedia, offline: bool, may_locate: bool) -> String {

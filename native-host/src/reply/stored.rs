@@ -5,8 +5,8 @@ use tabhand_protocol::{
     Cookie, Failure, Item, Operation, Quoted, Stored, bare_or_quoted, clip, counted, listed, width,
 };
 
-use super::Wording;
 use super::exchange::with_hint;
+use super::{Wording, fitting};
 
 /// The longest value in a list.
 const VALUE_CHARS: usize = 200;
@@ -27,9 +27,8 @@ fn cookie_line(cookie: &Cookie) -> String {
 
 /// A count, and as many of the lines as fit.
 pub(super) fn fitted(noun: &str, lines: impl ExactSizeIterator<Item = String>, room: usize) -> String {
-    let (total, mut left) = (lines.len(), room.saturating_sub(200));
-    let lines: Vec<_> =
-        lines.take_while(|line| left.checked_sub(width(line) + 1).map(|rest| left = rest).is_some()).collect();
+    let total = lines.len();
+    let lines = fitting(lines, room.saturating_sub(200), |line| width(line) + 1);
     let rest =
         if lines.len() < total { format!(", of which {} did not fit", total - lines.len()) } else { String::new() };
     format!("{}{rest}\n{}", counted(total, noun), lines.join("\n")).trim_end().to_owned()

@@ -112,10 +112,8 @@ impl Server {
 
     /// The folders that the agent may use.
     async fn files(&self, context: &RequestContext<RoleServer>) -> Workspace {
-        let own = ["extension", "bin", "run", "profiles", "outputs", "backups", "installed.json", http::TOKEN_FILE];
-        let own = own.iter().map(|name| self.home.root().join(name)).chain([self.home.host_manifest()]);
         Workspace::new(self.roots.folders(context).await, self.config.allow_unrestricted_file_access)
-            .shielding(own.chain(self.config.guarding_files()))
+            .shielding(self.home.shielded().chain(self.config.guarding_files()))
             .with_outputs(&self.home, self.config.output_dir.as_deref(), self.config.output_max_size)
     }
 }

@@ -96,3 +96,14 @@ choices! {
         Offline,
     }
 }
+
+impl Route {
+    pub fn mocks(&self) -> bool {
+        self.status.is_some() || self.body.is_some() || self.content_type.is_some()
+    }
+
+    /// In how many ways it answers in the server's place. With none, it only edits headers.
+    pub fn answers(&self) -> usize {
+        [self.mocks(), self.block == Some(true), self.redirect.is_some()].into_iter().filter(|does| *does).count()
+    }
+}

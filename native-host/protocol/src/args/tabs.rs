@@ -79,3 +79,10 @@ choices! {
         Reload,
     }
 }
+
+impl RequestTab {
+    /// What `match` asks for, unless it is blank.
+    pub fn wanted(&self) -> Option<&str> {
+        self.r#match.as_deref().map(str::trim).filter(|text| !text.is_empty())
+    }
+}

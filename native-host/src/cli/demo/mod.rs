@@ -10,7 +10,7 @@ use std::{env, io};
 use clap::Args;
 use clap::builder::FalseyValueParser;
 use serde_json::json;
-use tabhand_installer::{Home, System};
+use tabhand_installer::Home;
 
 use self::agent::Agent;
 use self::shop::Shop;
@@ -37,9 +37,7 @@ impl Demo {
     }
 
     fn order(self, home: &Home) -> io::Result<()> {
-        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-        let headless =
-            self.headless || System::CURRENT == System::Linux && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY");
+        let headless = self.headless || !crate::launch::has_screen();
         let workspace = tempfile::tempdir()?;
         let mut server = Command::new(env::current_exe()?);
         // The user's own options could point the server at their own browser.

@@ -11,8 +11,6 @@ use tabhand_installer::{Home, disk};
 use crate::config::{Config, ConfigError};
 use crate::{Error, textfile};
 
-pub const TOKEN_FILE: &str = "http-token";
-
 const SHORTEST_TOKEN: usize = 16;
 
 pub struct Gate {
@@ -25,7 +23,7 @@ impl Gate {
     pub fn new(home: &Home, config: &Config) -> Result<Self, Error> {
         let (token, source) = match &config.token {
             Some(token) => (token.0.trim().to_owned(), "--token".into()),
-            None => (stored_token(home)?, home.root().join(TOKEN_FILE).display().to_string()),
+            None => (stored_token(home)?, home.http_token().display().to_string()),
         };
         if token.len() < SHORTEST_TOKEN || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             let problem = format!("{source} must be at least {SHORTEST_TOKEN} ASCII characters, with no space");
@@ -74,7 +72,7 @@ fn same(a: &str, b: &str) -> bool {
 
 /// Made at the first start and then kept, so that clients' settings go on working.
 fn stored_token(home: &Home) -> Result<String, Error> {
-    let path = home.root().join(TOKEN_FILE);
+    let path = home.http_token();
     if !path.exists() {
         let make = || {
             disk::create_private_folder(home.root())?;

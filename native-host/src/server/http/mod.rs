@@ -22,7 +22,6 @@ use tokio::sync::Semaphore;
 
 use self::clients::{Clients, IDLE, Peer, Session};
 use self::gate::Gate;
-pub use self::gate::TOKEN_FILE;
 use super::Common;
 use crate::Error;
 use crate::config::ConfigError;
@@ -45,7 +44,7 @@ pub async fn run(common: Arc<Common>, port: u16) -> Result<(), Error> {
     let unusable = |error| ConfigError::Given(format!("cannot listen on port {port} of {}: {error}", config.host));
     let listeners = bind(&config.host, port).await.map_err(unusable)?;
     let address = listeners[0].local_addr().map_err(unusable)?;
-    let stored = || format!("in {}", common.home.root().join(TOKEN_FILE).display());
+    let stored = || format!("in {}", common.home.http_token().display());
     eprintln!("Listening on http://{address}/mcp");
     eprintln!("Clients must send the bearer token {}.", config.token.as_ref().map_or_else(stored, |_| "given".into()));
     if !address.ip().is_loopback() {

@@ -1,0 +1,165 @@
+//! One tab's line to the debugger: opening it, setting its sessions up, and sending on it.
+
+use std::rc::Rc;
+
+use futures::FutureExt;
+use futures::future::join_all;
+use js_sys::Promise;
+use serde_json::{Value, json};
+use tabhand_protocol::{Failure, Quoted};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use super::Attachment;
+use crate::cdp::{Command, FrameTreeReply, Session};
+use crate::consent::{COMMAND_MS, Look, Permit};
+use crate::{Result, chrome, clock, holdings, probe, receipt};
+
+/// How long cross-site frames are given to be set up again after a cut.
+const FRAMES_MS: f64 = 2000.0;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = ["chrome", "debugger"], js_name = sendCommand)]
+    fn send_command(target: &JsValue, method: &str, params: &JsValue) -> Result<Promise, JsValue>;
+}
+
+/// Whether a message of the browser's says that the tab holds another extension's frame.
+fn is_foreign(message: &str) -> bool {
+    message.contains("URL of different extension")
+}
+
+/// Whether a command failed because the line was cut before it.
+pub fn was_not_sent(message: &str) -> bool {
+    message.contains("Debugger is not attached") || is_foreign(message)
+}
+
+/// Whether the line was cut while a command ran.
+pub fn was_cut_short(message: &str) -> bool {
+    message.contains("Detached while handling")
+}
+
+impl Attachment {
+    /// Attaches, for the first time or after a cut, and sets the tab up.
+    pub async fn open(self: &Rc<Self>, _: &Permit, patience: f64) -> Result<()> {
+        if self.state.borrow().cuts > 0 {
+            // The browser may only have refused a command, or have a cut still to tell of.
+            let _ = chrome::run("debugger.detach", json!([{ "tabId": self.tab }])).await;
+        }
+        let cuts = self.state.borrow().cuts;
+        chrome::run("debugger.attach", json!([{ "tabId": self.tab }, "1.3"])).await.map_err(
+            |failure| match failure {
+                Failure::Browser { message, .. } if is_foreign(&message.0) => Failure::ForeignFrame,
+                Failure::Browser { message, .. } => Failure::DebuggerRefused { reason: message },
+                other => other,
+            },
+        )?;
+        // The grant may have ended meanwhile, and then nothing else would detach.
+        if let Some(ended) = self.state.borrow().ended.clone() {
+            chrome::fire("debugger.detach", json!([{ "tabId": self.tab }]));
+            return Err(ended);
+        }
+        let was_cut = || self.state.borrow().cuts != cuts;
+        self.state.borrow_mut().is_attached = !was_cut();
+        self.applied.take();
+        let over = clock::until(|| self.state.borrow().ended.clone().or(was_cut().then_some(Failure::ForeignFrame)));
+        // A dialog that opened before attaching is invisible to the debugger, and makes every command hang.
+        let prepared = clock::within(patience, clock::race(over.map(Err), self.prepare_tab())).await;
+        prepared.ok_or(Failure::Unresponsive)??;
+        if cuts > 0 {
+            // The call may hold on to cross-site frames, and goes on with them at once.
+            clock::within(FRAMES_MS, clock::until(|| self.state.borrow().children_are_ready().then_some(()))).await;
+        }
+        Ok(())
+    }
+
+    /// Notes that the browser has cut the debugger off, or refuses its commands.
+    pub fn cut(&self) {
+        if self.state.borrow().is_attached {
+            holdings::of_tab(self.tab).iter().for_each(|holding| holding.journal.borrow_mut().detached());
+            chrome::fire("debugger.detach", json!([{ "tabId": self.tab }]));
+        }
+        self.state.borrow_mut().cut();
+    }
+
+    /// Sends a command at once. The future gives its reply, or Chrome's message.
+    pub fn send(
+        &self,
+        _: &Permit,
+        session: &Session,
+        method: &str,
+        params: &Value,
+    ) -> impl Future<Output = Result<JsValue, String>> + use<> {
+        self.post(session, method, params)
+    }
+
+    pub(super) fn post(
+        &self,
+        session: &Session,
+        method: &str,
+        params: &Value,
+    ) -> impl Future<Output = Result<JsValue, String>> + use<> {
+        let mut target = json!({ "tabId": self.tab });
+        if let Some(session) = session {
+            target["sessionId"] = self.state.borrow().live(session).into();
+        }
+        let sent = send_command(&chrome::to_js(&target), method, &chrome::to_js(params));
+        let reply = JsFuture::from(sent.unwrap_or_else(|error| Promise::reject(&error)));
+        async move { reply.await.map_err(|error| chrome::message_of(&error)) }
+    }
+
+    /// Asks on behalf of a journal, which has checked its grant for itself.
+    pub async fn observe<C: Command<Needs = Look>>(&self, session: &Session, command: C) -> Option<C::Reply> {
+        let reply = clock::within(COMMAND_MS, self.post(session, C::METHOD, &command.params())).await?;
+        chrome::from_js(&reply.ok()?).ok()
+    }
+
+    async fn prepare_tab(self: &Rc<Self>) -> Result<()> {
+        holdings::of_tab(self.tab).iter().for_each(|holding| holding.journal.borrow_mut().attached());
+        // The site must be known before the console's backlog comes, and no navigation be missed after it is read.
+        drop(self.post(&None, "Page.enable", &json!({})));
+        // A tab that the browser has frozen runs nothing, and so answers nothing.
+        drop(self.post(&None, "Page.setWebLifecycleState", &json!({ "state": "active" })));
+        let tree = self.post(&None, "Page.getFrameTree", &json!({}));
+        let located = async {
+            let tree = tree.await.and_then(|tree| chrome::from_js::<FrameTreeReply>(&tree));
+            let top = match tree {
+                Ok(tree) => tree.frame_tree.frame,
+                Err(reason) if was_not_sent(&reason) || was_cut_short(&reason) => {
+                    self.cut();
+                    return Err(Failure::ForeignFrame);
+                }
+                Err(reason) => return Err(Failure::DebuggerRefused { reason: Quoted::new(reason) }),
+            };
+            self.state.borrow_mut().begin(top);
+            Ok(())
+        };
+        futures::join!(located, self.prepare(&None)).0
+    }
+
+    /// Switches on what every session needs. A cross-site frame or a worker is a session of its own, which waits
+    /// until then, so that its first request is seen and an injected script is in time.
+    pub(super) async fn prepare(self: &Rc<Self>, session: &Session) {
+        let theirs = ["service_worker", "shared_worker"].map(|kind| json!({ "type": kind, "exclude": true }));
+        let filter = [theirs.as_slice(), &[json!({})]].concat();
+        let children = json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": filter });
+        let buffers =
+            json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10 });
+        let common = [
+            ("Inspector.enable", json!({})),
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Runtime.addBinding", json!({ "name": receipt::BINDING, "executionContextName": probe::WORLD })),
+            ("Log.enable", json!({})),
+            ("Network.enable", buffers.clone()),
+            // Keeps a body that the page never reads, or whose page is left at once. Older browsers lack it.
+            ("Network.configureDurableMessages", buffers),
+            ("Target.setAutoAttach", children),
+        ];
+        let enabled = join_all(common.iter().map(|(method, params)| self.post(session, method, params)));
+        let applied = self.apply();
+        drop(self.post(session, "Runtime.runIfWaitingForDebugger", &json!({})));
+        // A preset that the browser refuses is told when the agent next changes what is in force.
+        let _ = futures::join!(enabled, applied);
+    }
+}

@@ -1,0 +1,101 @@
+//! What a reply tells beside its result: things that happened during the call, or since the last one.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, Page, Quoted, RequestLine, TabId};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: Quoted,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} dialog", self.kind)?;
+        if self.message.0.is_empty() { Ok(()) } else { write!(f, " {}", self.message) }
+    }
+}
+
+/// Something that happened beside the call's own result, or since the last reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    Dialog(Dialog),
+    FileChooser {
+        multiple: bool,
+    },
+    TabOpened(Page),
+    TabClosed {
+        tab: TabId,
+        current: Option<TabId>,
+    },
+    TakenBack {
+        tab: TabId,
+    },
+    Download {
+        name: Quoted,
+        state: DownloadState,
+    },
+    /// A navigation that an action set off ended on an error page, or with an HTTP error.
+    LoadFailed {
+        error: String,
+    },
+    /// The wait after an action reached its cap.
+    Unsettled {
+        pending: Vec<String>,
+    },
+    /// The requests that the call set off: failed ones first, and how many more there were.
+    Requests {
+        some: Vec<RequestLine>,
+        more: usize,
+    },
+    ConsoleErrors {
+        some: Vec<Quoted>,
+        more: usize,
+    },
+    /// The server's init scripts need Full control, which the grant lacks.
+    ScriptsHeldBack,
+    /// Another extension's frames cut off the debugger, and this many had to be blanked to get it back.
+    FramesSetAside {
+        count: usize,
+    },
+    /// Such a frame keeps the debugger out, and was left alone.
+    ShutOut,
+    /// The tab had been discarded, or had crashed, and was loaded again.
+    Woken {
+        had_crashed: bool,
+    },
+    /// The browser has given a tab another number. It keeps its name.
+    TabRenumbered {
+        old: TabId,
+        new: TabId,
+    },
+    /// The worker has started afresh, with nothing but the grants.
+    Restarted,
+    LoginWall,
+    Challenge {
+        vendor: String,
+    },
+    /// The page could not be read after the call.
+    Unseen(Failure),
+    Dropped {
+        count: usize,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum DownloadState {
+    Running,
+    /// The browser asks the person where to save it, or whether to keep it.
+    NeedsPerson,
+    Complete {
+        path: Quoted,
+        bytes: u64,
+    },
+    Failed {
+        reason: String,
+    },
+}
