@@ -58,6 +58,8 @@ impl Memory {
         // Gaps come and go with scrolling. Only one that stands for new content is a change.
         lines.retain(|line| !line.is_gap() || line.flags.has(Flags::DIRTY));
         let old = self.baseline.take().unwrap_or_default();
+        // Not afterwards, so that the agent's next call can be told of all that went in this one.
+        self.refs.trim();
         self.refs.excuse_records(attention.acted_on, &lines);
         let entries = self.entries(&old, &lines, attention);
         let (text, complete) = self.write_changes(&entries, &old, &lines, budget);
@@ -80,7 +82,9 @@ impl Memory {
             let (sign, index) = match edit {
                 Edit::Removed { old: index, successor } => {
                     let line = &old[index];
-                    self.refs.set_successor(line.key, successor.map(|index| new[index].key));
+                    if let Some(reference) = self.refs.of(line.key) {
+                        self.refs.retire(reference, successor.map(|index| new[index].key));
+                    }
                     self.shown.remove(&line.key);
                     if index < told_until
                         && let Some(Entry::Gone { inside, .. }) = entries.last_mut()

@@ -127,11 +127,13 @@ impl Flow {
                 .filter(|item| item.line.role != "link" && item.line.role != "heading")
                 .map(|item| &item.line.name);
             items[index].is_text()
-                && items[index].children.is_empty()
-                && (text == parent_name || names.any(|name| name == text))
+                && (text == parent_name || (items[index].children.is_empty() && names.any(|name| name == text)))
         };
-        let mut repeated = (0..items.len()).map(repeats).collect::<Vec<_>>().into_iter();
-        self.items.retain(|_| repeated.next() != Some(true));
-        self.items
+        let repeated: Vec<_> = (0..items.len()).map(repeats).collect();
+        let mut kept = Vec::with_capacity(items.len());
+        for (item, repeats) in self.items.into_iter().zip(repeated) {
+            if repeats { kept.extend(item.children) } else { kept.push(item) }
+        }
+        kept
     }
 }

@@ -1,7 +1,7 @@
 //! The refs that one agent holds in one tab, and what each meant when it was shown.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use tabhand_protocol::{Label, Ref, bare_or_quoted, clip};
@@ -14,6 +14,9 @@ use crate::meaning::{self, Meaning, Record};
 /// The most refs kept for one tab. The oldest go first, and then read as stale.
 const CAPACITY: usize = 200_000;
 
+/// The most of them whose elements have gone or been repurposed. They are kept only to say what became of those.
+const RETIRED: usize = 1000;
+
 #[derive(Debug, Clone)]
 pub struct Known {
     pub key: Key,
@@ -22,6 +25,7 @@ pub struct Known {
     meaning: Meaning,
     /// The line that took its place when it went.
     pub(crate) successor: Option<Key>,
+    is_retired: bool,
 }
 
 impl Known {
@@ -55,13 +59,15 @@ pub struct Refs {
     next: Rc<Cell<u64>>,
     known: BTreeMap<Ref, Known>,
     current: HashMap<Key, Ref>,
+    /// Oldest first. An element that was only hidden may have come back since.
+    retired: VecDeque<Ref>,
     /// The elements and records whose change is the agent's own doing.
     excused: Vec<Key>,
 }
 
 impl Refs {
     pub fn new(next: Rc<Cell<u64>>) -> Self {
-        Self { next, known: BTreeMap::new(), current: HashMap::new(), excused: Vec::new() }
+        Self { next, known: BTreeMap::new(), current: HashMap::new(), retired: VecDeque::new(), excused: Vec::new() }
     }
 
     pub fn get(&self, reference: Ref) -> Option<&Known> {
@@ -70,10 +76,6 @@ impl Refs {
 
     pub fn of(&self, key: Key) -> Option<Ref> {
         self.current.get(&key).copied()
-    }
-
-    fn entry(&mut self, key: Key) -> Option<&mut Known> {
-        self.known.get_mut(self.current.get(&key)?)
     }
 
     /// The ref for a line that is being shown, if its kind has one.
@@ -92,16 +94,38 @@ impl Refs {
 
     fn issue(&mut self, line: &Line) -> Ref {
         let reference = Ref(self.next.replace(self.next.get() + 1));
-        let known = Known { key: line.key, label: label(line, reference), meaning: line.meaning, successor: None };
-        self.known.insert(reference, known);
-        self.current.insert(line.key, reference);
-        if self.known.len() > CAPACITY
-            && let Some((oldest, known)) = self.known.pop_first()
-            && self.of(known.key) == Some(oldest)
-        {
-            self.current.remove(&known.key);
+        let (key, label, meaning) = (line.key, label(line, reference), line.meaning);
+        self.known.insert(reference, Known { key, label, meaning, successor: None, is_retired: false });
+        if let Some(replaced) = self.current.insert(key, reference) {
+            self.retire(replaced, None);
+        }
+        if let Some(&oldest) = self.known.keys().next().filter(|_| self.known.len() > CAPACITY) {
+            self.forget(oldest);
         }
         reference
+    }
+
+    fn forget(&mut self, reference: Ref) {
+        if let Some(known) = self.known.remove(&reference).filter(|known| self.of(known.key) == Some(reference)) {
+            self.current.remove(&known.key);
+        }
+    }
+
+    /// Notes that a ref's element has gone or got another ref, and which line took its place.
+    pub fn retire(&mut self, reference: Ref, successor: Option<Key>) {
+        if let Some(known) = self.known.get_mut(&reference) {
+            (known.successor, known.is_retired) = (successor, true);
+            self.retired.push_back(reference);
+        }
+    }
+
+    /// Forgets the oldest retired refs, beyond those that are kept.
+    pub fn trim(&mut self) {
+        for reference in self.retired.drain(..self.retired.len().saturating_sub(RETIRED)).collect::<Vec<_>>() {
+            if self.get(reference).is_some_and(|known| known.is_retired) {
+                self.forget(reference);
+            }
+        }
     }
 
     /// Whether the line's element has a ref that was given out for another purpose or another record.
@@ -122,7 +146,9 @@ impl Refs {
     /// Notes that the agent knows the line as it is now.
     pub fn refresh(&mut self, line: &Line) {
         let Some(reference) = self.of(line.key).filter(|_| !line.is_gap() && !self.needs_new_ref(line)) else { return };
-        if let Some(known) = self.known.get_mut(&reference).filter(|known| known.meaning != line.meaning) {
+        let Some(known) = self.known.get_mut(&reference) else { return };
+        known.is_retired = false;
+        if known.meaning != line.meaning {
             known.label = label(line, reference);
             // A gathering of one element does not see its twins.
             let had_twin = known.meaning.record.is_some_and(|record| record.has_twin);
@@ -148,12 +174,6 @@ impl Refs {
 
     pub fn end_excuse(&mut self) {
         self.excused.clear();
-    }
-
-    pub fn set_successor(&mut self, key: Key, successor: Option<Key>) {
-        if let Some(known) = self.entry(key) {
-            known.successor = successor;
-        }
     }
 
     /// Compares an element, gathered with its record, with what the agent saw under `reference`.

@@ -142,6 +142,28 @@ fn changes_give_a_recycled_row_new_refs() {
     assert_eq!(changes, "  - table [ref=e1]\n~   - row [ref=e6]: Order 42 | 1\n~     - button \"Delete\" [ref=e7]");
 }
 
+#[test]
+fn only_the_latest_stale_refs_are_kept() {
+    let mut memory = memory();
+    memory.page(rows(&[("Order 0", "1")]).lines(), Filter::default(), 24_000);
+    for number in 1..=1000 {
+        memory.changes(rows(&[(&format!("Order {number}"), "1")]).lines(), Attention::default(), 24_000);
+    }
+    let kept = |number| memory.known(Ref(number)).is_some();
+    // The table, the first row's button, a recent one and the present one.
+    assert_eq!([1, 3, 1901, 2003].map(kept), [true, false, true, true]);
+}
+
+#[test]
+fn a_caption_and_a_link_to_its_own_words_are_not_said_twice() {
+    let own = |name: &str, fragment: &str| el("a", [text(name)]).with("href", &format!("https://a.test/#{fragment}"));
+    let caption = el("figcaption", [own("Table 2", "table-2"), text(": Prices")]);
+    check(
+        el("figure", [own("Top", "start"), caption]),
+        "- figure \"Table 2: Prices\" [ref=e1]\n  - link \"Top\" [ref=e2]: #start\n  - link \"Table 2\" [ref=e3]",
+    );
+}
+
 /// Pages in which every text is a different word, `w<number>.`.
 fn pages() -> impl Strategy<Value = Html> {
     let leaf =

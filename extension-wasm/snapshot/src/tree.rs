@@ -188,7 +188,10 @@ impl<'a> Builder<'a> {
             (Some(Err(why)), _) => format!("cannot be read: {why}"),
             (None, _) if node.tag() == "embed" => "cannot be read: it is a plug-in's content".into(),
             (_, Some(href)) if href.starts_with("javascript:") => String::new(),
-            (_, Some(href)) => clip(&urls::shorten(href, self.style.url), self.style.longest / 40),
+            (_, Some(href)) => match urls::shorten(href, self.style.url) {
+                short if urls::only_spells(&short, &name.text) => String::new(),
+                short => clip(&short, self.style.longest / 40),
+            },
             _ if node.has(Flags::EDITABLE) => {
                 let value = node.value();
                 let kept = prefix(&value, self.style.longest);

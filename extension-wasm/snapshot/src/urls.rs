@@ -7,6 +7,15 @@ pub fn shorten(url: &str, page: &str) -> String {
     masked(&relative(url, page))
 }
 
+/// Whether a short URL is a place in the page that is called just what its link is, as a heading's own link is.
+pub fn only_spells(short: &str, name: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    // An app's route begins with a slash, and is worth knowing.
+    short
+        .strip_prefix('#')
+        .is_some_and(|place| place.starts_with(char::is_alphanumeric) && letters(place) == letters(name))
+}
+
 /// The shortest form of `url` that means the same on the page at `page`.
 fn relative(url: &str, page: &str) -> String {
     let page = page.split('#').next().unwrap_or(page);
