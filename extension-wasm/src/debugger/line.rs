@@ -18,6 +18,9 @@ use crate::{Result, chrome, clock, holdings, probe, receipt};
 /// How long cross-site frames are given to be set up again after a cut.
 const FRAMES_MS: f64 = 2000.0;
 
+/// As many console messages as the page keeps anyway.
+const LOGGED_KEPT: u32 = 1000;
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["chrome", "debugger"], js_name = sendCommand)]
@@ -112,6 +115,14 @@ impl Attachment {
     pub async fn observe<C: Command<Needs = Look>>(&self, session: &Session, command: C) -> Option<C::Reply> {
         let reply = clock::within(COMMAND_MS, self.post(session, C::METHOD, &command.params())).await?;
         chrome::from_js(&reply.ok()?).ok()
+    }
+
+    /// Counts a console message. The debugger keeps every object that was logged alive, until it is told not to.
+    pub fn release_logged(&self, session: &Session) {
+        self.logged.set((self.logged.get() + 1) % LOGGED_KEPT);
+        if self.logged.get() == 0 {
+            drop(self.post(session, "Runtime.releaseObjectGroup", &json!({ "objectGroup": "console" })));
+        }
     }
 
     async fn prepare_tab(self: &Rc<Self>) -> Result<()> {

@@ -44,6 +44,7 @@ pub struct Attachment {
     /// Counts the calls that have ended here, so that an idle timer can tell that it is out of date.
     uses: Cell<u64>,
     used_at: Cell<f64>,
+    logged: Cell<u32>,
 }
 
 chrome::incoming! {
@@ -65,8 +66,8 @@ pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
     let tab = permit.tab();
     // An earlier attempt may have been cancelled half-way.
     let_go(tab).await;
-    let (state, applied, uses, used_at) = Default::default();
-    let attachment = Rc::new(Attachment { tab, state, applied, uses, used_at });
+    let (state, applied, uses, used_at, logged) = Default::default();
+    let attachment = Rc::new(Attachment { tab, state, applied, uses, used_at, logged });
     ATTACHED.with_borrow_mut(|all| all.insert(tab, attachment.clone()));
     match attachment.open(permit, patience).await {
         Ok(()) | Err(Failure::ForeignFrame) => attachment.state.borrow_mut().line_is_up(),

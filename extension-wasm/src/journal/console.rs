@@ -75,6 +75,7 @@ impl Stack {
 }
 
 pub fn event(attachment: &Rc<Attachment>, session: &Session, method: &str, params: &JsValue) -> Option<()> {
+    attachment.release_logged(session);
     let site = attachment.state.borrow().site.clone()?.ok()?;
     let witnesses = Some(witnesses(attachment, &site)).filter(|witnesses| !witnesses.is_empty())?;
     let Heard { r#type, mut args, execution_context_id, timestamp, stack_trace, exception_details: thrown, entry } =

@@ -44,6 +44,7 @@ document.querySelector('button').onclick = function boom() { null.price };",
     s.click("button");
     s.ok("console_messages", json!({ "sinceSeq": seen })).has("1 message.").has("(×2) Uncaught TypeError");
 
+    run(&s, "const logged = {}; window.logged = new WeakRef(logged); console.log(logged)");
     run(&s, "for (let n = 0; n < 1500; n++) console.log('a rather long line', n)");
     let flooded = tabhand_tests::until_some("the flood to be logged", || {
         Some(s.ok("console_messages", json!({}))).filter(|log| log.text.contains("line 1499"))
@@ -51,6 +52,10 @@ document.querySelector('button').onclick = function boom() { null.price };",
     let flooded =
         flooded.has("dropped when the log was full").has("did not fit").has("TypeError").has("nobody caught me");
     assert!(flooded.text.chars().count() <= 24_000);
+    tabhand_tests::until("what was logged long ago to be freed", || {
+        s.tab.send("HeapProfiler.collectGarbage", json!({}));
+        s.tab.eval("!logged.deref()") == true
+    });
     s.ok("console_messages", json!({ "filename": "console.txt", "clear": true }));
     assert!(s.read("console.txt").lines().count() > 990);
     s.ok("console_messages", json!({ "all": true })).has("0 messages").lacks("dropped");
