@@ -199,7 +199,7 @@ impl Call {
     fn log(&self, tool: &Tool, outcome: &str) {
         activity::record(&self.agent.name, self.site.borrow().as_ref(), &tool.in_words(), outcome);
         self.agent.last_action.replace(Some((tool.in_words(), clock::now())));
-        crate::pages::publish();
+        crate::pages::publish_soon();
     }
 
     fn step(&self) -> &Step {

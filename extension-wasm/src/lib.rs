@@ -104,7 +104,7 @@ fn route(event: &str, args: &Array) -> Option<()> {
         "tabReplaced" => consent::tab_replaced(arg(args, 1)?, arg(args, 0)?),
         "tabUpdated" => {
             marks::tab_updated(arg(args, 0)?, &arg(args, 1)?);
-            pages::publish();
+            pages::publish_soon();
         }
         _ => {}
     }

@@ -12,6 +12,7 @@
   const COSMETIC = /color|background|shadow|outline|border|filter|fill|stroke|decoration/;
   const INPUT_EVENTS = `pointerdown pointerup pointermove pointerover mousedown mouseup click dblclick contextmenu wheel
     keydown keyup beforeinput input change focusin submit drop dragstart`.split(/\s+/);
+  const LAST_EVENT = /^(click|keyup|change|submit)$/;
 
   /** @typedef {{ delay: number, repeats: number, source: string }} Cause */
   /** @type {Cause} */
@@ -96,9 +97,9 @@
       return cause ? call(...args).finally(() => enter(cause)) : call(...args);
     });
   }
-  for (const type of INPUT_EVENTS) addEventListener(type, () => enter(ACTION), { capture: true, passive: true, signal: ended.signal });
 
-  const observer = new MutationObserver(() => void (mutated = true));
+  // What the input's own handlers change is there before the next frame, and is no sign of more to come.
+  const observer = new MutationObserver(() => void (mutated ||= !INPUT_EVENTS.includes(Reflect.get(window, "event")?.type ?? "")));
   observer.observe(document, { subtree: true, childList: true, characterData: true });
 
   const animations = () =>
@@ -121,6 +122,20 @@
   let scrolling = false;
   addEventListener("scroll", () => void (scrolling = true), { capture: true, passive: true, signal: ended.signal });
 
+  /** Waits for the next frame, and gives the scroll position from before it. */
+  const watchFrame = () => {
+    const before = position();
+    [mutated, scrolling] = [false, false];
+    return nextFrame().then(() => before);
+  };
+  /** The browser paints right after a click or a key, often before it is asked whether the page is quiet. */
+  let frameAfterInput = /** @type {Promise<string> | null} */ (null);
+  const onInput = (/** @type {Event} */ { type, isTrusted }) => {
+    enter(ACTION);
+    frameAfterInput = isTrusted && !eager && LAST_EVENT.test(type) ? watchFrame() : null;
+  };
+  for (const type of INPUT_EVENTS) addEventListener(type, onInput, { capture: true, passive: true, signal: ended.signal });
+
   const end = () => {
     ended.abort();
     observer.disconnect();
@@ -136,9 +151,8 @@
       const deadline = performance.now() + ms;
       // Rendering can go on for a few frames, but a page that changes on every frame never stops.
       for (let busyFrames = 0; ; ) {
-        const before = position();
-        [mutated, scrolling] = [false, false];
-        await nextFrame();
+        const before = await (frameAfterInput ?? watchFrame());
+        frameAfterInput = null;
         // What observers of the scroll position schedule, they schedule within a frame or two.
         if (eager) await nextFrame();
         eager = false;

@@ -9,10 +9,13 @@ use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::chrome::{self, Port};
-use crate::clock::Chore;
+use crate::clock::{self, Chore};
+
+const SOON_MS: f64 = 200.0;
 
 thread_local! {
     static PORTS: RefCell<Vec<Port>> = RefCell::default();
+    static DELAYING: Chore = Chore::default();
     static PUBLISHING: Chore = Chore::default();
 }
 
@@ -40,6 +43,19 @@ pub fn connected(port: Port) {
     port.listen(on_message, move |_| PORTS.with_borrow_mut(|ports| ports.retain(|port| *port != closed)));
     PORTS.with_borrow_mut(|ports| ports.push(port));
     publish();
+}
+
+/// For news that comes with every call, and would take the browser's time from it.
+pub fn publish_soon() {
+    if !crate::consent::prompts::all().is_empty() {
+        // What the person is deciding on must be current.
+        publish();
+    } else if !PORTS.with_borrow(Vec::is_empty) {
+        Chore::request(&DELAYING, || async {
+            clock::sleep(SOON_MS).await;
+            publish();
+        });
+    }
 }
 
 /// Sends the open pages the present state.
