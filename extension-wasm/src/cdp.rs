@@ -99,10 +99,14 @@ commands! {
     Act CancelPageTool = "WebMCP.cancelInvocation" { invocation_id: String } -> IgnoredAny;
 
     /// Runs the agent's code, always in a page's main world.
-    Full RunScript = "Runtime.callFunctionOn" {
-        function_declaration: String, unique_context_id: String, arguments: Vec<Value>, await_promise: bool, return_by_value: bool,
+    Full RunScript = "Runtime.evaluate" {
+        expression: String, unique_context_id: String, timeout: u32, await_promise: bool, return_by_value: bool,
     } -> Evaluated;
-    Full StopScript = "Runtime.terminateExecution" {} -> IgnoredAny;
+    Full StartDebugging = "Debugger.enable" { max_scripts_cache_size: u32 } -> IgnoredAny;
+    Full SetBreakpoints = "Debugger.setBreakpointsActive" { active: bool } -> IgnoredAny;
+    Full PauseScript = "Debugger.pause" {} -> IgnoredAny;
+    Full EndPausedScript = "Debugger.resume" { terminate_on_resume: bool } -> IgnoredAny;
+    Full StopDebugging = "Debugger.disable" {} -> IgnoredAny;
     Full CompileScript = "Runtime.compileScript" { expression: String, source_u_r_l: &'static str, persist_script: bool } -> Evaluated;
     /// Gives the cookies of the whole profile.
     Full GetCookies = "Network.getAllCookies" {} -> Cookies;

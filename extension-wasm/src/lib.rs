@@ -4,6 +4,7 @@
 mod activity;
 mod agents;
 mod asking;
+mod brake;
 mod call;
 mod canvas;
 mod cdp;

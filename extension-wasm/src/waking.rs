@@ -1,4 +1,4 @@
-//! Loads a tab again that has no page: one that the browser discarded to save memory, or one that crashed.
+//! Gives a tab a working page again: one that the browser discarded to save memory, that crashed, or that is stuck.
 
 use serde_json::json;
 use tabhand_protocol::args::{TabsAction, Travel};
@@ -7,10 +7,13 @@ use tabhand_protocol::{Event, Failure, Operation};
 use crate::call::Call;
 use crate::clock::Deadline;
 use crate::consent::Permit;
-use crate::{Result, chrome};
+use crate::{Result, chrome, debugger};
 
 /// How long a page that has begun to arrive is given to finish loading.
 const LOAD_MS: f64 = 3000.0;
+
+/// How long the browser is given to give up on a stuck page.
+const LEAVING_MS: f64 = 10_000.0;
 
 /// A discarded tab loads whenever the person looks at it, so any call may load it.
 pub async fn wake_if_discarded(permit: &Permit, call: &Call) -> Result<()> {
@@ -34,6 +37,21 @@ pub async fn revive_if_asked(permit: &Permit, call: &Call) -> Result<()> {
         Operation::NavigateBack(travel) if travel.go == Some(Travel::Reload) => reload(permit, call, true).await,
         _ => Err(Failure::Crashed),
     }
+}
+
+/// A page of the same site would be given the stuck process, where a blank one gets its own. While a debugger is
+/// attached, the browser also waits for ever for the stuck page's `beforeunload`.
+pub async fn leave_stuck_page(permit: &Permit, call: &Call) -> Result<()> {
+    debugger::let_go(permit.tab()).await;
+    chrome::run("tabs.update", json!([permit.tab(), { "url": "about:blank" }])).await?;
+    let deadline = Deadline::after(LEAVING_MS);
+    while chrome::tab(permit.tab()).await?.url != "about:blank" {
+        if !deadline.allows_retry().await {
+            return Err(Failure::Unresponsive);
+        }
+    }
+    call.tell(Event::LeftStuckPage);
+    Ok(())
 }
 
 /// A discarded tab's successor has no size and draws no frame until it has been shown, whatever is emulated. So it is

@@ -11,11 +11,15 @@ use super::mending::does_without_debugger;
 use super::prompts::{self, Ask, Subject};
 use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
+use crate::cdp::GetFrameTree;
 use crate::debugger::{Attachment, Line};
 use crate::{Result, chrome, clock, debugger, fence, holdings, own_tabs, profile, turns, waking};
 
 /// The least time that a busy page gets to answer the debugger for the first time.
 const ATTACH_MS: u32 = 3000;
+
+/// A page that has left one command unanswered is stuck if it does not answer the next in this time.
+const STUCK_MS: f64 = 1000.0;
 
 /// The call's tab, at the level that its tool is declared to need.
 pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
@@ -202,6 +206,16 @@ pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Si
         _ => require(call, Subject::Tab { tab, site: site.clone() }, Level::Act).await?,
     }
     enter(call, tab).await
+}
+
+/// Takes a tab that is about to be moved off its page, if that is stuck. Gives the tab anew if so.
+pub async fn free_if_stuck(tab: &GrantedTab<Act>) -> Result<Option<GrantedTab<Act>>> {
+    let may_be_stuck = tab.state().may_be_stuck;
+    if !may_be_stuck || !matches!(tab.send_within(&None, GetFrameTree {}, STUCK_MS).await, Err(Failure::Stuck { .. })) {
+        return Ok(None);
+    }
+    waking::leave_stuck_page(&Permit(tab.id()), tab.call()).await?;
+    enter(tab.call(), tab.id()).await.map(Some)
 }
 
 /// Opens a blank tab in the background, from which the agent may go to `site`.

@@ -170,7 +170,7 @@ pub fn give_up(attachment: &Rc<Attachment>, why: Failure) {
 }
 
 /// Detaches, which also undoes every override.
-async fn let_go(tab: TabId) {
+pub async fn let_go(tab: TabId) {
     if forget(tab, Failure::PageChanged) {
         let _ = chrome::run("debugger.detach", json!([{ "tabId": tab }])).await;
     }

@@ -1,28 +1,36 @@
 //! The agent's own JavaScript. It runs in a page's main world, never in one that has `chrome.*`.
 
-use serde_json::json;
 use tabhand_protocol::args::Evaluate;
 use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Failure, Level, Outcome, Quoted};
 
+use super::looking::wait_ms;
+use crate::brake::{self, Brake};
+use crate::clock::Deadline;
 use crate::consent::prompts::Subject;
 use crate::consent::{self, Full, GrantedTab, Site};
 use crate::frames::Frame;
 use crate::settle::Cause;
 use crate::{Result, cdp, clock};
 
-/// The least time that a script gets.
+/// The least time that a script gets, unless it says otherwise.
 const SCRIPT_MS: u32 = 30_000;
 
 /// A page that cannot answer in this time is still running the script.
-const STUCK_MS: f64 = 500.0;
+const STUCK_MS: f64 = 2000.0;
 
 /// What stack traces call the agent's script.
 const NAME: &str = "agent-script";
 
+/// Only an expression can be given a timeout, and it takes no arguments. So the element waits for it on the window.
+const LEAVE: &str = "function () { window[Symbol.for('element')] = this }";
+const TAKE: &str = "[window[Symbol.for('element')], delete window[Symbol.for('element')]][0]";
+
 const RUNNER: &str = include_str!("../../../extension/page/evaluate.js");
 
 pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outcome> {
+    let asked = request.time.map(wait_ms).transpose()?;
+    let ms = asked.map_or(tab.call().limits.action.max(SCRIPT_MS), |ms| (ms as u32).max(1));
     let target = tab.resolve_checked(request.target.as_deref()).await?;
     let frame = match &target {
         Some(element) => element.frame.clone(),
@@ -35,34 +43,37 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
         consent::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
             .await?;
     }
-    let mut element = None;
     if let Some(target) = &target {
         let backend_node_id = tab.describe(&frame, target.id).await?.backend_node_id;
         let resolved =
             tab.send(&frame.session, cdp::ResolveNode { backend_node_id, execution_context_id: world.id }).await?;
-        element = Some(tab.keep(&frame.session, resolved.object.object_id));
+        let element = tab.keep(&frame.session, resolved.object.object_id);
+        let leave =
+            cdp::CallOn { function_declaration: LEAVE, object_id: element.object.clone(), ..Default::default() };
+        tab.send(&frame.session, leave).await?;
     }
 
     let tidy = |source: &str| source.trim_end().trim_end_matches(';').to_owned();
     let command = cdp::RunScript {
-        function_declaration: format!(
-            "function (element) {{ return ((given, run) => run(given, element))((\n{}\n), {}) }}\n//# sourceURL={NAME}\n",
+        expression: format!(
+            "((element) => ((given, run) => run(given, element))((\n{}\n), {}))({})\n//# sourceURL={NAME}\n",
             tidy(&request.function),
-            tidy(RUNNER)
+            tidy(RUNNER),
+            if target.is_some() { TAKE } else { "" }
         ),
         unique_context_id: world.unique,
-        arguments: element.iter().map(|element| json!({ "objectId": element.object })).collect(),
+        timeout: ms,
         await_promise: true,
         return_by_value: true,
     };
-    let ms = tab.call().limits.action.max(SCRIPT_MS);
+    let needs_brake = brake::may_loop_later(&request.function);
+    let brake = if needs_brake { Some(Brake::fit(tab, &frame.session).await?) } else { None };
+    let deadline = Deadline::after(ms);
     let evaluated =
         match tab.settled_on(Some(&frame), Cause::Input, tab.script(&frame.session, command, ms.into())).await {
-            Err(Failure::Stuck { .. }) => {
-                if clock::within(STUCK_MS, tab.ping(&frame)).await.is_none() {
-                    tab.undo(&frame.session, cdp::StopScript {});
-                }
-                return Err(Failure::timeout("the script to return", ms));
+            // The browser tells of a script that it has stopped as an internal error.
+            Err(Failure::Stuck { .. } | Failure::Browser { .. }) if deadline.has_passed() => {
+                return Err(overdue(tab, &frame, brake, ms).await);
             }
             other => other?,
         };
@@ -78,6 +89,16 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     let size = json.as_ref().filter(|_| request.filename.is_none()).map_or(0, String::len);
     tab.call().report.borrow_mut().spent += size.min(tab.call().step_room());
     Ok(Outcome::Value { json })
+}
+
+/// Stops a script that still blocks its page, and says how things stand.
+async fn overdue(tab: &GrantedTab<Full>, frame: &Frame, brake: Option<Brake<'_>>, ms: u32) -> Failure {
+    let is_blocked = clock::within(STUCK_MS, tab.ping(frame)).await.is_none();
+    match brake {
+        _ if !is_blocked => Failure::timeout("the script to return", ms),
+        Some(brake) if brake.pull().await => Failure::timeout("the script to return", ms),
+        _ => Failure::Stuck { ms },
+    }
 }
 
 /// Where in the agent's own `lines` the exception came from. They begin on the second line of what was run.

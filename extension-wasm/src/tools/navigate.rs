@@ -23,7 +23,7 @@ pub async fn navigate(call: &Rc<Call>, request: &Navigate) -> Result<Outcome> {
     let Some(id) = call.chosen_tab()? else { return open(call, &request.url, false).await };
     let url = address(call, Some(id), &request.url).await?;
     let tab = consent::admit_to_leave(call, id, Some(&Site::of(url.as_str())?)).await?;
-    load(&tab, url).await
+    load(&consent::free_if_stuck(&tab).await?.unwrap_or(tab), url).await
 }
 
 pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
@@ -132,6 +132,10 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
     let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
     let entry = entry.ok_or(Failure::NoHistory { direction: direction.into() })?;
     consent::require(call, Subject::Navigate { tab: tab.id(), site: Site::of(&entry.url)? }, Level::Act).await?;
+    if let Some(freed) = consent::free_if_stuck(&tab).await? {
+        // The entry itself belongs to the stuck process.
+        return load(&freed, address(call, None, &entry.url).await?).await;
+    }
     arrive(&tab, &entry.url, async {
         let moves = tab.state().moves;
         match go {
@@ -163,13 +167,6 @@ async fn arrive(
     if let Err(failure @ Failure::DialogOpen { .. }) = tab.usable() {
         return Err(failure);
     }
-    // A page whose script never ends cannot be left either.
-    let may_be_stuck = tab.state().may_be_stuck;
-    if may_be_stuck
-        && matches!(tab.send_within(&None, cdp::GetFrameTree {}, START_MS).await, Err(Failure::Stuck { .. }))
-    {
-        tab.undo(&None, cdp::StopScript {});
-    }
     let moves = tab.state().moves;
     tab.state_mut().status = None;
     let asks = clock::until(|| tab.state().dialog.as_ref().map(|_| Ok(Ok(true))));
@@ -183,6 +180,7 @@ async fn arrive(
     {
         // Until it is stopped, the old page answers no command.
         tab.undo(&None, cdp::StopLoading {});
+        tab.state_mut().may_be_stuck = true;
         return Err(Failure::timeout(
             format!("{} to answer, then stopped loading it", Quoted::new(url)),
             tab.call().limits.navigation,

@@ -68,6 +68,8 @@ pub enum Event {
     Woken {
         had_crashed: bool,
     },
+    /// The page was stuck, and the tab went through a blank one to get away from it.
+    LeftStuckPage,
     /// The browser has given a tab another number. It keeps its name.
     TabRenumbered {
         old: TabId,

@@ -57,6 +57,9 @@ impl Wording<'_> {
                 let was = if *had_crashed { "had crashed" } else { "had been put to sleep by the browser" };
                 format!("The tab {was}, and was loaded again. What it held unsaved is gone.")
             }
+            Event::LeftStuckPage => {
+                "The stuck page was ended by way of about:blank, which is now in the history.".into()
+            }
             Event::TabRenumbered { new, .. } => format!("The browser swapped {} for a new copy.", name(*new)),
             Event::Restarted => "Tabhand's extension restarted. You still hold your tabs, but earlier refs, logs, \
                                  rules, emulation and recordings are gone."

@@ -74,6 +74,8 @@ arguments! {
         /// () => …, or (element) => … with a target
         pub function: String,
         pub filename: Option<String>,
+        /// Seconds until it is stopped; default 30
+        pub time: Option<f64>,
     }
 }
 

@@ -5,6 +5,26 @@ use tabhand_tests::{Browser, Level, Shared, Site, json};
 use super::{equipped, shared};
 
 #[test]
+fn a_script_that_never_ends_is_stopped_at_its_time() {
+    let s = shared(Level::Full, "");
+    s.show("<script>var kept = 1, spin = () => { for (;;); }; onbeforeunload = () => {}</script><h1>Here</h1>");
+    let run = |function: &str| s.call("evaluate", json!({ "function": function, "target": "h1", "time": 0.3 }));
+    let later = "await new Promise((resolve) => setTimeout(resolve))";
+    for endless in
+        ["() => spin()", "async () => { await 1; spin() }", &format!("async () => {{ {later}; while (true); }}")]
+    {
+        run(endless).fails("timeout").has("0.3 s for the script");
+        s.tab.holds("[kept, Object.getOwnPropertySymbols(window).length]", json!([1, 0]));
+    }
+    let finite = format!("async () => {{ {later}; debugger; for (const n of [7]) return n }}");
+    s.ok("evaluate", json!({ "function": finite })).has("7");
+
+    s.tab.let_go();
+    run(&format!("async () => {{ {later}; spin() }}")).fails("timeout").has("script is stuck");
+    s.ok("navigate_back", json!({ "go": "reload" })).has_all(&["heading \"Here\"", "stuck page was ended"]);
+}
+
+#[test]
 fn a_script_runs_first_on_granted_sites_until_it_is_removed() {
     let s = shared(Level::Full, "");
     let page = "<script>window.saw = window.marks ?? []; parent.postMessage(saw, '*')</script>";

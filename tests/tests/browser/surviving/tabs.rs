@@ -13,7 +13,8 @@ fn a_bad_tab_recovers_or_says_why_and_delays_no_other() {
     let shared = Shared::with(Browser::options(), Agent::options(), Level::Act, "");
     let Shared { site, browser, .. } = &shared;
     site.page("/loop", "<button onclick='fetch(`/looping`, { keepalive: true }); for (;;);'>Loop</button>");
-    browser.open(&site.url_on("stuck.test", "/loop"));
+    // The browser gives up on a stuck page's `beforeunload` only if nothing is attached to it.
+    browser.open(&site.url_on("stuck.test", "/loop")).let_go();
     let other = browser.agent();
     browser.share(&other, "stuck.test", Level::Act);
     let looping = other.begin("click", json!({ "target": "button" }));
@@ -24,7 +25,9 @@ fn a_bad_tab_recovers_or_says_why_and_delays_no_other() {
 
     looping.reply().fails("timeout").has("script is stuck");
     site.page("/calm", "<h1>Calm</h1>");
-    other.ok("navigate", json!({ "url": site.url_on("stuck.test", "/calm") })).has("heading \"Calm\"");
+    other
+        .ok("navigate", json!({ "url": site.url_on("stuck.test", "/calm") }))
+        .has_all(&["heading \"Calm\"", "stuck page was ended"]);
     assert_eq!(site.hits("/looping"), 1);
 
     browser.tab("/calm").crash();
