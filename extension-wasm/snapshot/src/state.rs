@@ -28,6 +28,12 @@ impl<'a> Node<'a> {
             || self.attr("aria-pressed").is_some()
     }
 
+    /// Whether this is a form control that keys write into.
+    pub fn is_text_field(self) -> bool {
+        let is_pressed = matches!(self.role(), "button" | "checkbox" | "radio") || self.input_type() == "file";
+        self.tag() == "textarea" || (self.tag() == "input" && !is_pressed)
+    }
+
     pub fn is_disabled(self) -> bool {
         self.has(Flags::DISABLED) || self.and_ancestors().any(|node| node.is_true("aria-disabled"))
     }

@@ -6,7 +6,7 @@ use futures::FutureExt;
 use futures::future::join_all;
 use js_sys::Promise;
 use serde_json::{Value, json};
-use tabhand_protocol::{Failure, Quoted};
+use tabhand_protocol::{Failure, Quoted, TabId};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -42,12 +42,21 @@ pub fn was_cut_short(message: &str) -> bool {
     message.contains("Detached while handling")
 }
 
+/// This fails, harmlessly, for a tab that is closed, or that something else is attached to.
+pub(super) async fn detach(tab: TabId) {
+    let _ = chrome::run("debugger.detach", json!([{ "tabId": tab }])).await;
+}
+
+pub(super) fn start_detaching(tab: TabId) {
+    chrome::fire("debugger.detach", json!([{ "tabId": tab }]));
+}
+
 impl Attachment {
     /// Attaches, for the first time or after a cut, and sets the tab up.
     pub async fn open(self: &Rc<Self>, _: &Permit, patience: f64) -> Result<()> {
         if self.state.borrow().cuts > 0 {
             // The browser may only have refused a command, or have a cut still to tell of.
-            let _ = chrome::run("debugger.detach", json!([{ "tabId": self.tab }])).await;
+            detach(self.tab).await;
         }
         let cuts = self.state.borrow().cuts;
         chrome::run("debugger.attach", json!([{ "tabId": self.tab }, "1.3"])).await.map_err(
@@ -59,7 +68,7 @@ impl Attachment {
         )?;
         // The grant may have ended meanwhile, and then nothing else would detach.
         if let Some(ended) = self.state.borrow().ended.clone() {
-            chrome::fire("debugger.detach", json!([{ "tabId": self.tab }]));
+            start_detaching(self.tab);
             return Err(ended);
         }
         let was_cut = || self.state.borrow().cuts != cuts;
@@ -80,7 +89,7 @@ impl Attachment {
     pub fn cut(&self) {
         if self.state.borrow().is_attached {
             holdings::of_tab(self.tab).iter().for_each(|holding| holding.journal.borrow_mut().detached());
-            chrome::fire("debugger.detach", json!([{ "tabId": self.tab }]));
+            start_detaching(self.tab);
         }
         self.state.borrow_mut().cut();
     }

@@ -165,14 +165,14 @@ pub fn shut_out(attachment: &Rc<Attachment>) {
 /// Ends an attachment whose line cannot be mended.
 pub fn give_up(attachment: &Rc<Attachment>, why: Failure) {
     if is_present(attachment) && forget(attachment.tab, why) {
-        chrome::fire("debugger.detach", json!([{ "tabId": attachment.tab }]));
+        line::start_detaching(attachment.tab);
     }
 }
 
 /// Detaches, which also undoes every override.
 pub async fn let_go(tab: TabId) {
     if forget(tab, Failure::PageChanged) {
-        let _ = chrome::run("debugger.detach", json!([{ "tabId": tab }])).await;
+        line::detach(tab).await;
     }
 }
 
@@ -224,6 +224,5 @@ pub fn rest(tab: TabId) {
 pub async fn release_leftovers() {
     let targets: Vec<Target> = chrome::call("debugger.getTargets", json!([])).await.unwrap_or_default();
     let tabs = targets.into_iter().filter(|target| target.attached).filter_map(|target| target.tab_id);
-    // This fails, harmlessly, for a tab that something else is attached to.
-    join_all(tabs.map(|tab| chrome::run("debugger.detach", json!([{ "tabId": tab }])))).await;
+    join_all(tabs.map(line::detach)).await;
 }

@@ -68,11 +68,7 @@ pub struct Demonstrating {
 }
 
 fn takes_text(node: Node) -> bool {
-    node.has(Flags::EDITABLE)
-        || node.tag() == "textarea"
-        || (node.tag() == "input"
-            && !matches!(node.role(), "button" | "checkbox" | "radio")
-            && node.input_type() != "file")
+    node.has(Flags::EDITABLE) || node.is_text_field()
 }
 
 impl Demonstrating {

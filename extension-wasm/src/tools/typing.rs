@@ -121,9 +121,7 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool)
     let (node, element) = (before.node(), before.label.clone());
     let is_editor = node.has(Flags::EDITABLE)
         || (!matches!(node.tag(), "input" | "textarea") && matches!(node.role(), "textbox" | "searchbox"));
-    let takes_text =
-        node.tag() == "textarea" || (node.tag() == "input" && !matches!(node.role(), "button" | "checkbox" | "radio"));
-    if !is_editor && !takes_text {
+    if !is_editor && !node.is_text_field() {
         let advice = if node.role() == "combobox" {
             "browser_select_option chooses in it"
         } else {
