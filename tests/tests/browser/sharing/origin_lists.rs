@@ -1,10 +1,14 @@
 //! `--allowed-origins` and `--blocked-origins` hold for everything that an agent's tab loads, and for no other tab.
 
-use tabhand_tests::{Agent, Browser, Level, Route, Shared, json, until};
+use tabhand_tests::{Agent, Browser, Level, Route, Shared, Tab, json, until};
 
 const PAGE: &str = "<a href='/away'>Redirect</a> <a href='http://ads.cdn.test:$PORT/secret' target=_blank>Popup</a>
     <button onclick='window.open(`http://other.test:$PORT/secret`)'>Script</button>
     <iframe src='http://other.test:$PORT/secret'></iframe> <iframe src='http://img.cdn.test:$PORT/open'></iframe>";
+
+fn can_fetch(tab: &Tab, url: &str) -> bool {
+    tab.eval(&format!("fetch('{url}', {{ mode: 'no-cors' }}).then(() => true, () => false)")) == true
+}
 
 #[test]
 fn the_lists_hold_across_redirects_frames_and_popups() {
@@ -23,10 +27,7 @@ fn the_lists_hold_across_redirects_frames_and_popups() {
     go(&site.url("/away")).fails("navigation-failed").has("origin list");
     let url = site.page("/page", PAGE);
     go(&url).ok().has("From the network").lacks("Secret");
-    let fetches = |host: &str| {
-        let fetched = format!("fetch('{}', {{ mode: 'no-cors' }})", site.url_on(host, "/probe"));
-        shared.tab.eval(&format!("{fetched}.then(() => true, () => false)")) == true
-    };
+    let fetches = |host: &str| can_fetch(&shared.tab, &site.url_on(host, "/probe"));
     assert!(fetches("a.b.cdn.test") && !fetches("ads.cdn.test") && !fetches("ads.cdn.test.") && !fetches("127.0.0.1"));
     let socket = site.url_on("other.test", "/secret").replace("http", "ws");
     shared.tab.eval(&format!("new Promise(done => new WebSocket('{socket}').onclose = () => done())"));
@@ -44,4 +45,26 @@ fn the_lists_hold_across_redirects_frames_and_popups() {
     let name = shared.snapshot().tab();
     shared.ok("close", json!({ "tab": name }));
     until("the lists to be lifted", || fetches("127.0.0.1"));
+}
+
+#[test]
+fn each_agents_lists_hold_in_its_own_tab_and_outlive_the_worker() {
+    let blocking = |host: &str| Agent::options().flags(&format!("--blocked-origins {host}"));
+    let first = Shared::with(Browser::options(), blocking("one.test"), Level::Act, "");
+    let (site, browser) = (&first.site, &first.browser);
+    let (second, its_tab) = (blocking("two.test").start(&browser.home), browser.open(&site.page("/second", "")));
+    browser.share(&second, "/second", Level::Act);
+    let reached = |tab: &Tab| ["one.test", "two.test"].map(|host| can_fetch(tab, &site.url_on(host, "/probe")));
+    let each_holds = || assert_eq!([reached(&first.tab), reached(&its_tab)], [[false, true], [true, false]]);
+
+    each_holds();
+    browser.stop_worker();
+    each_holds();
+    first.snapshot().has("extension restarted");
+    second.snapshot().has("extension restarted");
+    each_holds();
+
+    second.kill();
+    until("the killed agent's list to be lifted", || reached(&its_tab) == [true, true]);
+    assert_eq!(reached(&first.tab), [false, true]);
 }
