@@ -42,15 +42,17 @@ fn heap(target: &Tab) -> f64 {
     target.send("Runtime.getHeapUsage", json!({}))["usedSize"].as_f64().unwrap() / 1e6
 }
 
-/// No global leads to the WASM's memory, so this notes the size of the next one that the worker looks at.
+/// No global leads to the WASM's memory, so this notes the size of the next one that the worker reads a string from.
 fn wasm(worker: &Tab) -> f64 {
     let overhear = "new Promise((resolve) => {
-        const { prototype } = WebAssembly.Memory, original = Object.getOwnPropertyDescriptor(prototype, 'buffer');
-        Object.defineProperty(prototype, 'buffer', { get() {
-            Object.defineProperty(prototype, 'buffer', original);
-            resolve(this.buffer.byteLength);
-            return this.buffer;
-        } });
+        const { prototype } = TextDecoder, { decode } = prototype;
+        prototype.decode = function (bytes) {
+            if (bytes) {
+                prototype.decode = decode;
+                resolve(bytes.buffer.byteLength);
+            }
+            return decode.call(this, bytes);
+        };
     })";
     worker.eval(overhear).as_f64().unwrap() / 1e6
 }
