@@ -14,7 +14,8 @@ const HOST_MB: f64 = 30.0;
 
 /// In megabytes, in the order of [`PARTS`].
 pub struct Sample {
-    calls: usize,
+    /// The calls and seconds so far.
+    at: (usize, u64),
     /// Its process id. It ends with the worker, and with a WASM that crashes.
     relay: u32,
     sizes: [f64; 5],
@@ -28,7 +29,7 @@ impl Sample {
         let (worker, page) = (soak.browser.worker(), soak.browser.tab(&work::path(0)));
         let sizes = [server, resident(relay as usize), wasm(&worker), heap(&worker), heap(&page)];
         [worker, page].iter().for_each(Tab::let_go);
-        Self { calls: soak.begun.load(Relaxed), relay, sizes }
+        Self { at: (soak.begun.load(Relaxed), soak.started.elapsed().as_secs()), relay, sizes }
     }
 }
 
@@ -59,7 +60,7 @@ fn wasm(worker: &Tab) -> f64 {
 
 /// Prints the samples. True if the hosts keep to their limit, and no part grew by over a fifth and 2 MB since the middle one.
 pub fn report(samples: &[Sample]) -> bool {
-    println!("Memory in MB, after {:?} calls:", samples.iter().map(|sample| sample.calls).collect::<Vec<_>>());
+    println!("Memory in MB, at {:?} calls and seconds:", samples.iter().map(|sample| sample.at).collect::<Vec<_>>());
     let has_lived_on = samples.iter().all(|sample| sample.relay == samples[0].relay);
     println!("  One relay and one worker throughout: {has_lived_on}");
     let verdicts = PARTS.iter().enumerate().map(|(part, name)| {
