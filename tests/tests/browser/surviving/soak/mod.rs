@@ -71,7 +71,7 @@ const OF_LINKS: [Fault; 4] = [
 ];
 
 #[test]
-#[ignore = "takes half an hour: `cargo xtask soak`"]
+#[ignore = "takes a quarter of an hour: `cargo xtask soak`"]
 fn under_load() {
     let calls = std::env::var("SOAK_CALLS").map_or(20_000, |calls| calls.parse().expect("SOAK_CALLS is no number"));
     let (site, browser) = (Site::start(), Browser::options().neighbour(password_manager::EXTENSION).start());
