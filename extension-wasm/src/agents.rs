@@ -34,6 +34,8 @@ pub struct Agent {
     pub allowed_late: Cell<Option<TabId>>,
     /// It has seen pages that this worker knows nothing of, and has had no tab here yet.
     pub is_adrift: Cell<bool>,
+    /// Its current tab was closed or taken back, and it has had no other since.
+    pub has_lost_its_tab: Cell<bool>,
     pub closed_tabs: RefCell<Vec<TabId>>,
     /// The sites, not granted, to which the agent's own actions took its tabs.
     pub strayed: RefCell<HashMap<TabId, String>>,

@@ -228,6 +228,7 @@ impl Call {
         // The agent is told once that its tab is gone, rather than have the call go to another unawares.
         if failure != Failure::Paused && agent.current.get() == tab {
             agent.current.set(None);
+            agent.has_lost_its_tab.set(true);
         }
         Err(failure)
     }
@@ -250,6 +251,7 @@ impl Call {
         self.agent.current.set(Some(tab));
         self.agent.allowed_late.set(None);
         self.agent.is_adrift.set(false);
+        self.agent.has_lost_its_tab.set(false);
     }
 
     pub fn clear_tab(&self) {

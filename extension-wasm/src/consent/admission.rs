@@ -157,6 +157,10 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
         })
     };
     let remembered = || {
+        // An action that names no tab may have been sent along with the call that told of the loss.
+        if agent.has_lost_its_tab.get() && request.is_none() && call.tool().effect != Effect::Reads {
+            return None;
+        }
         // Without a `match`, only the tab that the person last used may be taken unasked.
         let mut candidates = tabs.iter().take(if wanted.is_some() { usize::MAX } else { 1 });
         let (tab, site) = candidates

@@ -103,3 +103,27 @@ fn a_remembered_site_needs_no_prompt() {
     going.ok();
     browser.agent().ok("navigate", json!({ "url": url })).has("heading \"Familiar\"");
 }
+
+#[test]
+fn an_action_for_a_closed_tab_does_not_land_in_another_of_a_remembered_site() {
+    let (site, browser) = (Site::start(), Browser::start());
+    let url = site.page("/", COUNTER);
+    let (own, shared) = (browser.open(&url), browser.open(&url));
+    let (agent, count) = (browser.agent(), json!({ "target": "button" }));
+    let clicking = agent.begin("click", count.clone());
+    browser.prompt().remember().allow();
+    clicking.ok();
+    shared.holds("clicks", 1);
+
+    shared.close();
+    own.bring_to_front();
+    agent.call("snapshot", json!({})).fails("tab-closed");
+    let clicking = agent.begin("click", count.clone());
+    browser.prompt().deny();
+    clicking.reply().fails("consent-denied");
+    own.holds("clicks", 0);
+
+    agent.snapshot().has("button \"Count\"");
+    agent.ok("click", count);
+    own.holds("clicks", 1);
+}
