@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use serde_json::Value;
-use tabhand_protocol::{ContextOptions, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
+use tabhand_protocol::{ContextOptions, Failure, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
 
 pub use self::flags::Flags;
 pub use self::manual::{config_reference, config_schema};
@@ -53,6 +53,9 @@ impl Config {
         let mut config = Self::read(&sources::Sources::gather(flags, variables)?)?;
         if config.mobile && config.device.is_some() {
             return Err(ConfigError::Given("--mobile and --device each name a device; give one of them".into()));
+        }
+        if let Err(Failure::InvalidArgument { problem, .. }) = config.setup().context.emulation().0.with_device("") {
+            return Err(ConfigError::Given(format!("--device {problem}")));
         }
         if let Some(path) = config.secrets.1.as_ref().filter(|_| config.secrets().is_empty()) {
             config.notes.push(format!("{} holds no secret, so nothing is masked", path.display()));

@@ -81,6 +81,7 @@ fn an_error_says_where_and_what_to_do() {
         ("--launch ..", "", "", "at most 80 letters"),
         ("--isolated --user-data-dir x", "", "", "give one of them"),
         ("--browser-arg --user-data-dir=x", "", "", "Tabhand chooses the profile"),
+        ("--device Nokia", "", "", "--device is \"Nokia\", but must be one of"),
         ("--max-reply-chars 10", "", "", "from 4000"),
     ] {
         let error = resolve(flags, variables, file).unwrap_err();
