@@ -11,6 +11,7 @@ use tokio::time::sleep;
 
 use super::browser::Browser;
 use super::{POLL, Spec, failed};
+use crate::config::Hidden;
 use crate::socket::{Listener, RecvHalf, SendHalf};
 use crate::{Error, framing};
 
@@ -21,7 +22,14 @@ pub const ROLE: &str = "keep-browser";
 #[derive(Serialize, Deserialize)]
 pub(super) struct Started {
     pub for_you: bool,
-    pub routing: Vec<String>,
+    routing: Vec<String>,
+    proxy_login: Option<(String, Hidden)>,
+}
+
+impl Started {
+    pub fn routes_as(&self, spec: &Spec) -> bool {
+        self.routing == spec.routing && self.proxy_login == spec.proxy_login
+    }
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -89,7 +97,8 @@ async fn lend(
             () = &mut starter_left, if starter_is_there => starter_is_there = false,
             accepted = listener.accept() => match accepted {
                 Ok(halves) => {
-                    let started = Started { for_you: std::mem::take(&mut is_first), routing: spec.routing.clone() };
+                    let (routing, proxy_login) = (spec.routing.clone(), spec.proxy_login.clone());
+                    let started = Started { for_you: std::mem::take(&mut is_first), routing, proxy_login };
                     leases.push(lease(halves, started));
                 }
                 Err(_) => sleep(POLL).await,

@@ -52,7 +52,7 @@ impl Lease {
         let joined = async {
             loop {
                 if let Some((lease, started)) = Self::join(home, &spec.profile).await {
-                    return if started.routing == spec.routing { Ok(lease) } else { Err(failed(OTHER_ROUTING)) };
+                    return if started.routes_as(spec) { Ok(lease) } else { Err(failed(OTHER_ROUTING)) };
                 }
                 match &mut starting {
                     Some(keeper) => keeper.check()?,

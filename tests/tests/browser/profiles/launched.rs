@@ -117,3 +117,16 @@ fn a_workspaces_profile_takes_a_proxy_and_closes_idle_tabs() {
     assert_eq!(fs::read_dir(home.root().join("profiles/workspace")).unwrap().count(), 1);
     agent.ok("shutdown", json!({}));
 }
+
+#[test]
+fn a_browser_is_not_lent_under_another_proxy_login() {
+    let (home, port) = (Home::default(), proxy());
+    let start = |user: &str| {
+        let flags = format!("--launch work --proxy-server {user}:p%40ss@127.0.0.1:{port}");
+        Agent::options().launching().flags(&flags).start(&home)
+    };
+    let first = start("ada");
+    go(&first, "http://far.test/").has("Proxied");
+    start("bo").call("snapshot", json!({})).fails("launch-failed").has("other proxy");
+    first.ok("shutdown", json!({}));
+}
