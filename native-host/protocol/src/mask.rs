@@ -26,6 +26,15 @@ const ENDINGS: &[&str] = &[
     "authkey",
     "subscriptionkey",
     "functionskey",
+    "applicationkey",
+    "appkey",
+    "masterkey",
+    "encryptionkey",
+    "signingkey",
+    "consumerkey",
+    "licensekey",
+    "accountkey",
+    "sharedkey",
     "authorization",
     "credential",
     "credentials",
@@ -46,6 +55,13 @@ const ENDINGS: &[&str] = &[
     "codeverifier",
     "passwordconfirmation",
     "passwordconfirm",
+    "passwordnew",
+    "passwordold",
+    "passwordcurrent",
+    "passwordrepeat",
+    "passwordagain",
+    "passwordhash",
+    "passwordverify",
 ];
 
 /// Names that are secret only as a whole.
@@ -62,6 +78,13 @@ pub fn is_secret_name(name: &str) -> bool {
     let is_cursor =
         ["pagetoken", "nexttoken", "continuationtoken", "allowcredentials"].iter().any(|end| plain.ends_with(end));
     !is_cursor && (NAMES.contains(&plain) || ENDINGS.iter().any(|ending| plain.ends_with(ending)))
+}
+
+/// Each service has its own name for the header with its key, so all are secret but the few known to hold none.
+fn is_secret_header(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let holds_none = ["websocket-key", "idempotency-key", "surrogate-key", "cache-key"];
+    is_secret_name(&name) || (name.ends_with("-key") && !holds_none.iter().any(|end| name.ends_with(end)))
 }
 
 #[derive(Debug, Clone, Default)]
@@ -81,7 +104,7 @@ impl Mask {
             values
                 .filter(|(name, value)| is_secret_name(name) || value.len() >= LONG)
                 .for_each(|(_, value)| self.learn(value));
-        } else if is_secret_name(name) {
+        } else if is_secret_header(name) {
             self.learn(value.rsplit(' ').next().unwrap_or(value));
         }
     }
@@ -99,7 +122,7 @@ impl Mask {
         match name.to_ascii_lowercase().as_str() {
             "cookie" => value.split(';').map(hide).collect::<Vec<_>>().join(";"),
             "set-cookie" => value.split_once(';').map_or(hide(value), |(pair, rest)| format!("{};{rest}", hide(pair))),
-            name if is_secret_name(name) => match value.split_once(' ') {
+            name if is_secret_header(name) => match value.split_once(' ') {
                 Some((scheme @ ("Basic" | "Bearer" | "Digest" | "Negotiate"), _)) => format!("{scheme} {MASK}"),
                 _ => MASK.into(),
             },

@@ -20,6 +20,14 @@ fn in_urls_and_forms() {
 }
 
 #[test]
+fn keys_go_by_many_names() {
+    check("masterKey=a&password_new=b&sortKey=c", "masterKey=•&password_new=•&sortKey=c");
+    let shown = ["X-Parse-Client-Key", "DD-APPLICATION-KEY", "Sec-WebSocket-Key", "Idempotency-Key"]
+        .map(|name| Mask::default().header(name, "value"));
+    assert_eq!(shown, [MASK, MASK, "value", "value"]);
+}
+
+#[test]
 fn in_json_and_objects() {
     check(
         r#"{"user":"ann","Password": "a\"b\\","pin":1234,"auth":{"apiKey":"k"}}"#,
