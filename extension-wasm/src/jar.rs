@@ -24,6 +24,11 @@ pub fn is_for(cookie: &Cookie, site: &Site, top: &Site) -> bool {
     has_host && (is_secure || !cookie.secure) && is_this_tabs
 }
 
+/// Whether the cookie is for a whole domain, so that losing it could sign the person out of other hosts.
+pub fn is_shared(cookie: &Cookie) -> bool {
+    !profile::is_launched() && cookie.domain.starts_with('.')
+}
+
 pub struct Jar<'a> {
     tab: &'a GrantedTab<Full>,
     top: Site,
@@ -59,10 +64,15 @@ impl<'a> Jar<'a> {
         profile::is_launched() || self.sites.iter().any(|site| is_for(cookie, site, &self.top))
     }
 
-    /// Whether the cookie belongs to a parent domain, so that deleting it would also sign the person out of other hosts.
-    pub fn is_shared(&self, cookie: &Cookie) -> bool {
-        let own = cookie.domain.trim_start_matches('.');
-        !profile::is_launched() && !self.sites.iter().any(|site| site.host().as_deref() == Some(own))
+    /// The domains of the shared cookies that setting `new` would replace.
+    pub async fn shared_under(&self, new: &[&Cookie]) -> Result<Vec<String>> {
+        let is_replaced = |old: &Cookie| {
+            new.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))
+        };
+        let replaced = self.cookies().await?.into_iter().filter(|old| is_shared(old) && is_replaced(old));
+        let mut domains: Vec<_> = replaced.map(|old| old.domain.trim_start_matches('.').to_owned()).collect();
+        domains.dedup();
+        Ok(domains)
     }
 
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
@@ -107,8 +117,7 @@ impl<'a> Jar<'a> {
 
     /// Deletes all but the shared ones. Gives how many went, and those.
     pub async fn empty(&self) -> Result<(usize, Vec<Cookie>)> {
-        let (kept, own): (Vec<_>, Vec<_>) =
-            self.cookies().await?.into_iter().partition(|cookie| self.is_shared(cookie));
+        let (kept, own): (Vec<_>, Vec<_>) = self.cookies().await?.into_iter().partition(is_shared);
         self.delete(&own).await?;
         Ok((own.len(), kept))
     }

@@ -5,7 +5,7 @@ use tabhand_protocol::mask::{MASK, is_secret_name};
 use tabhand_protocol::{Cookie, Failure, Outcome, Quoted, Stored};
 
 use crate::consent::{self, Full, GrantedTab};
-use crate::jar::Jar;
+use crate::jar::{Jar, is_shared};
 use crate::{Result, clock};
 
 /// A value this long is more likely a token than a preference.
@@ -20,6 +20,11 @@ fn is_at(cookie: &Cookie, domain: Option<&str>, path: Option<&str>) -> bool {
 fn missing(name: &str) -> Failure {
     let advice = "browser_cookie_list shows those that there are.".into();
     Failure::Missing { what: format!("cookie {} on the granted sites", Quoted::new(name)), advice }
+}
+
+async fn confirm_shared(tab: &GrantedTab<Full>, verb: &str, domain: &str) -> Result<()> {
+    let what = format!("{verb} a cookie that every site under {domain} shares. This may sign you out of all of them.");
+    consent::confirm(tab, what).await
 }
 
 pub async fn list(tab: &GrantedTab<Full>, request: &CookieList) -> Result<Outcome> {
@@ -63,6 +68,9 @@ pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome>
             "is in the past. It is Unix time in seconds; browser_cookie_delete deletes",
         ));
     }
+    if let Some(domain) = jar.shared_under(&[&cookie]).await?.first() {
+        confirm_shared(tab, "Replace", domain).await?;
+    }
     jar.set(&cookie).await?;
     let is_it = |stored: &Cookie| {
         (&stored.name, &stored.value) == (&cookie.name, &cookie.value)
@@ -86,13 +94,8 @@ pub async fn delete(tab: &GrantedTab<Full>, request: &CookieDelete) -> Result<Ou
     if cookies.is_empty() {
         return Err(missing(&request.name));
     }
-    if let Some(shared) = cookies.iter().find(|cookie| jar.is_shared(cookie)) {
-        let hosts = shared.domain.trim_start_matches('.');
-        consent::confirm(
-            tab,
-            format!("Delete a cookie that every site under {hosts} shares. This may sign you out of all of them."),
-        )
-        .await?;
+    if let Some(shared) = cookies.iter().find(|cookie| is_shared(cookie)) {
+        confirm_shared(tab, "Delete", shared.domain.trim_start_matches('.')).await?;
     }
     jar.delete(&cookies).await?;
     Ok(Outcome::Stored(Stored::Deleted { cookies: cookies.len(), kept: Vec::new() }))

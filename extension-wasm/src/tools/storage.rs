@@ -132,11 +132,16 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
     }
 
     let sites = listed(&jar.sites);
-    consent::confirm(
-        tab,
-        format!("Replace the cookies and local storage of {sites} with those in a file. This signs you out there."),
-    )
-    .await?;
+    let shared = jar.shared_under(&cookies).await?;
+    let others = if shared.is_empty() {
+        String::new()
+    } else {
+        format!(", and perhaps on every site under {}", listed(&shared))
+    };
+    let what = format!(
+        "Replace the cookies and local storage of {sites} with those in a file. This signs you out there{others}."
+    );
+    consent::confirm(tab, what).await?;
     jar.empty().await?;
     for cookie in &cookies {
         match jar.set(cookie).await {

@@ -148,3 +148,26 @@ fn storage_states_go_to_playwright_and_come_back() {
     s.write("wrong.json", "{\n\"cookies\": [{ \"name\": 1 }] }");
     s.call("set_storage_state", json!({ "filename": "wrong.json" })).fails("file-error").has("wrong.json:2");
 }
+
+#[test]
+fn a_domains_cookie_is_shared_even_on_the_domains_own_host() {
+    let s = shared(Level::Full, "");
+    let neighbour = s.browser.open(&s.site.url_on("mail.shop.test", "/"));
+    neighbour.eval("document.cookie = 'login=1; Domain=shop.test'");
+    confirmed(&s, "cookie_clear", json!({})).has("Deleted 0 cookies").has("Kept \"login");
+    s.write(
+        "state.json",
+        r#"{"cookies":[{"name":"login","value":"2","domain":".shop.test","path":"/"}],"origins":[]}"#,
+    );
+    for (tool, arguments) in [
+        ("cookie_delete", json!({ "name": "login" })),
+        ("cookie_set", json!({ "name": "login", "value": "2", "domain": ".shop.test" })),
+        ("set_storage_state", json!({ "filename": "state.json" })),
+    ] {
+        let asking = s.begin(tool, arguments);
+        s.browser.prompt().shows("every site under shop.test").allow();
+        asking.ok();
+        neighbour.holds("document.cookie", if tool == "cookie_delete" { "" } else { "login=2" });
+        neighbour.eval("document.cookie = 'login=1; Domain=shop.test'");
+    }
+}
