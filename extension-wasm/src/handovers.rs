@@ -44,6 +44,11 @@ pub fn waiting() -> Vec<Rc<Handover>> {
     all().into_iter().filter(|handover| !handover.answered.get()).collect()
 }
 
+/// Whether the person has been asked to take over in a tab.
+pub fn waits_in(tab: TabId) -> bool {
+    OPEN.with_borrow(|all| all.iter().any(|open| open.kind == Kind::Wait && open.tab == tab))
+}
+
 /// A call's hold on a request. Dropping it withdraws the request, unless [`Hold::linger`] was called.
 pub struct Hold {
     pub request: Rc<Handover>,

@@ -1,5 +1,7 @@
 //! Turns what the person does in a tab into the steps of a batch.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use tabhand_protocol::args::BatchStep;
 use tabhand_protocol::mask::masked;
@@ -65,6 +67,10 @@ pub struct Demonstrating {
     /// The person has begun a navigation with the browser's own controls.
     person_navigates: bool,
     dialog_wants_secret: bool,
+    /// An agent has asked the person to take over, so what they type is not meant for it.
+    pub is_private: bool,
+    /// The fields that hold such text, which a later keystroke would report whole.
+    private_fields: BTreeSet<String>,
 }
 
 fn takes_text(node: Node) -> bool {
@@ -139,7 +145,7 @@ impl Demonstrating {
             "Page.javascriptDialogClosed" if is_granted && !crate::consent::bars(&state.dialog_url) => {
                 let Happened { result, user_input, .. } = happened()?;
                 let mut arguments = json!({ "accept": result });
-                if !user_input.is_empty() && !self.dialog_wants_secret {
+                if !user_input.is_empty() && !self.dialog_wants_secret && !self.is_private {
                     arguments["promptText"] = user_input.into();
                 }
                 self.step("handle_dialog", arguments);
@@ -156,8 +162,11 @@ impl Demonstrating {
         let label = format!("{} {}", node.role(), Quoted::new(node.name()));
         let mut arguments = json!({ "element": label, "target": selector });
         let is_picked = node.tag() == "select" || node.tag() == "option" || node.input_type() == "file";
+        if self.is_private && r#type == "input" && takes_text(node) {
+            self.private_fields.insert(selector.clone());
+        }
         match r#type.as_str() {
-            "input" if node.is_secret() => {
+            "input" if node.is_secret() || self.private_fields.contains(&selector) => {
                 self.retract("click", &selector);
                 self.omit(Omission::Secret { field: Label(label), selector });
             }

@@ -39,6 +39,7 @@ pub fn event(attachment: &Attachment, session: &Session, method: &str, params: &
             }
         }
         if let Some(demonstration) = &mut *holding.demonstration.borrow_mut() {
+            demonstration.is_private = crate::handovers::waits_in(attachment.tab);
             demonstration.event(
                 &attachment.state.borrow(),
                 |site| holding.may(Level::Look, site),

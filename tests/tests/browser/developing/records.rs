@@ -72,6 +72,23 @@ fn a_pdf_a_highlight_and_a_video_show_the_page() {
 }
 
 #[test]
+fn a_demonstration_leaves_out_what_is_typed_during_a_handover() {
+    let s = shared(Level::Act, "<input id=answer aria-label=Answer> <input id=note aria-label=Note> <p id=said>");
+    s.ok("start_recording", json!({}));
+    let earlier = s.progress().len();
+    let waiting = s.begin("wait_for_human", json!({ "reason": "Answer the question", "expect": "Welcome" }));
+    tabhand_tests::until("the wait to begin", || s.progress().len() > earlier);
+    s.tab.click("#answer");
+    s.tab.type_text("PLANTED");
+    s.tab.eval("said.textContent = 'Welcome'");
+    waiting.ok();
+    s.tab.type_text("!");
+    s.tab.click("#note");
+    s.tab.type_text("plain");
+    s.ok("stop_recording", json!({})).has("a secret was typed").has("plain").lacks("PLANTED");
+}
+
+#[test]
 fn a_demonstration_replays_without_its_password() {
     let s = shared(Level::Act, "<form action=/next><input name=who aria-label=Name> <input id=pw type=password>
         <label><input type=checkbox name=gift> Gift</label> <select name=size><option>S<option>M</select> <button>Go</button></form>");
