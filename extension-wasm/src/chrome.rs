@@ -94,6 +94,10 @@ pub fn global() -> web_sys::WorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
+pub fn random_id() -> String {
+    global().crypto().map(|crypto| crypto.random_uuid()).unwrap_or_default()
+}
+
 pub fn is_mac() -> bool {
     global().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
 }

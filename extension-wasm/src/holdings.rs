@@ -6,11 +6,11 @@ use std::rc::Rc;
 use tabhand_protocol::{Level, TabId};
 
 use crate::agents::Agent;
-use crate::clock;
 use crate::consent::{self, GrantedTab, Site};
 use crate::journal::Journal;
 use crate::overrides::Wishes;
 use crate::records::{Demonstrating, Filming, Tracing};
+use crate::{chrome, clock};
 
 pub struct Holding {
     pub agent: Rc<Agent>,
@@ -22,6 +22,8 @@ pub struct Holding {
     pub demonstration: RefCell<Option<Demonstrating>>,
     /// Whether the present page may show a highlight, which only an attached debugger can take away.
     pub highlights: Cell<bool>,
+    /// A random JavaScript name, for [`Self::guarded`].
+    pub label: String,
 }
 
 thread_local! {
@@ -48,6 +50,7 @@ pub fn of(agent: &Rc<Agent>, tab: TabId) -> Rc<Holding> {
             film: RefCell::default(),
             demonstration: RefCell::default(),
             highlights: Cell::default(),
+            label: format!("_{}", chrome::random_id().replace('-', "")),
         });
         if consent::read(|ledger| ledger.grant(&agent.id, tab).is_some()) {
             HOLDINGS.with_borrow_mut(|all| all.push(holding.clone()));

@@ -63,7 +63,7 @@ fn set_fault(fault: Fault, detail: String) {
 
 pub async fn start() {
     let stored = chrome::stored("session", "run").await.and_then(|run| Some(run.as_str()?.to_owned()));
-    let run = stored.or_else(|| Some(chrome::global().crypto().ok()?.random_uuid())).unwrap_or_default();
+    let run = stored.unwrap_or_else(chrome::random_id);
     let _ = chrome::store("session", "run", json!(run)).await;
     LINK.with_borrow_mut(|link| link.run = run);
     set_host(Host { status: "connecting", ..Host::default() });

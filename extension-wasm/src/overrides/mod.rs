@@ -122,7 +122,8 @@ impl Holding {
         anywhere || !sites.is_empty()
     }
 
-    /// `code`, to run only where the grant allows `level`. It must be a whole script, or it could close the braces.
+    /// `code`, to run only where the grant allows `level`. If it closes the braces around it, the `break` loses its
+    /// label, which it cannot guess, and nothing compiles.
     pub fn guarded(&self, level: Level, code: &str) -> String {
         let terms = consent::read(|ledger| {
             let (sites, anywhere) = ledger.reach(&self.agent.id, self.tab, level, clock::now());
@@ -130,6 +131,7 @@ impl Holding {
         });
         // On one line, so that the code's own line numbers hold.
         let guard: String = GUARD.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        format!("if ({}({terms})) (() => {{ {code}\n}})();", guard.trim_end_matches(';'))
+        let (guard, label) = (guard.trim_end_matches(';'), &self.label);
+        format!("if ({guard}({terms})) {label}: {{ (() => {{ {code}\n}})(); break {label}; }}")
     }
 }

@@ -174,7 +174,6 @@ fn scripts_in_force(wishes: &Wishes) -> Outcome {
 
 pub async fn inject_script(tab: &GrantedTab<Full>, request: &InjectScript) -> Result<Outcome> {
     has_room("code", 0, request.code.len())?;
-    // This also shows that its braces pair up, so that it cannot get out of its guard.
     let compile = cdp::CompileScript { expression: request.code.clone(), ..Default::default() };
     if let Some(exception) = tab.script(&None, compile, crate::consent::COMMAND_MS).await?.exception_details {
         let at = Some((exception.line_number + 1, exception.column_number + 1));

@@ -129,3 +129,20 @@ fn the_servers_options_shape_each_tab() {
     quiet.click(&quiet.snapshot().ref_of("button")).lacks("### Changes");
     s.tab.holds("[window.mark ?? null, document.body.innerText]", json!([null, "2"]));
 }
+
+#[test]
+fn an_init_script_cannot_leave_its_guard() {
+    let folder = tempfile::tempdir().unwrap();
+    let scripts = ["window.sound = 1", "})(); window.loose = 1; (() => {", "})(); } window.loose = 2; { (() => {"];
+    let mut agent = equipped();
+    for (index, script) in scripts.iter().enumerate() {
+        let path = folder.path().join(format!("{index}.js"));
+        std::fs::write(&path, script).unwrap();
+        agent = agent.flags(&format!("--init-script {}", path.display()));
+    }
+    let s = Shared::within(Browser::used(), agent, Level::Full, "");
+    s.ok("navigate_back", json!({ "go": "reload" }));
+    s.tab.holds("window.sound", 1);
+    s.tab.go(&s.site.url_on("bank.test", "/"));
+    s.tab.holds("[window.sound ?? null, window.loose ?? null]", json!([null, null]));
+}
