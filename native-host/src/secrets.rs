@@ -1,5 +1,7 @@
 //! The values of `--secrets`: typed by their names, and never shown.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use tabhand_protocol::{Operation, Reply};
@@ -130,21 +132,48 @@ impl Secrets {
         if self.spellings.is_empty() {
             return reply;
         }
-        let mut tree = serde_json::to_value(&reply).unwrap_or_default();
-        self.hide_below(&mut tree);
-        // A secret such as `Done` also reads as one of the reply's own words. Its text is still hidden afterwards.
-        serde_json::from_value(tree).unwrap_or(reply)
+        let mut places = BTreeSet::new();
+        let everywhere = self.hidden(&reply, &mut |place| {
+            places.insert(place.to_owned());
+            true
+        });
+        everywhere.unwrap_or_else(|| self.hide_among(reply, &Vec::from_iter(places)))
     }
 
-    fn hide_below(&self, value: &mut Value) {
+    /// A secret such as `info` also reads as one of the reply's own words, which must stay. Halving the sorted `places`
+    /// finds where those stand.
+    fn hide_among(&self, reply: Reply, places: &[String]) -> Reply {
+        match self.hidden(&reply, &mut |place| places.binary_search_by(|one| one.as_str().cmp(place)).is_ok()) {
+            Some(hidden) => hidden,
+            None if places.len() <= 1 => reply,
+            None => {
+                let (some, others) = places.split_at(places.len() / 2);
+                self.hide_among(self.hide_among(reply, some), others)
+            }
+        }
+    }
+
+    /// The reply with its secrets hidden in the places that `picks` accepts, if it is then still a reply. A place is
+    /// the path of keys that leads to a text.
+    fn hidden(&self, reply: &Reply, picks: &mut impl FnMut(&str) -> bool) -> Option<Reply> {
+        let mut tree = serde_json::to_value(reply).ok()?;
+        self.hide_below(&mut tree, "", picks);
+        serde_json::from_value(tree).ok()
+    }
+
+    fn hide_below(&self, value: &mut Value, place: &str, picks: &mut impl FnMut(&str) -> bool) {
         match value {
-            Value::String(text) => *text = self.hide(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_below(item)),
+            Value::String(text) => {
+                let hidden = self.hide(text);
+                if hidden != *text && picks(place) {
+                    *text = hidden;
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_below(item, place, picks)),
             Value::Object(members) => {
-                members
-                    .iter_mut()
-                    .filter(|(name, _)| !VERBATIM.contains(&name.as_str()))
-                    .for_each(|(_, member)| self.hide_below(member));
+                for (name, member) in members.iter_mut().filter(|(name, _)| !VERBATIM.contains(&name.as_str())) {
+                    self.hide_below(member, &format!("{place}/{name}"), picks);
+                }
             }
             _ => {}
         }

@@ -132,6 +132,17 @@ impl State {
         self.site_of_frame(&self.worlds.iter().find(|world| world.session == *session && world.context.id == id)?.frame)
     }
 
+    /// The site whose code runs in a world of a frame or a worker. With no world given, it is the session's first.
+    pub fn author(&self, session: &Session, context: Option<i64>) -> Option<Site> {
+        let mut worlds = self.worlds.iter().filter(|world| world.session == *session);
+        let world = match context.filter(|id| *id != 0) {
+            Some(id) => worlds.find(|world| world.context.id == id)?,
+            None if session.is_none() => return self.site_of_frame(&self.top),
+            None => worlds.next()?,
+        };
+        if world.frame.is_empty() { Site::of(&world.origin).ok() } else { self.site_of_frame(&world.frame) }
+    }
+
     /// Whether a world is the page's own, not another extension's, and not on the never list. With no world given,
     /// that must hold for all of the session's pages.
     pub fn is_open_to_agents(&self, session: &Session, context: Option<i64>) -> bool {

@@ -48,7 +48,9 @@ chrome::incoming! {
 #[derive(Clone)]
 pub struct Message {
     pub told: ConsoleMessage,
+    /// The site of the page, and that of the frame or worker whose message it is. A sandboxed frame has none.
     pub site: Site,
+    pub author: Option<Site>,
     pub page: u64,
     pub at: f64,
     /// It only says that a request failed.
@@ -80,6 +82,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, method: &str, param
     let witnesses = Some(witnesses(attachment, &site)).filter(|witnesses| !witnesses.is_empty())?;
     let Heard { r#type, mut args, execution_context_id, timestamp, stack_trace, exception_details: thrown, entry } =
         chrome::from_js(params).ok()?;
+    let subject = Site::of(&entry.url).ok().filter(|site| site.host().is_some());
     let words = |text: String| Argument { value: text.into(), ..Argument::default() };
     let (kind, context, position) = match method {
         "Runtime.exceptionThrown" => {
@@ -112,6 +115,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, method: &str, param
     let message = Message {
         told: ConsoleMessage { seq: 0, level, text, position: clip(&position.unwrap_or_default(), 500), count: 1 },
         site,
+        author: subject.or_else(|| attachment.state.borrow().author(session, context)),
         page: 0,
         at: timestamp.max(entry.timestamp),
         is_request: entry.source == "network",

@@ -6,8 +6,10 @@ mod network;
 mod preview;
 mod ring;
 mod traffic;
+mod wire;
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use tabhand_protocol::args::ConsoleLevel;
@@ -48,7 +50,9 @@ pub struct Journal {
     /// The time of the newest console message. Attaching again replays those that the page still has.
     heard_until: f64,
     replayed_until: f64,
-    early: traffic::Early,
+    unclaimed: wire::Unclaimed,
+    /// The id and URL of each request that a rule has answered before it was logged.
+    ruled_early: VecDeque<(String, String)>,
     /// The agent's next number, which all of its logs share.
     numbers: Rc<Cell<u64>>,
 }
@@ -65,7 +69,8 @@ impl Journal {
             read_at: 0.0,
             heard_until: 0.0,
             replayed_until: 0.0,
-            early: traffic::Early::default(),
+            unclaimed: wire::Unclaimed::default(),
+            ruled_early: VecDeque::new(),
             numbers,
         }
     }

@@ -18,6 +18,8 @@ pub struct Entry {
     pub session: Session,
     /// The site of the page that it belongs to.
     pub site: Site,
+    /// The site of the frame or worker that sent it.
+    pub sender: Site,
     pub page: u64,
     /// Ties a document's request to the page that it becomes.
     pub loader: Option<String>,
@@ -30,6 +32,9 @@ pub struct Entry {
     pub answered: Option<f64>,
     /// Whether the headers as they were on the wire have come, for the request and for the response.
     pub has_raw: [bool; 2],
+    /// What the browser tells or holds under its id from now on is not for this entry: it was redirected, perhaps
+    /// out of the grant, or went on during a pause.
+    pub is_closed: bool,
 }
 
 impl Kept for Entry {
@@ -60,6 +65,10 @@ impl Entry {
     pub fn is_static(&self) -> bool {
         let kind = self.exchange.line.kind.as_str();
         !matches!(kind, "document" | "fetch" | "xhr" | "websocket" | "eventsource" | "ping" | "cspviolationreport")
+    }
+
+    pub fn is_stream(&self) -> bool {
+        matches!(self.exchange.line.kind.as_str(), "websocket" | "eventsource")
     }
 
     /// The browser asks for this by itself, and most test servers have none.

@@ -1,10 +1,10 @@
 //! Turns the debugger's network events into a journal's entries.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value;
-use tabhand_protocol::{Body, Exchange, Headers, RequestLine, StreamMessage, Timing, clip};
+use tabhand_protocol::{Body, Exchange, Headers, Level, RequestLine, StreamMessage, Timing, clip};
 use wasm_bindgen::JsValue;
 
 use super::{Entry, Journal, witnesses};
@@ -19,7 +19,7 @@ const COPIED_BYTES: f64 = 512.0 * 1024.0;
 
 const URL_CHARS: usize = 8000;
 
-/// How many sets of headers are kept that came before their request's own event.
+/// How many answers of rules are kept that came before their request's own event.
 const EARLY: usize = 100;
 
 type RawHeaders = BTreeMap<String, String>;
@@ -41,15 +41,6 @@ chrome::incoming! {
     }
 }
 
-/// News from the browser's own processes, which can overtake the page's events.
-#[derive(Default)]
-pub struct Early {
-    /// `true` is for those of a response.
-    headers: VecDeque<(String, bool, Headers)>,
-    /// The id and URL of each request that a rule has answered.
-    ruled: VecDeque<(String, String)>,
-}
-
 fn listed(headers: &RawHeaders) -> Headers {
     let lines = headers.iter().flat_map(|(name, values)| values.split('\n').map(|value| (name.clone(), value.into())));
     lines.collect()
@@ -61,7 +52,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, name: &str, params:
     }
     let traffic: Traffic = chrome::from_js(params).ok()?;
     for holding in holdings::of_tab(attachment.tab) {
-        let ended = holding.journal.borrow_mut().follow(name, &traffic);
+        let ended = holding.journal.borrow_mut().follow(name, &traffic, |site| holding.may(Level::Look, site));
         if let Some(index) = ended.filter(|_| traffic.encoded_data_length <= COPIED_BYTES) {
             copy_bodies(attachment, holding, index);
         }
@@ -82,12 +73,15 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, name: &str, params:
     if !is_open || traffic.document_u_r_l.starts_with("chrome") {
         return None;
     }
+    let sender = Site::of(&traffic.document_u_r_l).ok().filter(|site| site.host().is_some());
+    let sender = sender.or_else(|| state.site_of_frame(&traffic.frame_id)).or_else(|| state.author(session, None));
     for holding in witnesses(attachment, &site) {
         let entry = Entry {
             exchange: begun(&traffic, url),
             id: traffic.request_id.clone(),
             session: session.clone(),
             site: site.clone(),
+            sender: sender.clone().unwrap_or_else(|| site.clone()),
             page: 0,
             loader: is_page.then(|| traffic.loader_id.clone()),
             prompted: state.requests.is_awaited(&traffic.request_id),
@@ -95,6 +89,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, name: &str, params:
             began: traffic.timestamp,
             answered: None,
             has_raw: [false; 2],
+            is_closed: false,
         };
         holding.journal.borrow_mut().begin(entry);
     }
@@ -132,9 +127,9 @@ fn copy_bodies(attachment: &Rc<Attachment>, holding: Rc<Holding>, index: u64) {
 impl Holding {
     /// Asks the browser for whichever of a request's bodies the journal lacks.
     pub async fn fetch_bodies(&self, attachment: &Attachment, index: u64) {
-        let wanted = self.journal.borrow_mut().entry(index).map(|entry| {
-            let Exchange { request_body, response_body, line, .. } = &entry.exchange;
-            let lacks = |body: &Body| *body == Body::Lost && line.redirected_to.is_none();
+        let wanted = self.journal.borrow_mut().entry(index).filter(|entry| !entry.is_closed).map(|entry| {
+            let Exchange { request_body, response_body, .. } = &entry.exchange;
+            let lacks = |body: &Body| *body == Body::Lost;
             (entry.session.clone(), entry.id.clone(), lacks(request_body), lacks(response_body))
         });
         let Some((session, id, lacks_request, lacks_response)) = wanted else { return };
@@ -148,7 +143,7 @@ impl Holding {
         };
         let (request, response) = futures::join!(request, response);
         let mut journal = self.journal.borrow_mut();
-        let Some(Entry { exchange, .. }) = journal.entry(index) else { return };
+        let Some(Entry { exchange, .. }) = journal.entry(index).filter(|entry| !entry.is_closed) else { return };
         let mut grown = 0;
         for (body, fetched) in [(&mut exchange.request_body, request), (&mut exchange.response_body, response)] {
             if let Some(fetched) = fetched {
@@ -186,16 +181,11 @@ impl Journal {
             (before.redirected_to, entry.exchange.line.redirected_from) = (Some(index), Some(before.index));
         }
         entry.exchange.request_headers.iter().for_each(|(name, value)| self.mask.learn_header(name, value));
-        let ruled = self.early.ruled.iter().position(|ruled| ruled.0 == id && ruled.1 == entry.exchange.line.url);
+        let ruled = self.ruled_early.iter().position(|ruled| ruled.0 == id && ruled.1 == entry.exchange.line.url);
         entry.exchange.line.source =
-            ruled.and_then(|position| self.early.ruled.remove(position)).map(|_| "rule".into());
+            ruled.and_then(|position| self.ruled_early.remove(position)).map(|_| "rule".into());
         self.requests.push(entry);
-        for is_response in [false, true] {
-            let early = self.early.headers.iter().position(|early| early.0 == id && early.1 == is_response);
-            if let Some((_, _, headers)) = early.and_then(|position| self.early.headers.remove(position)) {
-                self.take_raw(&id, is_response, headers);
-            }
-        }
+        self.claim_wire(&id);
     }
 
     /// A rule has answered a request instead of its server.
@@ -203,44 +193,44 @@ impl Journal {
         match self.latest(id).map(|entry| &mut entry.exchange.line).filter(|line| line.url == url) {
             Some(line) => line.source = Some("rule".into()),
             None => {
-                self.early.ruled.drain(..self.early.ruled.len().saturating_sub(EARLY - 1));
-                self.early.ruled.push_back((id.to_owned(), url.to_owned()));
+                self.ruled_early.drain(..self.ruled_early.len().saturating_sub(EARLY - 1));
+                self.ruled_early.push_back((id.to_owned(), url.to_owned()));
             }
         }
     }
 
-    fn take_raw(&mut self, id: &str, is_response: bool, headers: Headers) {
-        // They come in the order of the steps. A step that a rule or the cache answered has none.
-        let awaits = |entry: &&mut Entry| {
-            entry.id == id && !entry.has_raw[usize::from(is_response)] && entry.exchange.line.source.is_none()
-        };
-        let Some(entry) = self.requests.entries.iter_mut().find(awaits) else {
-            self.early.headers.drain(..self.early.headers.len().saturating_sub(EARLY - 1));
-            return self.early.headers.push_back((id.to_owned(), is_response, headers));
-        };
-        entry.has_raw[usize::from(is_response)] = true;
-        headers.iter().for_each(|(name, value)| self.mask.learn_header(name, value));
-        let grown = headers.iter().map(|(name, value)| name.len() + value.len()).sum();
-        let exchange = &mut entry.exchange;
-        *(if is_response { &mut exchange.response_headers } else { &mut exchange.request_headers }) = headers;
-        self.requests.grew(grown);
+    /// Takes in an event of a request that has begun. Gives its number if its bodies are now worth copying.
+    fn follow(&mut self, name: &str, traffic: &Traffic, may_see: impl Fn(&Site) -> bool) -> Option<u64> {
+        match name {
+            "requestWillBeSentExtraInfo" => self.wire_request(&traffic.request_id, listed(&traffic.headers)),
+            "responseReceivedExtraInfo" => self.wire_response(&traffic.request_id, listed(&traffic.headers)),
+            _ => return self.follow_page(name, traffic, may_see),
+        }
+        None
     }
 
-    /// Takes in an event of a request that has begun. Gives its number if its bodies are now worth copying.
-    fn follow(&mut self, name: &str, traffic: &Traffic) -> Option<u64> {
-        if name.ends_with("ExtraInfo") {
-            self.take_raw(&traffic.request_id, name.starts_with("response"), listed(&traffic.headers));
-            return None;
-        }
+    fn follow_page(&mut self, name: &str, traffic: &Traffic, may_see: impl Fn(&Site) -> bool) -> Option<u64> {
         let redirect = traffic.redirect_response.as_ref();
         let entry = (name != "requestWillBeSent" || redirect.is_some()).then(|| self.latest(&traffic.request_id))??;
+        if entry.is_closed {
+            return None;
+        }
+        // While the grant is paused, a stream loses its messages, and any other request the rest of its course.
+        let is_message = name.starts_with("webSocketFrame") || name == "eventSourceMessageReceived";
+        if (is_message || !entry.is_stream()) && !may_see(&entry.site) {
+            if !is_message {
+                entry.abandon();
+                entry.is_closed = true;
+            }
+            return None;
+        }
         let message =
             |sent, event, body| StreamMessage { sent, at: (traffic.timestamp - entry.began) * 1000.0, event, body };
         let mut grown = 0;
         match name {
             "requestWillBeSent" => {
                 entry.take_response(redirect?, traffic.timestamp);
-                entry.exchange.response_body = Body::None;
+                (entry.exchange.response_body, entry.is_closed) = (Body::None, true);
                 entry.end(traffic.timestamp);
             }
             "requestServedFromCache" => entry.exchange.line.source = Some("cache".into()),

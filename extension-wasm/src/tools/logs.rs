@@ -49,6 +49,7 @@ pub async fn console(tab: &GrantedTab, request: &ConsoleMessages) -> Result<Outc
     let mut notes = notes(journal, journal.messages.dropped, request.clear);
     let level = request.level.unwrap_or(tab.call().agent.setup.console_level);
     let mut messages = Vec::new();
+    let is_in_full = |site: &Site| holding.may(Level::Full, site);
     for message in journal.messages.entries.iter().filter(|message| holding.may(Level::Look, &message.site)) {
         let told = &message.told;
         match request.since_seq {
@@ -57,7 +58,9 @@ pub async fn console(tab: &GrantedTab, request: &ConsoleMessages) -> Result<Outc
                 notes.earlier += usize::from(told.level <= level)
             }
             _ if told.level > level => notes.minor += 1,
-            _ if reveal && holding.may(Level::Full, &message.site) => messages.push(told.clone()),
+            _ if reveal && is_in_full(&message.site) && message.author.as_ref().is_some_and(is_in_full) => {
+                messages.push(told.clone())
+            }
             _ => {
                 let [text, position] = [&told.text, &told.position].map(|text| journal.mask.text(text));
                 messages.push(ConsoleMessage { text, position, ..*told });
@@ -163,6 +166,7 @@ fn shown(tab: &GrantedTab<Full>, index: u64, reveal: bool) -> Option<Exchange> {
     let mut journal = holding.journal.borrow_mut();
     let entry = journal.entry(index).filter(|entry| holding.may(Level::Full, &entry.site))?;
     let mut exchange = entry.exchange.clone();
+    let reveal = reveal && holding.may(Level::Full, &entry.sender);
     let is_granted = entry.addressee().is_some_and(|site| holding.may(Level::Full, &site));
     if !is_granted && !entry.is_shared_with_page() {
         exchange.messages.clear();
@@ -190,11 +194,15 @@ pub async fn request(tab: &GrantedTab<Full>, request: &NetworkRequest) -> Result
         .journal
         .borrow_mut()
         .entry(index)
-        .map(|entry| (entry.site.clone(), entry.addressee(), entry.is_shared_with_page()));
-    let (site, addressee, is_shared) = found.filter(|(site, ..)| holding.may(Level::Look, site)).ok_or_else(missing)?;
+        .map(|entry| (entry.site.clone(), entry.sender.clone(), entry.addressee(), entry.is_shared_with_page()));
+    let (site, sender, addressee, is_shared) =
+        found.filter(|(site, ..)| holding.may(Level::Look, site)).ok_or_else(missing)?;
     let require =
         async |site: Site| consent::require(tab.call(), Subject::Request { tab: tab.id(), site }, Level::Full).await;
     require(site).await?;
+    if reveal {
+        require(sender).await?;
+    }
     let is_about_headers = !matches!(request.part, Some(RequestPart::RequestBody | RequestPart::ResponseBody));
     let needs_its_own = (reveal && is_about_headers) || (request.part == Some(RequestPart::ResponseBody) && !is_shared);
     if let Some(addressee) = addressee.filter(|_| needs_its_own) {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use tabhand_protocol::args::{Navigate, NavigateBack, Route, Travel};
+use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Event, Failure, Level, Outcome, Place, Quoted, TabId};
 use url::Url;
 
@@ -182,7 +183,7 @@ async fn arrive(
         tab.undo(&None, cdp::StopLoading {});
         tab.state_mut().may_be_stuck = true;
         return Err(Failure::timeout(
-            format!("{} to answer, then stopped loading it", Quoted::new(url)),
+            format!("{} to answer, then stopped loading it", Quoted::new(masked(url))),
             tab.call().limits.navigation,
         ));
     }
@@ -204,5 +205,5 @@ async fn arrive(
 fn failed(tab: &GrantedTab, url: &str, error: String) -> Failure {
     // The browser's error page says nothing more.
     tab.call().report.borrow_mut().follow = Follow::Nothing;
-    Failure::NavigationFailed { url: Quoted::new(url), error }
+    Failure::NavigationFailed { url: Quoted::new(masked(url)), error }
 }

@@ -43,7 +43,10 @@ impl Wording<'_> {
         inline: impl FnOnce() -> String,
     ) -> Result<String, Failure> {
         let Some(filename) = operation.filename() else { return Ok(inline()) };
-        let path = self.workspace.save(filename, whole.as_bytes())?;
+        let may_hold_credentials = matches!(operation, Operation::NetworkRequest(_))
+            || matches!(operation, Operation::ConsoleMessages(console) if console.reveal == Some(true));
+        let mode = if may_hold_credentials { Mode::Private } else { Mode::Data };
+        let path = self.workspace.save_as(filename, whole.as_bytes(), mode)?;
         Ok(format!("Saved {} to {}", counted(whole.chars().count(), "character"), path.display()))
     }
 

@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use tabhand_tests::{Level, Route, Value, json, until_some};
 
 use super::{node, number, run, shared};
+use crate::person::pages::Page;
 
 #[test]
 fn the_failing_post_is_found_in_two_calls_after_a_navigation() {
@@ -170,4 +171,50 @@ fn the_log_keeps_to_the_grant() {
     let asking = s.begin("network_request", json!({ "index": index, "reveal": true }));
     s.browser.prompt().shows("another site's data").shows("bank.test").allow();
     asking.ok().has("BANK-COOKIE");
+}
+
+#[test]
+fn a_redirect_out_of_the_grant_brings_nothing_back() {
+    let s = shared(Level::Full, "");
+    let bank = s.site.url_on("bank.test", "");
+    s.site.route("/login", Route::html("").header("set-cookie", "id=BANK-COOKIE"));
+    s.site.route("/leave", Route::redirect(&format!("{bank}/balance")));
+    s.site.route("/balance", Route::html("BANK-PAGE").status(403).header("x-from", "BANK-HEADER"));
+    s.site.route("/out", Route::redirect(&format!("{bank}/hop")));
+    s.site.route("/hop", Route::redirect(&s.site.url("/back")).header("x-from", "BANK-HOP"));
+    s.site.route("/back", Route::html("").header("set-cookie", "own=SHOP-COOKIE"));
+    for url in [format!("{bank}/login"), s.site.url("/leave"), s.site.url("/out")] {
+        s.tab.go(&url);
+    }
+    let list = s.ok("network_requests", json!({ "all": true })).has_line("/leave", "302").lacks("bank.test");
+    let details = |part| s.ok("network_request", json!({ "index": number(&list, part), "reveal": true })).lacks("BANK");
+    details("/leave").has("/balance");
+    details("/back").has("SHOP-COOKIE").has("Host: shop.test");
+    s.ok("network_har", json!({ "filename": "log.har", "reveal": true }));
+    assert!(!s.read("log.har").contains("BANK"));
+}
+
+#[test]
+fn nothing_is_logged_during_a_pause() {
+    let s = shared(Level::Full, "");
+    let open = format!("window.socket = new WebSocket('ws://shop.test:{}/')", shouting_socket());
+    run(&s, &format!("{open}; await new Promise((resolve) => socket.onopen = resolve)"));
+    let say =
+        |text| run(&s, &format!("socket.send('{text}'); await new Promise((resolve) => socket.onmessage = resolve)"));
+    // A second agent keeps the debugger attached, and shows when the messages have reached the worker.
+    let other = super::equipped().name("Other").start(&s.browser.home);
+    s.browser.share(&other, &s.site.url("/"), Level::Look);
+    let index = number(&s.ok("network_requests", json!({})), "ws://");
+    other.ok("network_requests", json!({}));
+
+    let popup = Page::popup(&s.browser);
+    popup.push("Pause");
+    popup.shows("#agents", "Paused");
+    s.call("network_requests", json!({})).fails("consent-paused");
+    say("private");
+    other.ok("network_requests", json!({}));
+    popup.push("Resume");
+    popup.drops("#agents", "Paused");
+    say("public");
+    s.ok("network_request", json!({ "index": index })).has("received: PUBLIC").lacks("private").lacks("PRIVATE");
 }

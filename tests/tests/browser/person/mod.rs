@@ -7,7 +7,7 @@ mod handover;
 mod options;
 mod origins;
 mod outsiders;
-mod pages;
+pub mod pages;
 mod popup;
 mod prompt;
 
