@@ -69,15 +69,36 @@ impl Home {
         self.0.join("backups")
     }
 
-    /// What only `uninstall --purge` removes. It goes by name, because `TABHAND_HOME` may be a folder with other uses.
+    /// Whether a file in [`Self::sockets`] is a listener's entry: eight hex digits and a channel, with no content.
+    pub fn is_socket(path: &Path) -> bool {
+        let is_empty = path.symlink_metadata().is_ok_and(|found| !found.is_dir() && found.len() == 0);
+        is_empty && path.extension().is_some() && is_hex(stem(path), 8)
+    }
+
+    /// What only `uninstall --purge` removes. `TABHAND_HOME` may be a folder with other uses, so a folder goes whole
+    /// only if all in it has a name that Tabhand gives.
     pub(crate) fn data(&self) -> Vec<PathBuf> {
-        vec![self.logs(), self.backups(), self.sockets(), self.profiles(), self.outputs(), self.http_token()]
+        let own = |folder: PathBuf, is_own: fn(&Path) -> bool| {
+            let Ok(entries) = folder.read_dir() else { return Vec::new() };
+            let (own, others): (Vec<_>, Vec<_>) =
+                entries.flatten().map(|entry| entry.path()).partition(|path| is_own(path));
+            if others.is_empty() { vec![folder] } else { own }
+        };
+        [
+            own(self.logs(), |path| ["server", "relay", "launched"].contains(&stem(path)) && path.is_file()),
+            own(self.backups(), |path| stem(path).rsplit_once('-').is_some_and(|(_, end)| is_hex(end, 16))),
+            own(self.sockets(), Self::is_socket),
+            own(self.profiles(), |path| ["isolated", "named", "workspace"].contains(&stem(path)) && path.is_dir()),
+            own(self.outputs(), |path| is_hex(stem(path), 12)),
+            Vec::from_iter(Some(self.http_token()).filter(|token| token.exists())),
+        ]
+        .concat()
     }
 
     /// What no agent may read or write.
     pub fn shielded(&self) -> impl Iterator<Item = PathBuf> {
-        let data = self.data().into_iter().filter(|path| *path != self.logs());
-        data.chain([self.extension(), self.programs(), self.receipt(), self.host_manifest()])
+        let data = [self.backups(), self.sockets(), self.profiles(), self.outputs(), self.http_token()];
+        data.into_iter().chain([self.extension(), self.programs(), self.receipt(), self.host_manifest()])
     }
 
     /// Those of launched browsers.
@@ -106,4 +127,13 @@ impl Home {
     pub fn is_installed(&self) -> bool {
         self.host_manifest().is_file()
     }
+}
+
+/// A file's name up to its first dot.
+fn stem(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()?.split('.').next()).unwrap_or_default()
+}
+
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

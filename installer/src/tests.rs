@@ -91,13 +91,24 @@ fn what_the_first_release_installed_without_a_receipt_is_removed() {
 fn a_home_that_is_somebody_elses_folder_loses_nothing() {
     let root = tempfile::tempdir().unwrap();
     let (home, machine) = user_of(root.path(), System::Linux, &["chrome"]);
-    for file in ["extension/manifest.json", "notes.txt"] {
+    for file in [
+        "extension/manifest.json",
+        "notes.txt",
+        "logs/web.log",
+        "backups/photos.zip",
+        "run/20250101.sh",
+        "profiles/me/cv",
+        "outputs/a.json",
+    ] {
         disk::update(&within(home.root(), file), b"{}").unwrap();
     }
     let before = tree(&machine.user);
     let (clients, extension_ids) = Default::default();
     let refused = Install { program: "none".into(), browsers: Choice::Present, clients, extension_ids, dry_run: false };
     assert!(matches!(refused.run(&home, &machine), Err(Error::Foreign(_))));
+    for own in ["logs/server.log.1", "backups/codex-0123456789abcdef.toml", "profiles/named/work/Cookies"] {
+        disk::update(&within(home.root(), own), b"{}").unwrap();
+    }
     Uninstall { purge: true, dry_run: false }.run(&home, &machine).unwrap();
     assert_eq!(tree(&machine.user), before);
 }

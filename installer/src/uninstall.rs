@@ -152,7 +152,7 @@ impl Run<'_> {
 
     fn note_what_stays(&mut self, purge: bool) {
         let root = self.home.root().display();
-        if !purge && self.home.data().iter().any(|path| path.exists()) {
+        if !purge && !self.home.data().is_empty() {
             self.report.notes.push(format!("Your data stays in {root}. `tabhand uninstall --purge` removes it."));
         } else if purge && self.writes && self.home.root().exists() {
             self.report.notes.push(format!("{root} stays, because it holds files that Tabhand did not remove."));

@@ -57,8 +57,12 @@ pub fn entries(home: &Home) -> io::Result<Vec<PathBuf>> {
 }
 
 pub fn entries_on(home: &Home, channel: &str) -> io::Result<Vec<PathBuf>> {
+    Ok(all_entries(home)?.filter(|path| path.extension().is_some_and(|extension| extension == channel)).collect())
+}
+
+fn all_entries(home: &Home) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {
     let paths = fs::read_dir(system::folder(home)?)?.filter_map(|entry| Some(entry.ok()?.path()));
-    Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == channel)).collect())
+    Ok(paths.filter(|path| Home::is_socket(path)))
 }
 
 /// Connects to a relay, and clears its entry away if it is dead.
@@ -74,15 +78,15 @@ pub async fn connect(entry: &Path) -> io::Result<(RecvHalf, SendHalf)> {
 
 /// Clears away the dead entries of every channel. Nobody else looks at that of a throwaway profile again.
 pub async fn sweep(home: Home) {
-    let entries = system::folder(&home).and_then(fs::read_dir).into_iter().flatten().flatten();
+    let entries = all_entries(&home).into_iter().flatten();
     // A keeper that has just started is left alone, since it would take this for its first agent.
-    let old: Vec<_> = entries.map(|entry| entry.path()).filter(|entry| is_older(entry, STALE_AFTER * 12)).collect();
+    let old: Vec<_> = entries.filter(|entry| is_older(entry, STALE_AFTER * 12)).collect();
     for entry in old {
         let _ = connect(&entry).await;
     }
 }
 
-fn is_older(entry: &Path, than: Duration) -> bool {
+pub fn is_older(entry: &Path, than: Duration) -> bool {
     fs::symlink_metadata(entry).ok().and_then(|found| found.modified().ok()?.elapsed().ok()) > Some(than)
 }
 

@@ -65,7 +65,8 @@ impl Chain {
             json!({ "protocol": PROTOCOL, "version": VERSION, "body": { "profile": "Work" } }),
         )));
         fs::create_dir_all(self.home.root().join("run")).unwrap();
-        let (listener, shared) = (UnixListener::bind(self.home.root().join("run/mock.sock")).unwrap(), welcome.clone());
+        let (listener, shared) =
+            (UnixListener::bind(self.home.root().join("run/0000cafe.sock")).unwrap(), welcome.clone());
         std::thread::spawn(move || {
             let mut open = Vec::new();
             for mut peer in listener.incoming().flatten() {

@@ -186,15 +186,19 @@ fn dead_sockets_are_cleared_and_live_ones_are_not() {
         assert!(Command::new("touch").args(["-t", "202001010000"]).arg(&path).status().unwrap().success());
         (listener, path)
     };
-    let (_listener, live) = old("live.k0123456789ab");
-    let of_a_launched_profile = old("dead.r0123456789ab").1;
+    let (_listener, live) = old("0000cafe.k0123456789ab");
+    let foreign = ["start.sh", "20250101.sock"].map(|name| run.join(name));
+    foreign.iter().for_each(|file| fs::write(file, "the user's own").unwrap());
+    assert!(Command::new("touch").args(["-t", "202001010000"]).args(&foreign).status().unwrap().success());
+    let of_a_launched_profile = old("0000dead.r0123456789ab").1;
     let relay = Relay::start(&home);
     until("the relay to clear the dead socket", || !of_a_launched_profile.exists());
     drop(relay);
 
-    let of_a_relay = old("dead.sock").1;
+    let of_a_relay = old("0000dead.sock").1;
     let agent = Agent::options().start(&home);
     let _call = agent.begin("snapshot", json!({}));
     until("the server to clear the dead socket", || !of_a_relay.exists());
+    foreign.iter().for_each(|file| fs::remove_file(file).expect("a file that is no socket was removed"));
     assert_eq!(sockets(&home), [live]);
 }

@@ -48,7 +48,7 @@ impl MockRelay {
     pub fn start(home: &Home) -> Self {
         let folder = home.root().join("run");
         fs::create_dir_all(&folder).unwrap();
-        let listener = UnixListener::bind(folder.join("mock.sock")).unwrap();
+        let listener = UnixListener::bind(folder.join("0000cafe.sock")).unwrap();
         listener.set_nonblocking(true).unwrap();
         Self(listener)
     }
