@@ -1,7 +1,7 @@
 //! What a tab's WebMCP events have told.
 
 use serde_json::Value;
-use tabhand_protocol::PageTool;
+use tabhand_protocol::{PageTool, json};
 
 use crate::cdp;
 
@@ -24,7 +24,10 @@ impl PageTools {
             !news.tools.iter().any(|tool| (&tool.name, &tool.frame_id) == (&known.name, &known.frame_id))
         });
         match method {
-            "WebMCP.toolsAdded" => self.offered.extend(news.tools.into_iter().take(KEPT - self.offered.len())),
+            "WebMCP.toolsAdded" => {
+                let tools = news.tools.into_iter().filter(|tool| json::depth(&tool.input_schema) <= json::NESTING);
+                self.offered.extend(tools.take(KEPT - self.offered.len()));
+            }
             "WebMCP.toolResponded" => {
                 self.answers.drain(..self.answers.len().saturating_sub(KEPT - 1));
                 self.answers.push(news);

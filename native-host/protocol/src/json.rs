@@ -1,11 +1,23 @@
 //! JSON as Chrome writes it.
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 /// Parses `text`, reading half a surrogate pair as U+FFFD. Chrome sends those, and `serde_json` rejects them.
 pub fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     let mended = mend_surrogates(text);
     serde_json::from_str(mended.as_deref().unwrap_or(text))
+}
+
+/// How deeply a page's or an agent's JSON may nest. A message wraps it further, and is unreadable past 128.
+pub const NESTING: usize = 100;
+
+pub fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 /// `text` with each unpaired surrogate escape replaced, or `None` if it has none.

@@ -2,6 +2,7 @@
 
 use rmcp::model::JsonObject;
 use serde_json::{Value, json};
+use tabhand_protocol::json::{NESTING, depth};
 use tabhand_protocol::{Failure, Group, Operation, Quoted, TOOLS, Tool, clip, listed};
 
 use super::schema;
@@ -22,6 +23,9 @@ pub struct Asked {
 
 /// The steps that a call asks for, and whether they are a batch.
 pub fn parse(name: &str, arguments: JsonObject, tools: &[&'static Tool]) -> Result<(Vec<Asked>, bool), Failure> {
+    if let Some((name, _)) = arguments.iter().find(|(_, value)| depth(value) > NESTING) {
+        return Err(Failure::argument(clip(name, 60), format!("nests more than {NESTING} levels deep")));
+    }
     let asked = parse_one(name, arguments, tools, "")?;
     let Operation::Batch(batch) = asked.operation else { return Ok((vec![asked], false)) };
     if !(1..=BATCH_STEPS).contains(&batch.steps.len()) {
@@ -161,6 +165,16 @@ mod tests {
 
     fn refused(name: &str, arguments: Value, message: &str) {
         assert_eq!(parsed(name, arguments).unwrap_err(), message);
+    }
+
+    #[test]
+    fn what_no_message_could_carry_is_refused() {
+        let input = (0..=NESTING).fold(json!(1), |inner, _| json!({ "a": inner }));
+        refused(
+            "browser_call_page_tool",
+            json!({ "name": "a", "input": input }),
+            "`input` nests more than 100 levels deep.",
+        );
     }
 
     #[test]

@@ -77,6 +77,8 @@ fn a_pages_own_tools_are_listed_and_called() {
         const inputSchema = { type: 'object', properties: { item: { type: 'string' } } };
         context?.registerTool({ name: 'add', description: 'Adds an item', inputSchema, execute: async ({ item }) => (out.textContent = `Added ${item}`, { count: 1 }) });
         context?.registerTool({ name: 'break', description: 'Fails', execute: () => { throw new Error('no stock') } });
+        const deep = Array.from({ length: 121 }).reduce((items) => ({ items }), {});
+        context?.registerTool({ name: 'deep', description: 'Fits in no message', inputSchema: deep, execute() {} });
       </script>");
     let tab = browser.open(&site.url_on("localhost", "/"));
     let agent = equipped().start(&browser.home);
