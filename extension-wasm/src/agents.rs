@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use tabhand_protocol::chunk::LinkId;
-use tabhand_protocol::{Event, FromWorker, Hello, Ref, Setup, TabId, clip};
+use tabhand_protocol::{Event, Failure, FromWorker, Hello, Ref, Setup, TabId, clip};
 
 use crate::consent::{self, Site, prompts};
 use crate::sight::Sight;
@@ -32,6 +32,7 @@ pub struct Agent {
     pub current: Cell<Option<TabId>>,
     /// A tab that the person allowed after the call that asked had stopped waiting.
     pub allowed_late: Cell<Option<TabId>>,
+    pub has_called: Cell<bool>,
     /// It has seen pages that this worker knows nothing of, and has had no tab here yet.
     pub is_adrift: Cell<bool>,
     /// Its current tab was closed or taken back, and it has had no other since.
@@ -88,7 +89,7 @@ pub fn arrived(link: LinkId, Hello { agent: id, name, folder, network, setup }: 
 pub fn left(id: &str) {
     find(id).inspect(|agent| agent.link.set(None));
     AGENTS.with_borrow_mut(|all| all.retain(|agent| agent.id != id));
-    prompts::withdraw(|prompt| prompt.agent.id == id);
+    prompts::withdraw(&Failure::Revoked, |prompt| prompt.agent.id == id);
     downloads::forget(id);
     consent::end(|ledger| ledger.forget_agent(id));
 }

@@ -53,7 +53,7 @@ pub struct Call {
 
 pub fn begin(
     agent: Rc<Agent>,
-    Request { id, steps, batch, limits, next_ref, next_entry, files }: Request,
+    Request { id, steps, batch, limits, next_ref, next_entry, had_tab, files }: Request,
     choosing: Option<Choosing>,
 ) {
     if steps.is_empty() {
@@ -61,7 +61,9 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     crate::watchdog::note_call();
-    agent.is_adrift.set(agent.is_adrift.get() || (agent.next_ref.get() <= 1 && next_ref > 1));
+    if choosing.is_none() && !agent.has_called.replace(true) {
+        agent.is_adrift.set(had_tab);
+    }
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());

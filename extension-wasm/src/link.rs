@@ -144,7 +144,9 @@ fn handle(link: LinkId, message: ToWorker) {
         (ToWorker::Hello(greeting), None) => welcome(link, greeting.compatible()),
         (ToWorker::Call(request), Some(agent)) => call::begin(agent, *request, None),
         (ToWorker::Choose(request, how), Some(agent)) => call::begin(agent, *request, Some(how)),
-        (ToWorker::Withdraw, Some(agent)) => consent::prompts::withdraw(|prompt| prompt.agent.id == agent.id),
+        (ToWorker::Withdraw, Some(agent)) => {
+            consent::prompts::withdraw(&Failure::Revoked, |prompt| prompt.agent.id == agent.id)
+        }
         (ToWorker::Cancel { call }, Some(agent)) => call::cancel(&agent, call),
         (ToWorker::FileData { call, data }, Some(agent)) => call::file_data(&agent, call, data),
         _ => drop_link(link),

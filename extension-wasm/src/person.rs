@@ -1,7 +1,7 @@
 //! What the person can do from the browser's own controls, and from the popup: share, take back and stop.
 
 use serde_json::json;
-use tabhand_protocol::{Event, Level, TabId};
+use tabhand_protocol::{Event, Failure, Level, TabId};
 
 use crate::consent::prompts::{self, AnswerError};
 use crate::consent::{self, Grant, Ledger, Offer, Site};
@@ -83,7 +83,7 @@ pub fn take_back(agent: &str, tab: TabId) {
 
 pub fn stop_all() {
     revoke("stop all", Ledger::stop_all);
-    prompts::withdraw(|_| true);
+    prompts::withdraw(&Failure::Revoked, |_| true);
 }
 
 fn revoke(action: &str, ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) {

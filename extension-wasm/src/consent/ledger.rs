@@ -55,7 +55,7 @@ pub struct Ledger {
     /// Tabs that were taken back. Their agents must ask even for a remembered site, until they are allowed again.
     taken: Vec<(String, TabId)>,
     /// The same for every agent, after Stop all.
-    halted: bool,
+    pub(super) halted: bool,
     /// Each agent's current tab, so that no call goes to another after the worker restarts.
     pub current: BTreeMap<String, TabId>,
     /// The origin lists of the agents that have any.

@@ -11,7 +11,7 @@ mod site;
 
 use std::cell::RefCell;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tabhand_protocol::{Event, Failure, Page, Place, Quoted, TabId};
 
 pub use self::admission::*;
@@ -44,7 +44,14 @@ pub fn change<T>(change: impl FnOnce(&mut Ledger) -> T) -> T {
 
 /// For a change that nothing shows or waits on.
 pub fn change_quietly<T>(change: impl FnOnce(&mut Ledger) -> T) -> T {
+    let was_halted = read(|ledger| ledger.halted);
     let result = LEDGER.with_borrow_mut(change);
+    // Stop all outlasts the browser, as the sites that it suspends do.
+    if read(|ledger| ledger.halted) != was_halted {
+        wasm_bindgen_futures::spawn_local(
+            async move { drop(chrome::store("local", "halted", json!(!was_halted)).await) },
+        );
+    }
     // Session storage lasts as long as tab ids do: through a restart of the worker, not of the browser.
     Chore::request(&SAVING, || async { drop(chrome::store("session", "ledger", read(|ledger| json!(ledger))).await) });
     result
@@ -57,12 +64,23 @@ pub async fn change_settings<T, E: From<Failure>>(edit: impl FnOnce(&mut Setting
     Ok(result)
 }
 
+/// Going on without the settings would switch the never list off, and the next change would overwrite them.
+async fn lasting() -> Value {
+    loop {
+        match chrome::call("storage.local.get", json!([["settings", "halted"]])).await {
+            Ok(stored) => return stored,
+            Err(_) => clock::sleep(1000.0).await,
+        }
+    }
+}
+
 pub async fn restore() {
     // Otherwise content scripts, which run in pages' own processes, could write site rules.
     let _ = chrome::run("storage.local.setAccessLevel", json!([{ "accessLevel": "TRUSTED_CONTEXTS" }])).await;
-    let (ledger, settings) = futures::join!(chrome::stored("session", "ledger"), chrome::stored("local", "settings"));
+    let (ledger, lasting) = futures::join!(chrome::stored("session", "ledger"), lasting());
     let mut ledger: Ledger = ledger.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
-    ledger.settings = settings.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
+    ledger.settings = Settings::from_stored(&lasting["settings"]);
+    ledger.halted |= lasting["halted"] == true;
     ledger.is_launched = crate::profile::is_launched();
     ledger.grants.iter().for_each(|grant| agents::await_return(grant.agent.clone()));
     if !ledger.grants.is_empty() {
@@ -89,7 +107,9 @@ pub fn end(ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) -> Vec<Grant> {
         }
         turns::stop_acting(*tab, agent);
         handovers::withdraw(agent, *tab);
-        prompts::withdraw(|prompt| prompt.agent.id == *agent && prompt.ask.subject.tab() == Some(*tab));
+        prompts::withdraw(&Failure::Revoked, |prompt| {
+            prompt.agent.id == *agent && prompt.ask.subject.tab() == Some(*tab)
+        });
         agents::find(agent).inspect(|agent| agent.forget_tab(*tab));
     }
     ended
@@ -97,6 +117,7 @@ pub fn end(ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) -> Vec<Grant> {
 
 pub fn tab_removed(tab: TabId) {
     prompts::window_closed(tab);
+    prompts::withdraw(&Failure::TabClosed, |prompt| prompt.ask.subject.tab() == Some(tab));
     debugger::forget(tab, Failure::TabClosed);
     if read(|ledger| ledger.offers.iter().any(|offer| offer.tab == tab)) {
         change(|ledger| ledger.offers.retain(|offer| offer.tab != tab));

@@ -320,8 +320,8 @@ fn refuse(prompt: &Prompt, failure: Failure, outcome: &str) {
 }
 
 /// Closes prompts that have lost their point.
-pub fn withdraw(picks: impl Fn(&Prompt) -> bool) {
-    all().iter().filter(|prompt| picks(prompt)).for_each(|prompt| close(prompt, Err(Failure::Revoked)));
+pub fn withdraw(why: &Failure, picks: impl Fn(&Prompt) -> bool) {
+    all().iter().filter(|prompt| picks(prompt)).for_each(|prompt| close(prompt, Err(why.clone())));
 }
 
 /// A tab that the person shares answers the oldest prompt that asks for one.

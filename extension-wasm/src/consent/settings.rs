@@ -1,6 +1,7 @@
 //! What the person has set for good: remembered sites, the never list, and two options. Also their file format.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tabhand_protocol::{Level, Quoted, clip, counted};
 
 use super::site::{Site, never_matches, never_pattern};
@@ -54,6 +55,18 @@ pub enum SettingsError {
 }
 
 impl Settings {
+    /// Reads each part by itself, so that one which this release does not know costs none of the others.
+    pub fn from_stored(stored: &Value) -> Self {
+        let all = |name: &str| stored[name].as_array().into_iter().flatten();
+        Self {
+            version: VERSION,
+            profile: stored["profile"].as_str().unwrap_or_default().to_owned(),
+            show_titles: stored["showTitles"] == true,
+            sites: all("sites").filter_map(|rule| SiteRule::deserialize(rule).ok()).collect(),
+            never: all("never").filter_map(|pattern| Some(pattern.as_str()?.to_owned())).collect(),
+        }
+    }
+
     pub fn profile_name(&self) -> Option<&str> {
         Some(&*self.profile).filter(|name| !name.is_empty())
     }
@@ -130,11 +143,18 @@ mod tests {
 
     #[test]
     fn the_first_format_opens_whole() {
-        let settings: Settings = serde_json::from_str(FIRST).unwrap();
+        let settings = Settings::from_stored(&FIRST.parse().unwrap());
         let shop = Site::of("https://shop.example").unwrap();
         assert_eq!((settings.remembered(&shop, 1999.0), settings.remembered(&shop, 2000.0)), (Some(Level::Act), None));
         assert!(settings.bars(&Site::of("https://www.bank.example").unwrap()) && settings.show_titles);
         assert_eq!(settings.profile_name(), Some("Work"));
+    }
+
+    #[test]
+    fn a_rule_that_cannot_be_read_costs_no_other() {
+        let stored = FIRST.replace(r#""sites":["#, r#""sites":[{"site":"https://a.example","level":"other"},"#);
+        assert_eq!(Settings::from_stored(&stored.parse().unwrap()), serde_json::from_str(FIRST).unwrap());
+        assert_eq!(Settings::from_stored(&Value::Null), Settings::default());
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Finds the browser profiles that run, and keeps a link to each.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use futures::future::{BoxFuture, join_all};
 use tabhand_installer::{Home, doctor};
@@ -31,6 +31,23 @@ pub enum Wanted {
     Profile(String),
 }
 
+/// The browser that the agent last used.
+#[derive(Clone)]
+struct Last {
+    run: String,
+    profile: String,
+    lost_at: Option<SystemTime>,
+}
+
+impl Last {
+    /// Whether it is only away, and `link` is another profile that ran beside it. A call that was meant for the one
+    /// must not land in the other, where the person has other logins.
+    fn rules_out(&self, link: &Link) -> bool {
+        let away = self.lost_at.and_then(|lost_at| lost_at.elapsed().ok()).filter(|away| *away < RECONNECTING);
+        away.is_some_and(|away| link.profile() != self.profile && socket::is_older(&link.entry, away))
+    }
+}
+
 pub struct Browsers {
     home: Home,
     setup: Setup,
@@ -38,19 +55,20 @@ pub struct Browsers {
     pinned: Option<String>,
     /// Where the relay of the agent's launched browser listens.
     channel: OnceLock<String>,
-    /// The run that the agent last used.
-    last: Mutex<Option<String>>,
+    last: Mutex<Option<Last>>,
     hello: OnceLock<Hello>,
     links: Mutex<Vec<Arc<Link>>>,
     /// Held while connecting, so that no relay is joined twice.
     scanning: tokio::sync::Mutex<()>,
+    /// Held while the person is asked to choose a profile, so that one answer serves the calls that wait.
+    pub choosing: tokio::sync::Mutex<()>,
     names: Mutex<Names>,
 }
 
 impl Browsers {
     pub fn new(home: Home, setup: Setup, pinned: Option<String>) -> Arc<Self> {
-        let (channel, last, hello, links, scanning, names) = Default::default();
-        Arc::new(Self { home, setup, pinned, channel, last, hello, links, scanning, names })
+        let (channel, last, hello, links, scanning, choosing, names) = Default::default();
+        Arc::new(Self { home, setup, pinned, channel, last, hello, links, scanning, choosing, names })
     }
 
     /// Says who the agent is. The first call decides.
@@ -74,7 +92,16 @@ impl Browsers {
     }
 
     pub fn stay_with(&self, link: &Link) {
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(link.browser.run.clone());
+        let last = Last { run: link.browser.run.clone(), profile: link.profile(), lost_at: None };
+        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(last);
+    }
+
+    /// Also notes when it was first missed.
+    fn last(&self) -> Option<Last> {
+        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = last.as_mut()?;
+        last.lost_at = (!self.is_running(&last.run)).then(|| last.lost_at.unwrap_or_else(SystemTime::now));
+        Some(last.clone())
     }
 
     pub fn any_link(&self) -> Option<Arc<Link>> {
@@ -98,7 +125,8 @@ impl Browsers {
     /// The browsers that a call could go to. There is at least one.
     pub async fn reach(self: &Arc<Self>, wanted: &Wanted) -> Result<Vec<Arc<Link>>, Failure> {
         let deadline = Instant::now() + PATIENCE;
-        let last = self.last.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let last = self.last().map(|last| last.run);
+        let is_beside = |link: &Arc<Link>| self.last().is_some_and(|last| last.rules_out(link));
         let is_usable = |link: &Arc<Link>| {
             // A launched browser is for the agents that asked for it, and they get no other.
             link.browser.launched == self.channel.get().is_some()
@@ -106,14 +134,15 @@ impl Browsers {
                     || self.pinned.as_ref().is_none_or(|name| is_profile_named(&link.profile(), name)))
         };
         let fits = |link: &Arc<Link>| match wanted {
-            Wanted::Any => is_usable(link),
+            Wanted::Any => is_usable(link) && !is_beside(link),
             Wanted::Run(run) => link.browser.run == *run,
             Wanted::Profile(name) => is_usable(link) && is_profile_named(&link.profile(), name),
         };
         let settled = || {
             let is_settled =
                 |link: &Arc<Link>| matches!(wanted, Wanted::Run(_)) || last.as_ref() == Some(&link.browser.run);
-            self.links().iter().find(|link| fits(link) && is_settled(link)).map(|link| vec![link.clone()])
+            let links = self.links().clone();
+            links.into_iter().find(|link| is_settled(link) && fits(link)).map(|link| vec![link])
         };
         if let Some(link) = settled() {
             return Ok(link);
@@ -131,6 +160,16 @@ impl Browsers {
             let (late, any_usable) = (Instant::now() >= deadline, links.iter().any(is_usable));
             match (wanted, trouble, &self.pinned) {
                 _ if !fitting.is_empty() => return Ok(fitting),
+                (Wanted::Any | Wanted::Run(_), ..)
+                    if late && any_usable && links.iter().filter(|link| is_usable(link)).all(is_beside) =>
+                {
+                    let diagnosis = format!(
+                        "The profile that you worked in has lost its link. Try again in half a minute. To go on in {} \
+                         instead, pass that as `profile` to browser_request_tab.",
+                        names(&mut links.iter().filter(|link| is_usable(link)))
+                    );
+                    return Err(Failure::NotConnected { diagnosis });
+                }
                 (Wanted::Run(_), ..) if late && any_usable => return Err(Failure::NoSuchTab),
                 (Wanted::Profile(_), ..) if any_usable => {
                     let names = names(&mut links.iter().filter(|link| is_usable(link)));
@@ -181,6 +220,7 @@ impl Browsers {
                     Err(LinkError::Silent) => trouble = Some(broken(Fault::SILENT, "")),
                 }
             }
+            self.last();
             trouble
         })
     }

@@ -50,7 +50,8 @@ impl Server {
         let (id, next_ref) = self.browsers.names().begin_call(run);
         let limits = self.config.limits();
         let next_entry = self.browsers.names().next_entry;
-        let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, files };
+        let had_tab = self.browsers.names().has_tabs();
+        let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, had_tab, files };
         let reply = context.ct.run_until_cancelled(exchange(&link, request, Some(context))).await;
         let reply = reply.unwrap_or(Err(Failure::Cancelled));
         self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));

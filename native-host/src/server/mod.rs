@@ -85,8 +85,17 @@ pub async fn run(home: Home, config: Config) -> Result<(), Error> {
         return http::run(common, port).await;
     }
     let server = Arc::new(Server::new(&common, None));
-    let ended = match server.clone().serve((stdin::mended(), tokio::io::stdout())).await {
-        Ok(session) => session.waiting().await.map(drop).map_err(io::Error::from).map_err(Error::io("serve")),
+    let (input, client_gone) = stdin::mended();
+    let ended = match server.clone().serve((input, tokio::io::stdout())).await {
+        Ok(session) => tokio::select! {
+            ended = session.waiting() => ended.map(drop).map_err(io::Error::from).map_err(Error::io("serve")),
+            // `rmcp` would let the calls in flight go on for five more seconds.
+            () = client_gone => {
+                tracing::info!("the client is gone");
+                server.browsers.hang_up();
+                Ok(())
+            }
+        },
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Error::Session(error.to_string())),
     };

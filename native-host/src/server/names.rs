@@ -32,6 +32,10 @@ impl Names {
         format!("t{}", index + 1)
     }
 
+    pub fn has_tabs(&self) -> bool {
+        !self.tabs.is_empty()
+    }
+
     pub fn renumber(&mut self, run: &str, old: TabId, new: TabId) {
         self.tabs.iter_mut().filter(|known| (known.0.as_str(), known.1) == (run, old)).for_each(|known| known.1 = new);
     }

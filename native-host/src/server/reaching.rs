@@ -1,6 +1,7 @@
 //! Gets a call its browser: the one that Tabhand launches, the only one that is connected, or the person's choice.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::join_all;
 use futures::stream::{FuturesUnordered, StreamExt};
@@ -9,6 +10,7 @@ use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
 use tabhand_protocol::args::{Tabs, TabsAction};
 use tabhand_protocol::{Choosing, Failure, FromWorker, Operation, Request, Step, ToWorker};
+use tokio::time::timeout;
 
 use super::Server;
 use super::browsers::Wanted;
@@ -28,6 +30,12 @@ impl Server {
         }
         let mut links = self.browsers.reach(wanted).await?;
         let step = steps.iter().find(|step| !needs_no_tab(&step.operation));
+        let mut choosing = None;
+        if step.is_some() && links.len() > 1 {
+            let patience = Duration::from_millis(self.config.limits().consent.into());
+            choosing = Some(timeout(patience, self.browsers.choosing.lock()).await.or(Err(Failure::ConsentPending))?);
+            links = self.browsers.reach(wanted).await?;
+        }
         if let Some(step) = step.or(steps.first()).filter(|_| links.len() > 1) {
             let answers = join_all(links.iter().map(|link| self.choose(link, step, Choosing::Silently))).await;
             let ready = links.iter().zip(answers).filter(|(_, answer)| answer.is_ok());
@@ -46,6 +54,7 @@ impl Server {
         if step.is_some() {
             self.browsers.stay_with(&link);
         }
+        drop(choosing);
         Ok(link)
     }
 
@@ -85,7 +94,7 @@ impl Server {
                 }
             }
         };
-        let answer = tokio::time::timeout(std::time::Duration::from_millis(patience), answer).await;
+        let answer = timeout(Duration::from_millis(patience), answer).await;
         answer.ok().flatten().ok_or(Failure::LinkLost)?.map(drop)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::time::Duration;
 
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde::de::IgnoredAny;
@@ -11,10 +12,32 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufRead
 /// JSON that is no message, which `rmcp` answers with an error.
 const INVALID: &[u8] = b"{}\n";
 
-pub fn mended() -> impl AsyncRead + Send + Unpin + 'static {
+/// The lines, and what ends once the client is gone. One that has only closed its input still gets its answers.
+pub fn mended() -> (impl AsyncRead + Send + Unpin + 'static, impl Future<Output = ()>) {
     let (reader, writer) = tokio::io::duplex(1 << 16);
-    tokio::spawn(pass_on(writer));
-    reader
+    let passing = tokio::spawn(pass_on(writer));
+    let gone = async {
+        let _ = passing.await;
+        while is_output_read() {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    (reader, gone)
+}
+
+#[cfg(unix)]
+fn is_output_read() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut polled, Some(&Timespec::default())).is_err()
+        || !polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Windows tells only by failing a write.
+#[cfg(not(unix))]
+fn is_output_read() -> bool {
+    true
 }
 
 async fn pass_on(mut server: DuplexStream) -> io::Result<()> {

@@ -106,3 +106,29 @@ fn a_second_agent_may_look_at_a_tab_but_not_act_in_it() {
     second.call("click", json!({ "target": "#add" })).fails("tab-in-use");
     shared.tab.holds("clicks", 1);
 }
+
+#[test]
+fn stop_all_outlasts_a_restart() {
+    let (site, mut browser) = (Site::start(), Browser::start());
+    let (agent, url) = (browser.agent(), site.page("/", COUNTER));
+    let popup = Page::popup(&browser);
+    let asking = agent.begin("navigate", json!({ "url": url }));
+    browser.prompt().remember().allow();
+    asking.ok();
+    popup.push("Stop all");
+    popup.browser_has("(await chrome.storage.local.get('halted')).halted");
+    browser.restart();
+    let asking = agent.begin("navigate", json!({ "url": url }));
+    browser.prompt().allow();
+    asking.ok();
+    browser.agent().ok("navigate", json!({ "url": url }));
+}
+
+#[test]
+fn a_tab_that_closes_under_its_prompt_was_not_taken_back() {
+    let shared = Shared::new(Level::Look, COUNTER);
+    let asking = shared.begin("click", json!({ "target": "#add" }));
+    shared.browser.prompt();
+    shared.browser.tab("shop.test").close();
+    asking.reply().fails("tab-closed");
+}

@@ -23,6 +23,17 @@ fn the_person_chooses_among_profiles_unless_one_is_pinned() {
         agent.snapshot().has(heading);
     }
 
+    // One choice serves the calls that were made together.
+    let agent = first.agent();
+    let both = ["a.test", "b.test"]
+        .map(|host| agent.begin("tabs", json!({ "action": "new", "url": site.url_on(host, "/first") })));
+    second.prompt();
+    first.prompt().shows("Your others ask too").allow();
+    until("a tab to open", || first.has_tab("a.test") || first.has_tab("b.test"));
+    first.prompt().allow();
+    both.into_iter().for_each(|call| drop(call.ok()));
+    until("the other prompt to close", || !second.is_prompting());
+
     let agent = first.agent();
     let wrong = json!({ "reason": "To see", "profile": "Home" });
     assert_eq!(agent.call("request_tab", wrong.clone()).fails("invalid-argument").text.matches("Default-").count(), 2);

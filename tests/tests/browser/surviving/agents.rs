@@ -108,3 +108,42 @@ fn eight_agents_on_two_profiles_each_get_their_own_replies() {
         }
     });
 }
+
+#[test]
+fn an_agent_whose_profile_is_away_does_not_go_on_in_another() {
+    let (site, mut work) = (Site::start(), Browser::start());
+    let leisure = Browser::options().home(&work.home).start();
+    remember(&work, &site, "Work");
+    remember(&leisure, &site, "Leisure");
+    let url = site.page("/", COUNTER);
+    work.open(&url);
+    let agent = Agent::options().flags("--snapshot-mode none").start(&work.home);
+    let name = agent.ok("request_tab", json!({ "reason": "To count", "match": "shop.test", "profile": "Work" })).tab();
+
+    work.kill();
+    agent.call("navigate", json!({ "url": url })).fails("not-connected").has("\"Leisure\"");
+    agent.call("snapshot", json!({ "tab": name })).fails("not-connected");
+    assert!(!leisure.has_tab("shop.test"));
+
+    // It was never given a ref, and its click must still not land in the person's tab on the remembered site.
+    work.restart();
+    let front = work.open(&url);
+    agent.call("click", json!({ "target": "button" })).fails("no-such-tab");
+    front.holds("out.value", "0");
+    agent.ok("navigate", json!({ "url": site.page("/again", "") }));
+    assert!(work.has_tab("/again"));
+}
+
+#[test]
+fn a_call_ends_with_its_client() {
+    // Killing the shell leaves the server with both of its pipes closed.
+    let agent = Agent::options().under(&["sh", "-c", r#""$0" "$@"; :"#]);
+    let Shared { agent, tab, browser, site: _site, .. } = Shared::within(Browser::start(), agent, Level::Act, BUTTONS);
+    let typing = agent.begin("type", json!({ "target": "input", "text": "A".repeat(2000), "slowly": true }));
+    tab.until("downs > 0");
+    drop(typing);
+    agent.kill();
+    until("the server to notice", || browser.home.logs().contains("the client is gone"));
+    until("the debugger to go", || !browser.is_attached("shop.test"));
+    tab.holds("downs < 2000", true);
+}
