@@ -91,6 +91,9 @@ pub fn blocking(policies: &Values, ids: &[&str]) -> Vec<&'static str> {
         setting(id, "installation_mode").is_some_and(|mode| mode == "blocked" || mode == "removed")
             || ["debugger", "nativeMessaging"].iter().any(|permission| has(&refused, permission))
     };
+    // Blocking by default also takes "Load unpacked" away, whatever exceptions there are.
+    let bars_unpacked = |by_default: bool| by_default && ids.len() == 1;
+    let default_mode = &get("ExtensionSettings")["*"]["installation_mode"];
     let rules = [
         (
             is("NativeMessagingUserLevelHosts", false),
@@ -100,8 +103,14 @@ pub fn blocking(policies: &Values, ids: &[&str]) -> Vec<&'static str> {
             blocks("NativeMessagingBlocklist", HOST_NAME) && !has(get("NativeMessagingAllowlist"), HOST_NAME),
             "NativeMessagingBlocklist blocks the native host",
         ),
-        (ids.iter().all(is_listed_out), "ExtensionInstallBlocklist blocks the extension"),
-        (ids.iter().all(is_set_out), "ExtensionSettings blocks the extension or a permission that it needs"),
+        (
+            ids.iter().all(is_listed_out) || bars_unpacked(has(get("ExtensionInstallBlocklist"), "*")),
+            "ExtensionInstallBlocklist blocks the extension",
+        ),
+        (
+            ids.iter().all(is_set_out) || bars_unpacked(default_mode == "blocked" || default_mode == "removed"),
+            "ExtensionSettings blocks the extension or a permission that it needs",
+        ),
         (
             ids.len() == 1 && *get("ExtensionDeveloperModeSettings") == 1,
             "ExtensionDeveloperModeSettings forbids unpacked extensions",
@@ -137,17 +146,23 @@ mod tests {
             (json!({ "NativeMessagingBlocklist": ["*"], "NativeMessagingAllowlist": [HOST_NAME] }), ""),
             (json!({ "ExtensionInstallBlocklist": ["other"] }), ""),
             (json!({ "ExtensionInstallBlocklist": ["*"] }), "ExtensionInstallBlocklist"),
-            (json!({ "ExtensionInstallBlocklist": ["*"], "ExtensionInstallForcelist": ["ours;https://a.test"] }), ""),
+            (
+                json!({ "ExtensionInstallBlocklist": ["*"], "ExtensionInstallAllowlist": ["ours"] }),
+                "ExtensionInstallBlocklist",
+            ),
             (json!({ "ExtensionSettings": { "*": { "blocked_permissions": ["debugger"] } } }), "ExtensionSettings"),
             (
                 json!({ "ExtensionSettings": { "*": { "installation_mode": "blocked" }, "ours": { "installation_mode": "allowed" } } }),
-                "",
+                "ExtensionSettings",
             ),
             (json!({ "ExtensionSettings": 3, "ExtensionDeveloperModeSettings": 1 }), "ExtensionDeveloperModeSettings"),
             (json!({ "DeveloperToolsAvailability": 2 }), "DeveloperToolsAvailability"),
         ] {
             assert_eq!(names(policies.as_object().unwrap()).concat(), expected, "{policies}");
         }
+        let forced =
+            json!({ "ExtensionInstallBlocklist": ["*"], "ExtensionInstallForcelist": ["store;https://a.test"] });
+        assert!(blocking(forced.as_object().unwrap(), &["ours", "store"]).is_empty());
     }
 
     #[test]
