@@ -4,7 +4,7 @@
 //! of a popup.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
@@ -129,7 +129,11 @@ fn wanted(popups: &BTreeMap<TabId, Popups>) -> Vec<Value> {
             }
             let own = popups.iter().filter(|(tab, popups)| popups.agent == *agent && tabs.contains(tab));
             for (_, Popups { hosts, earlier_tabs, .. }) in own.filter(|(_, popups)| !popups.hosts.is_empty()) {
-                let new = json!({ "excludedTabIds": earlier_tabs, "initiatorDomains": hosts, "resourceTypes": KINDS });
+                // A tab that another agent has opened meanwhile goes by that agent's lists.
+                let foreign =
+                    ledger.grants.iter().map(|grant| grant.tab).filter(|tab| ledger.grant(agent, *tab).is_none());
+                let excluded: BTreeSet<_> = earlier_tabs.iter().copied().chain(foreign).collect();
+                let new = json!({ "excludedTabIds": excluded, "initiatorDomains": hosts, "resourceTypes": KINDS });
                 rules.extend(rules_for(lists, &new));
             }
         }

@@ -68,3 +68,19 @@ fn each_agents_lists_hold_in_its_own_tab_and_outlive_the_worker() {
     until("the killed agent's list to be lifted", || reached(&its_tab) == [true, true]);
     assert_eq!(reached(&first.tab), [false, true]);
 }
+
+#[test]
+fn one_agents_lists_do_not_reach_the_tab_that_another_opens() {
+    let wide = Agent::options().flags("--allowed-origins shop.test:*;more.test:*");
+    let first = Shared::within(Browser::used(), wide, Level::Act, "<button>Go</button>");
+    let narrow = Agent::options().name("Narrow").flags("--allowed-origins shop.test:*").start(&first.browser.home);
+    let more = first.site.url_on("more.test", "/more");
+    let url = first.site.page("/narrow", &format!("<script>var tried = fetch('{more}').catch(() => {{}})</script>"));
+    let asking = narrow.begin("navigate", json!({ "url": url }));
+    let prompt = first.browser.prompt();
+    first.click("button");
+    prompt.allow();
+    asking.ok();
+    first.browser.tab("/narrow").eval("tried.then(() => 1)");
+    assert_eq!(first.site.hits("more.test"), 0);
+}
