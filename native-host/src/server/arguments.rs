@@ -23,9 +23,6 @@ pub struct Asked {
 
 /// The steps that a call asks for, and whether they are a batch.
 pub fn parse(name: &str, arguments: JsonObject, tools: &[&'static Tool]) -> Result<(Vec<Asked>, bool), Failure> {
-    if let Some((name, _)) = arguments.iter().find(|(_, value)| depth(value) > NESTING) {
-        return Err(Failure::argument(clip(name, 60), format!("nests more than {NESTING} levels deep")));
-    }
     let asked = parse_one(name, arguments, tools, "")?;
     let Operation::Batch(batch) = asked.operation else { return Ok((vec![asked], false)) };
     if !(1..=BATCH_STEPS).contains(&batch.steps.len()) {
@@ -45,6 +42,9 @@ pub fn parse(name: &str, arguments: JsonObject, tools: &[&'static Tool]) -> Resu
 fn parse_one(name: &str, arguments: JsonObject, tools: &[&'static Tool], path: &str) -> Result<Asked, Failure> {
     let tool = tools.iter().find(|tool| tool.name == name).ok_or_else(|| unknown_tool(name, tools))?;
     let mut arguments = conform(arguments.into(), &schema::of(tool).into(), path)?;
+    if let Some((name, _)) = arguments.as_object().into_iter().flatten().find(|(_, value)| depth(value) > NESTING) {
+        return Err(Failure::argument(name, format!("nests more than {NESTING} levels deep")));
+    }
     let tab = arguments.as_object_mut().and_then(|arguments| arguments.remove("tab"));
     let operation = serde_json::from_value(json!({ name: arguments }))
         .map_err(|error| Failure::argument("arguments", format!("cannot be read: {error}")))?;
@@ -172,7 +172,7 @@ mod tests {
         let input = (0..=NESTING).fold(json!(1), |inner, _| json!({ "a": inner }));
         refused(
             "browser_call_page_tool",
-            json!({ "name": "a", "input": input }),
+            json!({ "name": "a", "input": input.to_string() }),
             "`input` nests more than 100 levels deep.",
         );
     }

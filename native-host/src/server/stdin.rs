@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use tabhand_protocol::json;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
@@ -58,7 +59,22 @@ async fn pass_on(mut server: DuplexStream) -> io::Result<()> {
 fn mend(line: &[u8]) -> Cow<'_, [u8]> {
     let is_json = |text: &str| text.trim().is_empty() || serde_json::from_str::<IgnoredAny>(text).is_ok();
     match str::from_utf8(line).map(|text| text.trim_start_matches('\u{feff}')) {
-        Ok(text) if is_json(text) => json::mend_surrogates(text).map_or(line.into(), |text| text.into_bytes().into()),
+        Ok(text) if is_json(text) => {
+            let mended = json::mend_surrogates(text);
+            too_deep(mended.as_deref().unwrap_or(text)).or(mended).map_or(line.into(), |text| text.into_bytes().into())
+        }
         _ => INVALID.into(),
     }
+}
+
+/// For JSON that nests deeper than `rmcp` can read, a request that it refuses under the same id.
+fn too_deep(text: &str) -> Option<String> {
+    #[derive(Default, serde::Deserialize)]
+    struct Addressed {
+        id: Value,
+    }
+    text.matches(['[', '{']).nth(json::NESTING)?;
+    serde_json::from_str::<Value>(text).err()?;
+    let Addressed { id } = serde_json::from_str(text).unwrap_or_default();
+    Some(format!("{}\n", serde_json::json!({ "jsonrpc": "2.0", "id": id, "method": "the request nests too deeply" })))
 }

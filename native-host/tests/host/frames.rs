@@ -57,6 +57,12 @@ fn a_bad_line_from_the_client_gets_an_error_and_the_session_goes_on() {
     send(br#"{"jsonrpc":"2.0","id":3,"method":"unknown"}"#);
     assert_eq!(next()["error"]["code"], -32601);
 
+    let deep =
+        format!(r#"{{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{}{}}}"#, "[".repeat(200), "]".repeat(200));
+    send(deep.as_bytes());
+    let refusal = next();
+    assert!(refusal["id"] == 9 && refusal["error"].to_string().contains("nests too deeply"), "{refusal}");
+
     let typing = |text: &str| {
         let params = format!(r#"{{"name":"browser_type","arguments":{{"target":"input","text":"{text}"}}}}"#);
         format!(r#"{{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{params}}}"#)
