@@ -64,11 +64,9 @@ impl<'a> Jar<'a> {
         profile::is_launched() || self.sites.iter().any(|site| is_for(cookie, site, &self.top))
     }
 
-    /// The domains of the shared cookies that setting `new` would replace.
+    /// The domains of the shared cookies that setting `new` could replace. A path has too many spellings to go by.
     pub async fn shared_under(&self, new: &[&Cookie]) -> Result<Vec<String>> {
-        let is_replaced = |old: &Cookie| {
-            new.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))
-        };
+        let is_replaced = |old: &Cookie| new.iter().any(|new| (&new.name, &new.domain) == (&old.name, &old.domain));
         let replaced = self.cookies().await?.into_iter().filter(|old| is_shared(old) && is_replaced(old));
         let mut domains: Vec<_> = replaced.map(|old| old.domain.trim_start_matches('.').to_owned()).collect();
         domains.dedup();

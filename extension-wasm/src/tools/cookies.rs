@@ -54,7 +54,7 @@ pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome>
         name: request.name.clone(),
         value: request.value.clone(),
         domain: domain.ok_or_else(|| Failure::argument("domain", "is required on a page that has no host"))?,
-        path: request.path.clone().unwrap_or("/".into()),
+        path: request.path.clone().filter(|path| !path.is_empty()).unwrap_or("/".into()),
         expires: request.expires.unwrap_or(-1.0),
         http_only: request.http_only == Some(true),
         secure: request.secure.unwrap_or(is_partitioned || request.same_site == Some(SameSite::None)),

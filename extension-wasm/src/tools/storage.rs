@@ -133,16 +133,16 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
 
     let sites = listed(&jar.sites);
     let shared = jar.shared_under(&cookies).await?;
-    let others = if shared.is_empty() {
-        String::new()
-    } else {
-        format!(", and perhaps on every site under {}", listed(&shared))
-    };
+    let others =
+        if shared.is_empty() { String::new() } else { format!(", and on every site under {}", listed(&shared)) };
     let what = format!(
-        "Replace the cookies and local storage of {sites} with those in a file. This signs you out there{others}."
+        "Replace the cookies and local storage of {sites} with those in a file. This may sign you out there{others}."
     );
     consent::confirm(tab, what).await?;
-    jar.empty().await?;
+    let (_, mut kept) = jar.empty().await?;
+    kept.retain(|old| {
+        !cookies.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))
+    });
     for cookie in &cookies {
         match jar.set(cookie).await {
             Err(Failure::Browser { .. }) => {}
@@ -162,5 +162,5 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
         local_items(tab, site, Change { clear: true, set, remove: None }).await?;
     }
     let databases = state.origins.iter().map(|stored| stored.databases.len()).sum();
-    stored(Stored::Restored { cookies: cookies.len() - refused.len(), items, skipped, refused, databases })
+    stored(Stored::Restored { cookies: cookies.len() - refused.len(), items, skipped, refused, kept, databases })
 }

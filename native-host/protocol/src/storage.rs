@@ -85,6 +85,8 @@ pub enum Stored {
         items: usize,
         skipped: Vec<String>,
         refused: Vec<String>,
+        /// The shared cookies that the file does not name.
+        kept: Vec<Cookie>,
         databases: usize,
     },
 }

@@ -64,13 +64,7 @@ impl Wording<'_> {
                     }
                     _ => format!("Deleted {}.", counted(cookies, "cookie")),
                 };
-                if kept.is_empty() {
-                    return Ok(deleted);
-                }
-                let kept = some(kept.into_iter().map(|cookie| format!("{} ({})", cookie.name, cookie.domain)));
-                format!(
-                    "{deleted} Kept {kept}, which other hosts share. browser_cookie_delete asks the person for those."
-                )
+                [deleted].into_iter().chain(still_there(kept)).collect::<Vec<_>>().join(" ")
             }
             (Stored::Items(items), LocalGet(_) | SessionGet(_)) => {
                 let Item { name, value } = items.into_iter().next().unwrap_or_default();
@@ -101,7 +95,7 @@ impl Wording<'_> {
                     "Saved {cookies} and the localStorage of {sites} to {path}. Whoever has that file is signed in."
                 )
             }
-            (Stored::Restored { cookies, items, skipped, refused, databases }, _) => {
+            (Stored::Restored { cookies, items, skipped, refused, kept, databases }, _) => {
                 let said = [
                     Some(format!(
                         "Restored {} and {}. Reload the page for it to notice.",
@@ -116,6 +110,7 @@ impl Wording<'_> {
                             some(refused)
                         )
                     }),
+                    still_there(kept),
                     (databases > 0)
                         .then(|| format!("Skipped {}: IndexedDB is not restored.", counted(databases, "database"))),
                 ];
@@ -123,4 +118,11 @@ impl Wording<'_> {
             }
         })
     }
+}
+
+fn still_there(kept: Vec<Cookie>) -> Option<String> {
+    let kept: Vec<_> = kept.into_iter().map(|cookie| format!("{} ({})", cookie.name, cookie.domain)).collect();
+    (!kept.is_empty()).then(|| {
+        format!("Kept {}, which other hosts share. browser_cookie_delete asks the person for those.", some(kept))
+    })
 }

@@ -36,7 +36,7 @@ impl Seed {
             ..Request::default()
         };
         for result in super::call::exchange(&link.0, request, None).await.map_err(failed)?.results {
-            if let Outcome::Stored(Stored::Restored { cookies, items, skipped, refused, databases }) =
+            if let Outcome::Stored(Stored::Restored { cookies, items, skipped, refused, databases, .. }) =
                 result.map_err(failed)?
             {
                 tracing::info!(cookies, items, "applied --storage-state");

@@ -155,13 +155,15 @@ fn a_domains_cookie_is_shared_even_on_the_domains_own_host() {
     let neighbour = s.browser.open(&s.site.url_on("mail.shop.test", "/"));
     neighbour.eval("document.cookie = 'login=1; Domain=shop.test'");
     confirmed(&s, "cookie_clear", json!({})).has("Deleted 0 cookies").has("Kept \"login");
+    s.write("empty.json", r#"{"cookies":[],"origins":[]}"#);
+    confirmed(&s, "set_storage_state", json!({ "filename": "empty.json" })).has("Kept \"login");
     s.write(
         "state.json",
         r#"{"cookies":[{"name":"login","value":"2","domain":".shop.test","path":"/"}],"origins":[]}"#,
     );
     for (tool, arguments) in [
         ("cookie_delete", json!({ "name": "login" })),
-        ("cookie_set", json!({ "name": "login", "value": "2", "domain": ".shop.test" })),
+        ("cookie_set", json!({ "name": "login", "value": "2", "domain": ".shop.test", "path": "" })),
         ("set_storage_state", json!({ "filename": "state.json" })),
     ] {
         let asking = s.begin(tool, arguments);
