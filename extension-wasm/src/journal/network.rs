@@ -30,7 +30,7 @@ pub struct Entry {
     /// In seconds of the browser's own clock: when it began, and when its response's headers were in.
     pub began: f64,
     pub answered: Option<f64>,
-    /// Whether the headers as they were on the wire have come, for the request and for the response.
+    /// Whether the headers as they were on the wire have come or never will, for the request and for the response.
     pub has_raw: [bool; 2],
     /// What the browser tells or holds under its id from now on is not for this entry: it was redirected, perhaps
     /// out of the grant, or went on during a pause.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value;
-use tabhand_protocol::{Body, Exchange, Headers, Level, RequestLine, StreamMessage, Timing, clip};
+use tabhand_protocol::{Body, Exchange, Headers, Level, RequestLine, StreamMessage, Timing, clip, header};
 use wasm_bindgen::JsValue;
 
 use super::{Entry, Journal, witnesses};
@@ -201,6 +201,11 @@ impl Journal {
 
     /// Takes in an event of a request that has begun. Gives its number if its bodies are now worth copying.
     fn follow(&mut self, name: &str, traffic: &Traffic, may_see: impl Fn(&Site) -> bool) -> Option<u64> {
+        let unseen = name.ends_with("ExtraInfo").then(|| self.latest(&traffic.request_id)).flatten();
+        if let Some(entry) = unseen.filter(|entry| !may_see(&entry.site)) {
+            entry.has_raw = [true; 2];
+            return None;
+        }
         match name {
             "requestWillBeSentExtraInfo" => self.wire_request(&traffic.request_id, listed(&traffic.headers)),
             "responseReceivedExtraInfo" => self.wire_response(&traffic.request_id, listed(&traffic.headers)),
@@ -231,6 +236,10 @@ impl Journal {
             "requestWillBeSent" => {
                 entry.take_response(redirect?, traffic.timestamp);
                 (entry.exchange.response_body, entry.is_closed) = (Body::None, true);
+                // The browser's own redirect, such as to https, was never on the wire.
+                if header(&entry.exchange.response_headers, "non-authoritative-reason").is_some() {
+                    entry.has_raw = [true; 2];
+                }
                 entry.end(traffic.timestamp);
             }
             "requestServedFromCache" => entry.exchange.line.source = Some("cache".into()),
