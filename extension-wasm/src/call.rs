@@ -61,9 +61,7 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     crate::watchdog::note_call();
-    if choosing.is_none() && !agent.has_called.replace(true) {
-        agent.is_adrift.set(had_tab);
-    }
+    agent.is_adrift.set(agent.is_adrift.get() || (had_tab && !agent.had_tab_here.get()));
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());
@@ -253,6 +251,7 @@ impl Call {
         self.agent.current.set(Some(tab));
         self.agent.allowed_late.set(None);
         self.agent.is_adrift.set(false);
+        self.agent.had_tab_here.set(true);
         self.agent.has_lost_its_tab.set(false);
     }
 

@@ -149,7 +149,7 @@ pub struct Request {
     pub next_ref: u64,
     /// The lowest number that a new request or console message may have.
     pub next_entry: u64,
-    /// The agent has been told of a tab, in whichever browser.
+    /// The agent has worked in a tab, in whichever browser.
     #[serde(default)]
     pub had_tab: bool,
     /// The files that the steps name, as the server's file guard resolved them.

@@ -36,6 +36,8 @@ pub enum Wanted {
 struct Last {
     run: String,
     profile: String,
+    /// The profiles that were connected at the time.
+    among: Vec<String>,
     lost_at: Option<SystemTime>,
 }
 
@@ -44,7 +46,13 @@ impl Last {
     /// must not land in the other, where the person has other logins.
     fn rules_out(&self, link: &Link) -> bool {
         let away = self.lost_at.and_then(|lost_at| lost_at.elapsed().ok()).filter(|away| *away < RECONNECTING);
-        away.is_some_and(|away| link.profile() != self.profile && socket::is_older(&link.entry, away))
+        let ran_beside = |away| self.among.contains(&link.profile()) || socket::is_older(&link.entry, away);
+        link.profile() != self.profile && away.is_some_and(ran_beside)
+    }
+
+    /// Whether `link` is it, or the same profile after a restart.
+    fn is(&self, link: &Link) -> bool {
+        link.browser.run == self.run || (self.lost_at.is_some() && link.profile() == self.profile)
     }
 }
 
@@ -92,7 +100,8 @@ impl Browsers {
     }
 
     pub fn stay_with(&self, link: &Link) {
-        let last = Last { run: link.browser.run.clone(), profile: link.profile(), lost_at: None };
+        let among = self.links().iter().map(|link| link.profile()).collect();
+        let last = Last { run: link.browser.run.clone(), profile: link.profile(), among, lost_at: None };
         *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(last);
     }
 
@@ -140,7 +149,7 @@ impl Browsers {
         };
         let settled = || {
             let is_settled =
-                |link: &Arc<Link>| matches!(wanted, Wanted::Run(_)) || last.as_ref() == Some(&link.browser.run);
+                |link: &Arc<Link>| matches!(wanted, Wanted::Run(_)) || self.last().is_some_and(|last| last.is(link));
             let links = self.links().clone();
             links.into_iter().find(|link| is_settled(link) && fits(link)).map(|link| vec![link])
         };

@@ -50,12 +50,13 @@ impl Server {
         let (id, next_ref) = self.browsers.names().begin_call(run);
         let limits = self.config.limits();
         let next_entry = self.browsers.names().next_entry;
-        let had_tab = self.browsers.names().has_tabs();
+        let had_tab = self.browsers.names().had_tab;
         let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, had_tab, files };
         let reply = context.ct.run_until_cancelled(exchange(&link, request, Some(context))).await;
         let reply = reply.unwrap_or(Err(Failure::Cancelled));
         self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
         self.browsers.names().note_entries(reply.as_ref().map_or(0, |reply| reply.next_entry));
+        self.browsers.names().had_tab |= reply.as_ref().is_ok_and(|reply| reply.page.is_some());
         for event in reply.iter().flat_map(|reply| &reply.events) {
             if let tabhand_protocol::Event::TabRenumbered { old, new } = *event {
                 self.browsers.names().renumber(run, old, new);

@@ -17,6 +17,8 @@ pub struct Names {
     last_ref: u64,
     /// The lowest number for a new request or console message, so that a restarted worker does not begin again.
     pub next_entry: u64,
+    /// A reply has been about a tab.
+    pub had_tab: bool,
     last_call: CallId,
     /// The run and first ref of each call in flight.
     calls: HashMap<CallId, (String, u64)>,
@@ -30,10 +32,6 @@ impl Names {
             self.tabs.len() - 1
         });
         format!("t{}", index + 1)
-    }
-
-    pub fn has_tabs(&self) -> bool {
-        !self.tabs.is_empty()
     }
 
     pub fn renumber(&mut self, run: &str, old: TabId, new: TabId) {

@@ -112,7 +112,7 @@ fn eight_agents_on_two_profiles_each_get_their_own_replies() {
 #[test]
 fn an_agent_whose_profile_is_away_does_not_go_on_in_another() {
     let (site, mut work) = (Site::start(), Browser::start());
-    let leisure = Browser::options().home(&work.home).start();
+    let mut leisure = Browser::options().home(&work.home).start();
     remember(&work, &site, "Work");
     remember(&leisure, &site, "Leisure");
     let url = site.page("/", COUNTER);
@@ -121,6 +121,7 @@ fn an_agent_whose_profile_is_away_does_not_go_on_in_another() {
     let name = agent.ok("request_tab", json!({ "reason": "To count", "match": "shop.test", "profile": "Work" })).tab();
 
     work.kill();
+    leisure.restart();
     agent.call("navigate", json!({ "url": url })).fails("not-connected").has("\"Leisure\"");
     agent.call("snapshot", json!({ "tab": name })).fails("not-connected");
     assert!(!leisure.has_tab("shop.test"));
