@@ -32,9 +32,8 @@ pub struct Agent {
     pub current: Cell<Option<TabId>>,
     /// A tab that the person allowed after the call that asked had stopped waiting.
     pub allowed_late: Cell<Option<TabId>>,
+    /// It has worked in a tab since this worker met it.
     pub had_tab_here: Cell<bool>,
-    /// It has seen pages that this worker knows nothing of, and has had no tab here yet.
-    pub is_adrift: Cell<bool>,
     /// Its current tab was closed or taken back, and it has had no other since.
     pub has_lost_its_tab: Cell<bool>,
     pub closed_tabs: RefCell<Vec<TabId>>,

@@ -39,6 +39,7 @@ pub struct Call {
     began: (f64, u64),
     id: CallId,
     steps: Vec<Step>,
+    had_tab: bool,
     step: Cell<usize>,
     cancelled: Cell<bool>,
     /// Whether the present step has sent input.
@@ -61,11 +62,10 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     crate::watchdog::note_call();
-    agent.is_adrift.set(agent.is_adrift.get() || (had_tab && !agent.had_tab_here.get()));
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());
-    let call = Rc::new(Call { agent, limits, files, batch, began, id, steps, ..Call::default() });
+    let call = Rc::new(Call { agent, limits, files, batch, began, id, steps, had_tab, ..Call::default() });
     RUNNING.with_borrow_mut(|running| running.push(call.clone()));
     let link = call.agent.link.get();
     wasm_bindgen_futures::spawn_local(async move {
@@ -243,6 +243,11 @@ impl Call {
         })
     }
 
+    /// Whether the agent has worked in tabs that this worker knows nothing of, and in none here yet.
+    pub fn is_adrift(&self) -> bool {
+        self.had_tab && !self.agent.had_tab_here.get()
+    }
+
     /// Makes `tab` the one that the reply is about, and the agent's current one.
     pub fn set_tab(&self, tab: TabId) {
         if self.tab.replace(Some(tab)).is_some_and(|earlier| earlier != tab) {
@@ -250,7 +255,6 @@ impl Call {
         }
         self.agent.current.set(Some(tab));
         self.agent.allowed_late.set(None);
-        self.agent.is_adrift.set(false);
         self.agent.had_tab_here.set(true);
         self.agent.has_lost_its_tab.set(false);
     }

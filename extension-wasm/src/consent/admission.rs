@@ -27,7 +27,7 @@ pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
     let tab = match call.chosen_tab()? {
         Some(tab) => tab,
         // On a remembered site, an action that was meant for a lost tab would land in the person's own, unasked.
-        None if call.agent.is_adrift.get() && call.tool().effect != Effect::Reads => return Err(Failure::TabsLost),
+        None if call.is_adrift() && call.tool().effect != Effect::Reads => return Err(Failure::TabsLost),
         None => obtain(call, needed, None).await?,
     };
     require_present_site(call, tab, needed).await?;

@@ -40,6 +40,11 @@ impl Site {
         site.host().is_some_and(|host| !host.contains('*')).then_some(site)
     }
 
+    /// The site of an address that has a host, which a blank page and a file have not.
+    pub fn on_the_web(address: &str) -> Option<Self> {
+        Self::of(address).ok().filter(|site| site.host().is_some())
+    }
+
     pub fn host(&self) -> Option<String> {
         Some(Url::parse(&self.0).ok()?.host_str()?.trim_end_matches('.').to_owned())
     }

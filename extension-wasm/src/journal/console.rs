@@ -82,7 +82,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, method: &str, param
     let witnesses = Some(witnesses(attachment, &site)).filter(|witnesses| !witnesses.is_empty())?;
     let Heard { r#type, mut args, execution_context_id, timestamp, stack_trace, exception_details: thrown, entry } =
         chrome::from_js(params).ok()?;
-    let subject = Site::of(&entry.url).ok().filter(|site| site.host().is_some());
+    let subject = Site::on_the_web(&entry.url);
     let words = |text: String| Argument { value: text.into(), ..Argument::default() };
     let (kind, context, position) = match method {
         "Runtime.exceptionThrown" => {

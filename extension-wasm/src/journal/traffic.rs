@@ -73,7 +73,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, name: &str, params:
     if !is_open || traffic.document_u_r_l.starts_with("chrome") {
         return None;
     }
-    let sender = Site::of(&traffic.document_u_r_l).ok().filter(|site| site.host().is_some());
+    let sender = Site::on_the_web(&traffic.document_u_r_l);
     let sender = sender.or_else(|| state.site_of_frame(&traffic.frame_id)).or_else(|| state.author(session, None));
     for holding in witnesses(attachment, &site) {
         let entry = Entry {

@@ -105,7 +105,7 @@ pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
 pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }: &SetStorageState) -> Result<Outcome> {
     let mut jar = Jar::of(tab)?;
     let (holding, top) = (tab.holding(), tab.site()?);
-    let site_of = |stored: &OriginStorage| Site::of(&stored.origin).ok().filter(|site| site.host().is_some());
+    let site_of = |stored: &OriginStorage| Site::on_the_web(&stored.origin);
     for site in
         state.origins.iter().filter_map(site_of).filter(|site| profile::is_launched() || holding.may(Level::Full, site))
     {

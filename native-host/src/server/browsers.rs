@@ -229,6 +229,7 @@ impl Browsers {
                     Err(LinkError::Silent) => trouble = Some(broken(Fault::SILENT, "")),
                 }
             }
+            // A scan follows each loss of a link, so this dates the loss even if no call comes.
             self.last();
             trouble
         })
