@@ -88,9 +88,7 @@ async function importChosenFile() {
   if (!file) return;
   setText(find("#imported"), "");
   if (file.size > MAX_IMPORT_BYTES) throw new Error("That file is too large to be Tabhand’s settings.");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  setText(find("#imported"), await send("importSettings", { base64 }));
+  setText(find("#imported"), await send("importSettings", { text: await file.text() }));
 }
 
 offerLevels(level);

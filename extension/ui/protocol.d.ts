@@ -144,7 +144,7 @@ export interface Commands {
   /** The settings as the text of a JSON file. */
   exportSettings: [{}, string];
   /** A file's bytes in Base64; the worker decodes them. Merges, and answers with a sentence on what it took. */
-  importSettings: [{ base64: string }, string];
+  importSettings: [{ text: string }, string];
   /** Newest first, at most 5,000. */
   readLog: [{}, LogEntry[]];
   clearLog: [{}, null];

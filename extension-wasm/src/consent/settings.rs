@@ -46,8 +46,6 @@ pub enum SettingsError {
     NotASite(Quoted),
     #[error("The file is larger than 1 MB, so it is not a Tabhand settings file.")]
     TooLarge,
-    #[error("The file is not UTF-8 or UTF-16 text.")]
-    NotText,
     #[error("The file is not a Tabhand settings file: {0}.")]
     Unreadable(String),
     #[error("The file has format version {0}, from a newer Tabhand. Update Tabhand first.")]
@@ -104,18 +102,16 @@ impl Settings {
     }
 
     /// Merges a file's lists into these settings: all of it, or on an error none. Says what it took.
-    pub fn import(&mut self, bytes: &[u8]) -> Result<String, SettingsError> {
-        if bytes.len() > FILE_BYTES {
+    pub fn import(&mut self, text: &str) -> Result<String, SettingsError> {
+        if text.len() > FILE_BYTES {
             return Err(SettingsError::TooLarge);
         }
-        let text = tabhand_protocol::encoding::decode(bytes).ok().ok_or(SettingsError::NotText)?;
-        let unreadable = |error: &dyn std::fmt::Display| SettingsError::Unreadable(error.to_string());
-        let value: serde_json::Value =
-            jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| unreadable(&error))?;
+        let unreadable = |error: serde_json::Error| SettingsError::Unreadable(error.to_string());
+        let value: Value = serde_json::from_str(text).map_err(unreadable)?;
         if let Some(version) = value["version"].as_u64().filter(|version| *version > u64::from(VERSION)) {
             return Err(SettingsError::TooNew(version));
         }
-        let file = Self::deserialize(value).map_err(|error| unreadable(&error))?;
+        let file = Self::deserialize(value).map_err(unreadable)?;
         let mut merged = self.clone();
         file.sites.iter().try_for_each(|rule| merged.remember(rule.clone()))?;
         file.never.iter().try_for_each(|pattern| merged.bar(pattern))?;
@@ -158,17 +154,11 @@ mod tests {
     }
 
     #[test]
-    fn a_file_reads_the_same_however_it_was_saved() {
-        let edited = format!("\u{feff}// mine\r\n{}", FIRST.replace("\"]}", "\",],}").replace('\n', "\r\n"));
-        let units = || edited.encode_utf16();
-        let forms = [
-            edited.clone().into_bytes(),
-            units().flat_map(u16::to_le_bytes).collect(),
-            units().flat_map(u16::to_be_bytes).collect(),
-        ];
-        for bytes in forms {
+    fn the_first_exported_format_imports_whole() {
+        let exported = format!("{:#}\n", FIRST.parse::<Value>().unwrap());
+        for text in [exported.replace('\n', "\r\n"), exported] {
             let mut settings = Settings::default();
-            assert_eq!(settings.import(&bytes).unwrap(), "Imported 1 remembered site and 1 barred site.");
+            assert_eq!(settings.import(&text).unwrap(), "Imported 1 remembered site and 1 barred site.");
             assert_eq!(settings, serde_json::from_str(FIRST).unwrap());
         }
     }
@@ -176,7 +166,7 @@ mod tests {
     #[test]
     fn a_bad_file_changes_nothing() {
         let mut settings = Settings::default();
-        let mut error = |text: &str| settings.import(text.as_bytes()).unwrap_err().to_string();
+        let mut error = |text: &str| settings.import(text).unwrap_err().to_string();
         assert!(error(&FIRST.replace("bank.example", "chrome://x")).contains("\"chrome://x\" is not a site"));
         assert!(error(&FIRST.replace("\"version\":1", "\"version\":2")).contains("newer Tabhand"));
         assert!(error("{\n\"version\": }").contains("line 2"));

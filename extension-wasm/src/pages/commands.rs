@@ -1,6 +1,5 @@
 //! What the extension's pages can ask for.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabhand_protocol::{Level, TabId};
@@ -29,7 +28,7 @@ enum Command {
     SetProfile { name: String },
     SetShowTitles { on: bool },
     ExportSettings,
-    ImportSettings { base64: String },
+    ImportSettings { text: String },
     ReadLog,
     ClearLog,
     Reconnect,
@@ -56,10 +55,7 @@ pub async fn run(command: Value) -> Result<Value, AnswerError> {
         Command::SetProfile { name } => edit(|settings| settings.set_profile(&name)).await?,
         Command::SetShowTitles { on } => edit(|settings| settings.show_titles = on).await?,
         Command::ExportSettings => return Ok(consent::read(|ledger| format!("{:#}\n", json!(ledger.settings))).into()),
-        Command::ImportSettings { base64 } => {
-            let bytes = BASE64_STANDARD.decode(base64).map_err(|_| SettingsError::NotText)?;
-            return Ok(try_edit(|settings| settings.import(&bytes)).await?.into());
-        }
+        Command::ImportSettings { text } => return Ok(try_edit(|settings| settings.import(&text)).await?.into()),
         Command::ReadLog => return Ok(json!(activity::entries())),
         Command::ClearLog => activity::clear().await?,
         Command::Reconnect => link::connect(),

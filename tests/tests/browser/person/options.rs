@@ -62,7 +62,7 @@ fn remembered_sites_are_added_edited_exported_forgotten_and_imported() {
     let mut expired = settings["sites"][0].clone();
     (expired["site"], expired["expires"]) = (json!(site.url_on("old.test", "")), json!(1000));
     settings["sites"].as_array_mut().unwrap().push(expired);
-    import(&options, &first.write("settings.json", settings.to_string()));
+    import(&options, &first.write("settings.json", format!("\u{feff}{settings:#}").replace('\n', "\r\n")));
     options.shows("#sites tbody", &origin);
     options.shows("#never ul", "bank.test");
     let third = agent("Third");
