@@ -14,12 +14,13 @@ use crate::{lint, setup};
 /// Runs them all, so that one failure does not hide the next.
 pub fn all(test_arguments: &[&str]) -> Result<()> {
     let started = Instant::now();
+    let install_programs = setup::for_testing()?;
     setup::linters()?;
     setup::targets(&[[WASM].as_slice(), &lint::OTHER_SYSTEMS].concat())?;
 
     let mut results = vec![run_aside(cargo().args(["fmt", "--all", "--check"]))];
     thread::scope(|scope| {
-        let programs = scope.spawn(|| setup::for_testing().map(|()| scope.spawn(script_lints)));
+        let programs = scope.spawn(|| install_programs().map(|()| scope.spawn(script_lints)));
         results.push(lint::build());
         let scripts = joined(programs);
         eprintln!("Set up and built after {} s.", started.elapsed().as_secs());

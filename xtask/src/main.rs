@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up, checks, demonstrates, installs and packages Tabhand.
 
+mod apt;
 mod bench;
 mod checks;
 mod lint;

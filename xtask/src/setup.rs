@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::apt::Packages;
 use crate::locate::{self, on_path};
 use crate::run::{cargo, command, npm, output, run, run_aside, succeeds_within, workspace};
 use crate::toolchain::{WASM, cached_prefix, rustc_for};
@@ -21,13 +21,14 @@ const NO_BROWSER: &str = "Install Chromium, or set CHROME_PATH to a Chromium, Ch
 
 pub fn for_running() -> Result<()> {
     targets(&[WASM])?;
-    apt(&[(locate::chromium().is_none(), &["chromium"], NO_BROWSER)])
+    Packages::agree_on(&[(locate::chromium().is_none(), &["chromium"], NO_BROWSER)])?.install()
 }
 
-/// The programs that the tests and the script checkers need.
-pub fn for_testing() -> Result<()> {
+/// Agrees on the programs that the tests and the script checkers need. What it gives installs them, and asks nothing,
+/// so it can run beside a build.
+pub fn for_testing() -> Result<impl FnOnce() -> Result<()>> {
     let has_node = on_path("node").is_some() && output(npm().arg("--version")).is_some();
-    apt(&[
+    let packages = Packages::agree_on(&[
         (locate::chromium().is_none(), &["chromium"], NO_BROWSER),
         (
             cfg!(target_os = "linux") && on_path("Xvfb").is_none(),
@@ -36,7 +37,7 @@ pub fn for_testing() -> Result<()> {
         ),
         (!has_node, &["nodejs", "npm"], "Install Node.js 20 or later, with npm."),
     ])?;
-    node_modules(workspace(), "the script checkers and the tests' libraries")
+    Ok(|| packages.install().and_then(|()| node_modules(workspace(), "the script checkers and the tests' libraries")))
 }
 
 /// Installs a folder's npm packages, unless they were installed from this very lock file.
@@ -88,28 +89,4 @@ pub fn targets(targets: &[&str]) -> Result<()> {
         .args(targets.iter().map(|target| format!("rust-std-{target}={CONDA_RUST}"))))?;
     ensure!(targets.iter().all(is_there), "the toolchain in {} cannot build for {names}", prefix.display());
     Ok(())
-}
-
-/// Each need says whether it is unmet, the Debian packages that meet it, and what to do without them.
-fn apt(needs: &[(bool, &[&str], &str)]) -> Result<()> {
-    let unmet = || needs.iter().filter(|(is_unmet, ..)| *is_unmet);
-    let packages: Vec<_> = unmet().flat_map(|(_, packages, _)| packages.iter().copied()).collect();
-    let advice = unmet().map(|(.., advice)| *advice).collect::<Vec<_>>().join(" ");
-    if packages.is_empty() {
-        return Ok(());
-    }
-    ensure!(on_path("apt-get").is_some(), "{advice}");
-    eprintln!("Installing {} with apt-get.", packages.join(" and "));
-    // One source that cannot be reached fails the update, though the others may have the package.
-    if let Err(error) = run_aside(apt_get().arg("update")) {
-        eprintln!("{error:#}");
-    }
-    run_aside(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages)).context(advice)
-}
-
-fn apt_get() -> Command {
-    let is_root = output(command("id").arg("-u")).is_some_and(|user| user == "0");
-    let mut apt_get = command(if is_root { "env" } else { "sudo" });
-    apt_get.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
-    apt_get
 }
