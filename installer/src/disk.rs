@@ -41,7 +41,8 @@ pub fn append(path: &Path, content: &[u8]) -> io::Result<()> {
     })
 }
 
-fn beside(path: &Path, mut content: impl Read, mode: Mode) -> io::Result<NamedTempFile> {
+/// A new file with this content in the folder of `path`, under a name of its own.
+pub fn beside(path: &Path, mut content: impl Read, mode: Mode) -> io::Result<NamedTempFile> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();

@@ -106,7 +106,12 @@ impl Home {
         self.0.join("profiles")
     }
 
-    /// The lists of the files that may be evicted from output folders.
+    /// Where an agent that has no workspace saves its files. They are the person's, so uninstalling leaves them.
+    pub fn files(&self) -> PathBuf {
+        self.0.join("files")
+    }
+
+    /// The lists of the files that Tabhand wrote for agents.
     pub fn outputs(&self) -> PathBuf {
         self.0.join("outputs")
     }

@@ -38,7 +38,7 @@ impl Install {
     /// Also gives the places in which the host is now registered.
     pub fn run(self, home: &Home, machine: &Machine) -> Result<(Report, Vec<Place>), Error> {
         // Whatever can be refused is refused before the first write.
-        let places = self.places(machine, &Receipt::read(home, machine)?)?;
+        let places = self.places(machine, &Receipt::read(home)?)?;
         host::manifest(&home.program(), &[])?;
         let folder = home.extension();
         if !home.is_installed() && extension::is_foreign(&folder) {
@@ -46,7 +46,7 @@ impl Install {
         }
         let _alone = (!self.dry_run).then(|| receipt::lock(home)).transpose()?;
 
-        let before = Receipt::read(home, machine)?;
+        let before = Receipt::read(home)?;
         let mut run = Run { home, machine, writes: !self.dry_run, receipt: before.clone(), report: Report::default() };
         for id in self.extension_ids {
             if id != EXTENSION_ID && !run.receipt.extension_ids.contains(&id) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::clients::Edit;
-use crate::{BROWSERS, Error, Home, Machine, Place, disk, host, text};
+use crate::{Error, Home, Place, disk, text};
 
 const VERSION: u32 = 1;
 
@@ -32,28 +32,17 @@ impl Default for Receipt {
 }
 
 impl Receipt {
-    pub fn read(home: &Home, machine: &Machine) -> Result<Self, Error> {
+    pub fn read(home: &Home) -> Result<Self, Error> {
         let path = home.receipt();
         let damaged = |cause: String| Error::Receipt { path: path.clone(), cause };
         let Some(bytes) = text::read(&path).map_err(|error| damaged(error.to_string()))? else {
-            return Ok(Self::reconstruct(home, machine));
+            return Ok(Self::default());
         };
-        let (text, _) = text::decode(&bytes).unwrap_or_default();
-        let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
+        let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
         if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
             return Err(Error::NewerReceipt(path));
         }
         serde_json::from_value(value).map_err(|error| damaged(error.to_string()))
-    }
-
-    /// The first release kept no receipt. Its manifests show where it registered.
-    pub fn reconstruct(home: &Home, machine: &Machine) -> Self {
-        let is_ours = |place: &Place| {
-            place.hosts.iter().all(|registration| host::read_usable(home, machine, registration).is_ok())
-        };
-        let places = BROWSERS.iter().flat_map(|browser| browser.usual_place(machine).filter(is_ours));
-        // Browsers that read another's folder or key are not thereby present.
-        Self { places: places.filter(|place| place.data.is_dir()).collect(), ..Self::default() }
     }
 
     pub fn write(&self, home: &Home) -> Result<(), Error> {
@@ -77,7 +66,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 pub fn lock(home: &Home) -> Result<File, Error> {
     let path = if cfg!(windows) { home.lock() } else { home.root().into() };
     let locked = disk::create_private_folder(home.root()).and_then(|()| {
-        let file = File::options().read(true).append(cfg!(windows)).create(cfg!(windows)).open(&path)?;
+        let file = File::options().read(true).write(cfg!(windows)).create(cfg!(windows)).truncate(false).open(&path)?;
         let began = Instant::now();
         // Some network file systems have no locks, which is no reason not to install.
         while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {

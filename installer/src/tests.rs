@@ -44,7 +44,7 @@ fn each_system_is_left_as_it_was_found() {
         let (before, clients) = (tree(&machine.user), CLIENTS.iter().collect::<Vec<_>>());
         let report = install(&home, &machine, Choice::Present, &clients);
 
-        let places = Receipt::read(&home, &machine).unwrap().places;
+        let places = Receipt::read(&home).unwrap().places;
         assert_eq!(places.len(), 3, "{system:?}");
         let hosts: Vec<_> = places.iter().flat_map(|place| &place.hosts).collect();
         for registration in &hosts {
@@ -77,11 +77,13 @@ fn a_registration_that_another_home_took_over_stays() {
 }
 
 #[test]
-fn what_the_first_release_installed_without_a_receipt_is_removed() {
+fn a_lost_receipt_is_named_and_installing_again_mends_it() {
     let root = tempfile::tempdir().unwrap();
     let (home, machine) = user_of(root.path(), System::Linux, &["chromium", "opera"]);
     install(&home, &machine, Choice::Present, &[]);
     fs::remove_file(home.receipt()).unwrap();
+    assert!(uninstall(&home, &machine).notes.concat().contains("installed.json is missing"));
+    install(&home, &machine, Choice::Present, &[]);
     uninstall(&home, &machine);
     assert!(tree(&machine.user).iter().all(|path| !path.to_str().unwrap().contains("dev.tabhand")));
     assert!(!home.root().exists());
@@ -126,9 +128,9 @@ fn the_first_format_opens_whole() {
         "folders": ["/g"],
     });
     let root = tempfile::tempdir().unwrap();
-    let (home, machine) = user_of(root.path(), System::Linux, &[]);
+    let home = Home::at(root.path().into());
     disk::update(&home.receipt(), sample.to_string().as_bytes()).unwrap();
-    assert_eq!(serde_json::to_value(Receipt::read(&home, &machine).unwrap()).unwrap(), sample);
+    assert_eq!(serde_json::to_value(Receipt::read(&home).unwrap()).unwrap(), sample);
     disk::update(&home.receipt(), br#"{ "version": 2, "places": 0 }"#).unwrap();
-    assert!(matches!(Receipt::read(&home, &machine), Err(Error::NewerReceipt(_))));
+    assert!(matches!(Receipt::read(&home), Err(Error::NewerReceipt(_))));
 }

@@ -36,16 +36,14 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 
 /// `None` if the bytes are neither UTF-8 nor marked as UTF-16.
 pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
+    let (text, read_as, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let encoding = match read_as {
+        _ if read_as == encoding_rs::UTF_16LE => Encoding::Utf16Little,
+        _ if read_as == encoding_rs::UTF_16BE => Encoding::Utf16Big,
+        _ if text.len() < bytes.len() => Encoding::Utf8WithMark,
+        _ => Encoding::Utf8,
     };
-    Some(match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => (str::from_utf8(rest).ok()?.into(), Encoding::Utf8WithMark),
-        [0xff, 0xfe, rest @ ..] => (utf16(rest, u16::from_le_bytes)?, Encoding::Utf16Little),
-        [0xfe, 0xff, rest @ ..] => (utf16(rest, u16::from_be_bytes)?, Encoding::Utf16Big),
-        _ => (str::from_utf8(bytes).ok()?.into(), Encoding::Utf8),
-    })
+    (!is_malformed).then(|| (text.into_owned(), encoding))
 }
 
 pub fn encode(text: &str, encoding: Encoding) -> Vec<u8> {

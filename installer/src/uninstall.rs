@@ -25,8 +25,14 @@ impl Uninstall {
     pub fn run(self, home: &Home, machine: &Machine) -> Result<Report, Error> {
         let writes = !self.dry_run;
         let alone = (writes && home.root().is_dir()).then(|| receipt::lock(home)).transpose()?;
-        let mut receipt = Receipt::read(home, machine)?;
+        let mut receipt = Receipt::read(home)?;
         let mut run = Run { home, machine, writes, report: Report::default() };
+        if home.is_installed() && !home.receipt().exists() {
+            run.report.notes.push(format!(
+                "{} is missing, so what was written for browsers stays. To remove that too, install and uninstall again.",
+                home.receipt().display()
+            ));
+        }
 
         // What cannot be undone now stays on the receipt, for another try.
         let edited: Vec<_> =

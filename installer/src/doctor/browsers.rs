@@ -142,7 +142,7 @@ mod tests {
         update(&root.path().join("etc/opt/chrome/policies/managed/it.json"), policy).unwrap();
         for (name, state) in [("chrome", State::Broken), ("edge", State::Warning)] {
             crate::tests::install(&home, &machine, Choice::Named(vec![Browser::named(name).unwrap()]), &[]);
-            let checks = examine(&home, &machine, &Receipt::read(&home, &machine).unwrap(), false);
+            let checks = examine(&home, &machine, &Receipt::read(&home).unwrap(), false);
             let check = checks.iter().find(|check| check.link == Link::Policies).unwrap();
             assert_eq!((check.state, check.fault), (state, Some(Fault::POLICY)));
             assert!(check.detail.contains("In Chrome, NativeMessagingBlocklist"), "{}", check.detail);

@@ -79,9 +79,9 @@ impl Check {
 pub fn examine(home: &Home, machine: &Machine, relays: &Relays) -> Vec<Check> {
     let answers: Vec<_> = relays.iter().flatten().flatten().collect();
     let mut checks = Vec::new();
-    let receipt = Receipt::read(home, machine).unwrap_or_else(|error| {
+    let receipt = Receipt::read(home).unwrap_or_else(|error| {
         checks.push(Check::plain(Link::Manifest, State::Warning, error.to_string()));
-        Receipt::reconstruct(home, machine)
+        Receipt::default()
     });
     let installed = installed_version(&home.program());
     checks.push(match &installed {

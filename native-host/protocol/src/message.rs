@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Failure, Operation, Reply, Setup};
 
 /// The revision of these messages. Both sides must have the same one.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 
 /// The release that this side belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -111,9 +111,7 @@ pub struct Hello {
     pub name: String,
     pub folder: String,
     /// The address that the agent connects from, if it came over HTTP.
-    #[serde(default)]
     pub network: Option<String>,
-    #[serde(default)]
     pub setup: Setup,
 }
 
@@ -125,7 +123,6 @@ pub struct Welcome {
     /// When the person last used this browser, in milliseconds since the epoch.
     pub used_at: f64,
     /// Whether Tabhand made this profile.
-    #[serde(default)]
     pub launched: bool,
 }
 
@@ -150,7 +147,6 @@ pub struct Request {
     /// The lowest number that a new request or console message may have.
     pub next_entry: u64,
     /// The agent has worked in a tab, in whichever browser.
-    #[serde(default)]
     pub had_tab: bool,
     /// The files that the steps name, as the server's file guard resolved them.
     pub files: Vec<LocalFile>,

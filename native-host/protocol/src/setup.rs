@@ -7,7 +7,6 @@ use crate::args::{ConsoleLevel, Emulate, EmulateMedia, Position, Size};
 
 /// None of it can widen what the person allowed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Setup {
     pub origins: OriginLists,
     /// The scripts' sources.
@@ -35,7 +34,6 @@ pub enum SnapshotMode {
 
 /// What an agent's tabs emulate. The names and values are those of Playwright's context options.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct ContextOptions {
     pub device: Option<String>,
     /// Width and height.

@@ -18,6 +18,9 @@ use crate::Error;
 /// How long to wait for the person to load the extension.
 const PATIENCE: Duration = Duration::from_secs(600);
 
+/// An extension that reloads itself has done so by now.
+const RELOAD: Duration = Duration::from_secs(30);
+
 const POLL: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
@@ -161,15 +164,15 @@ fn manual_step(home: &Home, places: &[Place]) -> String {
 fn await_extension(home: &Home) -> Result<(), Error> {
     print("\nWaiting for the extension to connect. Ctrl+C stops waiting, and undoes nothing.")?;
     let started = Instant::now();
-    let mut has_asked_to_reload = false;
     while started.elapsed() < PATIENCE {
         let answers: Vec<_> = greet::relays(home).into_iter().flatten().flatten().collect();
         if let Some(answer) = answers.iter().find(|answer| answer.version == VERSION) {
             return print(format!("Connected: Tabhand {VERSION} runs in profile {:?}.", answer.profile));
         }
-        if let Some(old) = answers.first().filter(|_| !has_asked_to_reload && started.elapsed() > 15 * POLL) {
-            has_asked_to_reload = true;
-            print(format!("Version {} is still running. Reload Tabhand on the extensions page.", old.version))?;
+        // A store's copy, or one that was loaded from another folder, is not updated by installing.
+        if let Some(other) = answers.first().filter(|_| started.elapsed() > RELOAD) {
+            let (version, profile) = (&other.version, &other.profile);
+            return print(format!("Profile {profile:?} still runs version {version}. `tabhand doctor` tells why."));
         }
         thread::sleep(POLL);
     }

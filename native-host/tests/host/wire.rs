@@ -59,7 +59,7 @@ impl MockRelay {
         server.set_nonblocking(false).unwrap();
         server.set_read_timeout(READ_DEADLINE).unwrap();
         assert_eq!(read_json(&mut server)["hello"]["body"]["name"], "Test agent");
-        let body = json!({ "run": "run", "profile": "Mock", "used_at": 0 });
+        let body = json!({ "run": "run", "profile": "Mock", "used_at": 0, "launched": false });
         let welcome = json!({ "welcome": { "protocol": protocol, "version": version, "body": body } });
         write_frame(&mut server, &welcome.to_string());
         server
