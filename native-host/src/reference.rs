@@ -14,8 +14,8 @@ Generated from `native-host/protocol/src/tools.rs`. To rewrite it, run `UPDATE_D
 
 A `target` is a ref such as `e12`, or a CSS selector that matches one element. `element` only describes it. `tab` is a
 name such as `t1`, and defaults to the tab of the target's ref, then to the agent's last tab. `filename` writes the
-whole result to a file in the workspace. Groups other than the default are switched on with `--caps`, but for
-`launched`, which comes with a [launched profile](profiles.md).
+whole result to a file in the [workspace](profiles.md#files), and replaces only a file that Tabhand wrote. Groups other
+than the default are switched on with `--caps`, but for `launched`, which comes with a [launched profile](profiles.md).
 ";
 
 pub fn tool_reference() -> String {

@@ -1,8 +1,12 @@
 //! The values of `--secrets`: typed by their names, and never shown.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tabhand_protocol::{Operation, Reply};
 
@@ -12,22 +16,43 @@ const STUMP: usize = 4;
 /// The parts of a reply that are not text, or that would no longer work with a secret replaced.
 const VERBATIM: [&str; 5] = ["base64", "Base64", "frames", "State", "filename"];
 
+/// What is encoded by encodeURIComponent, a form, RFC 3986, encodeURI, and a browser in a query and in a path.
+static URL_ENCODINGS: [AsciiSet; 6] = [
+    all_but(b"-_.!~*'()"),
+    all_but(b"*-._"),
+    all_but(b"-._~"),
+    all_but(b"-_.!~*'();/?:@&=+$,#"),
+    all_but(b"!$%&()*+,-./:;=?@[\\]^_`{|}~"),
+    all_but(b"!$%&'()*+,-./:;=@[]_~"),
+];
+
+/// All but letters, digits and `kept`.
+const fn all_but(kept: &[u8]) -> AsciiSet {
+    match kept {
+        [] => NON_ALPHANUMERIC.add(b' '),
+        [first, rest @ ..] => all_but(rest).remove(*first),
+    }
+}
+
 #[derive(Default)]
 pub struct Secrets {
     named: Vec<(String, String)>,
-    /// Each spelling of each value, longest first, and what stands in for it.
+    /// Each spelling of each value, and what stands in for it.
     spellings: Vec<(String, String)>,
+    /// Finds the spellings, and then the stand-ins in the same order. `None` if there are no secrets.
+    finder: Option<AhoCorasick>,
 }
 
-/// Encodes all but letters, digits and `kept`.
-fn percent(value: &str, kept: &str, space: &str, upper: bool) -> String {
-    let encode = |byte: u8| match byte {
-        b' ' => space.to_owned(),
-        _ if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) => char::from(byte).to_string(),
-        _ if upper => format!("%{byte:02X}"),
-        _ => format!("%{byte:02x}"),
-    };
-    value.bytes().map(encode).collect()
+/// With hex digits in either case, and a space as `%20` or `+`.
+fn url_spellings(value: &str, encoded: &'static AsciiSet) -> [String; 4] {
+    [("%20", true), ("+", true), ("%20", false), ("+", false)].map(|(space, is_upper)| {
+        let spell = |c: char| match utf8_percent_encode(c.encode_utf8(&mut [0; 4]), encoded).to_string() {
+            _ if c == ' ' => space.to_owned(),
+            escapes if escapes.len() > 1 && !is_upper => escapes.to_lowercase(),
+            spelled => spelled,
+        };
+        value.chars().map(spell).collect()
+    })
 }
 
 /// The ways in which browsers, servers and Tabhand's own quoting write a value.
@@ -57,28 +82,27 @@ fn spellings(value: &str) -> Vec<String> {
         html,
         value.split_whitespace().collect::<Vec<_>>().join(" "),
     ]);
-    // encodeURIComponent, a form, RFC 3986, encodeURI, and what a browser does to a query and to a path.
-    for kept in
-        ["-_.!~*'()", "*-._", "-._~", "-_.!~*'();/?:@&=+$,#", "!$%&()*+,-./:;=?@[\\]^_`{|}~", "!$%&'()*+,-./:;=@[]_~"]
-    {
-        for (space, upper) in [("%20", true), ("+", true), ("%20", false), ("+", false)] {
-            all.push(percent(value, kept, space, upper));
-        }
-    }
-    all.push(percent(&percent(value, "-_.!~*'()", "%20", true), "-_.!~*'()", "%20", true));
+    all.extend(URL_ENCODINGS.iter().flat_map(|encoded| url_spellings(value, encoded)));
+    let component = |text: &str| utf8_percent_encode(text, &URL_ENCODINGS[0]).to_string();
+    all.push(component(&component(value)));
     all.extend((value.len() >= 8).then(|| BASE64_STANDARD.encode(value)));
     all
 }
 
 impl Secrets {
-    pub fn new(named: &[(String, String)]) -> Self {
+    pub fn new(named: &[(String, String)]) -> Result<Self, BuildError> {
         let all = named.iter().flat_map(|(name, value)| {
             spellings(value).into_iter().map(move |one| (one, format!("<secret>{name}</secret>")))
         });
         let mut spellings: Vec<_> = all.filter(|(spelling, _)| !spelling.is_empty()).collect();
-        spellings.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then(a.cmp(b)));
+        spellings.sort();
         spellings.dedup_by(|a, b| a.0 == b.0);
-        Self { named: named.to_vec(), spellings }
+        let patterns = spellings.iter().map(|pair| &pair.0).chain(spellings.iter().map(|pair| &pair.1));
+        let mut builder = AhoCorasick::builder();
+        // A DFA of a long key in all its spellings would take many megabytes.
+        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+        let finder = (!spellings.is_empty()).then(|| builder.build(patterns)).transpose()?;
+        Ok(Self { named: named.to_vec(), spellings, finder })
     }
 
     /// The secret that a text to be typed stands for: its name, alone or as replies show it.
@@ -104,27 +128,31 @@ impl Secrets {
 
     /// `text` with each secret replaced by its name, in one pass, so that no stand-in is replaced in its turn.
     pub fn hide(&self, text: &str) -> String {
-        if self.spellings.is_empty() {
-            return text.to_owned();
-        }
-        let (mut hidden, mut rest) = (String::with_capacity(text.len()), text);
-        while let Some(first) = rest.chars().next() {
-            let found = self.spellings.iter().find_map(|(spelling, stand_in)| {
-                let same = rest.bytes().zip(spelling.bytes()).take_while(|(a, b)| a == b).count();
-                let is_cut_off = same >= STUMP && rest.get(same..).is_some_and(|after| after.starts_with('…'));
-                let is_stand_in = first == '<' && rest.starts_with(stand_in.as_str());
-                is_stand_in
-                    .then_some(stand_in.len())
-                    .or((same == spelling.len() || is_cut_off).then_some(same))
-                    .zip(Some(stand_in))
-            });
-            match found {
-                Some((_, stand_in)) => hidden += stand_in,
-                None => hidden.push(first),
+        let Some(finder) = &self.finder else { return text.to_owned() };
+        let stand_in = |pattern: usize| self.spellings[pattern % self.spellings.len()].1.as_str();
+        let whole = finder.find_iter(text).map(|found| (found.range(), stand_in(found.pattern().as_usize())));
+        let cut_off = text.match_indices('…').filter_map(|(end, _)| self.cut_off(&text[..end]));
+        let mut found: Vec<_> = whole.chain(cut_off).collect();
+        found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+        let (mut hidden, mut done) = (String::with_capacity(text.len()), 0);
+        for (range, stand_in) in found {
+            if range.end > done {
+                hidden += &text[done..range.start.max(done)];
+                hidden += stand_in;
+                done = range.end;
             }
-            rest = &rest[found.map_or(first.len_utf8(), |(length, _)| length)..];
         }
-        hidden
+        hidden + &text[done..]
+    }
+
+    /// The longest start of a secret that `text` ends with, and its stand-in.
+    fn cut_off(&self, text: &str) -> Option<(Range<usize>, &str)> {
+        let stumps = self.spellings.iter().filter_map(|(spelling, stand_in)| {
+            let mut starts = (STUMP..spelling.len().min(text.len() + 1)).rev().filter_map(|end| spelling.get(..end));
+            let stump = starts.find(|start| text.ends_with(start))?;
+            Some((text.len() - stump.len()..text.len(), stand_in.as_str()))
+        });
+        stumps.min_by_key(|(range, _)| range.start)
     }
 
     /// Hides the secrets in all that a reply holds, before any of it is cut, converted or saved.
@@ -186,7 +214,8 @@ mod tests {
 
     #[test]
     fn a_secret_is_hidden_in_every_spelling() {
-        let secrets = Secrets::new(&[("PW".into(), "p@ss \"wö/rd\"&".into()), ("WORD".into(), "secret".into())]);
+        let secrets =
+            Secrets::new(&[("PW".into(), "p@ss \"wö/rd\"&".into()), ("WORD".into(), "secret".into())]).unwrap();
         for spelling in [
             "p@ss \"wö/rd\"&",
             r#"p@ss \"wö/rd\"&"#,
@@ -200,5 +229,12 @@ mod tests {
             assert_eq!(secrets.hide(&secrets.hide(&format!("a={spelling};"))), "a=<secret>PW</secret>;", "{spelling}");
         }
         assert_eq!(secrets.hide("p@ss \"w… p@ss!"), "<secret>PW</secret>… p@ss!");
+    }
+
+    #[test]
+    fn a_secret_that_begins_like_another_is_hidden_to_its_end() {
+        let secrets = Secrets::new(&[("A".into(), "tiger".into()), ("B".into(), "tiger-lily-42".into())]).unwrap();
+        let hidden = "<secret>A</secret> <secret>B</secret> <secret>B</secret>… tig…";
+        assert_eq!(secrets.hide("tiger tiger-lily-42 tiger-lil… tig…"), hidden);
     }
 }

@@ -33,6 +33,7 @@ pub struct AgentOptions {
     flags: Vec<String>,
     variables: Vec<(String, PathBuf)>,
     stateless: bool,
+    working_folder: Option<PathBuf>,
     wrapper: Vec<String>,
 }
 
@@ -64,6 +65,11 @@ impl AgentOptions {
         Self { wrapper: wrapper.iter().map(|word| word.to_string()).collect(), ..self }
     }
 
+    /// Starts the server here, and not in [`Agent::folder`].
+    pub fn started_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { working_folder: Some(folder.into()), ..self }
+    }
+
     /// Speaks the revision of MCP that has no handshake.
     pub fn stateless(self) -> Self {
         Self { stateless: true, ..self }
@@ -72,7 +78,8 @@ impl AgentOptions {
     pub fn start(self, home: &Home) -> Agent {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::from(home.command_under(&self.wrapper));
-        command.args(&self.flags).envs(self.variables).current_dir(folder.path()).kill_on_drop(true);
+        command.args(&self.flags).envs(self.variables).kill_on_drop(true);
+        command.current_dir(self.working_folder.as_deref().unwrap_or(folder.path()));
         // The log file in the home has the same lines as stderr.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let lifecycle = match self.stateless {

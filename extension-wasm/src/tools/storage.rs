@@ -92,7 +92,7 @@ async fn local_items(tab: &GrantedTab<Full>, site: &Site, change: Change) -> Res
 
 pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
     let jar = Jar::of(tab)?;
-    let mut state = StorageState { cookies: jar.cookies().await?, origins: Vec::new() };
+    let mut state = StorageState { cookies: jar.cookies().await?, ..StorageState::default() };
     for site in &jar.sites {
         let local_storage = local_items(tab, site, Change::default()).await?;
         if !local_storage.is_empty() {

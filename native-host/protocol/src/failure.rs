@@ -31,9 +31,15 @@ failures! {
     UnknownTool { name: Quoted, advice: String },
     "unsupported" #[error("{why}")]
     Unsupported { why: String },
-    "file-refused" #[error("{path} is outside the folders that Tabhand may use ({allowed}). Use a path inside them, or have the person start Tabhand with --allow-unrestricted-file-access.")]
+    "file-refused" #[error("{path} is outside the folders that Tabhand may use ({allowed}). Use a path inside them, or have the person start Tabhand with another --workspace, or with --allow-unrestricted-file-access.")]
     FileRefused { path: Quoted, allowed: String },
-    "file-refused" #[error("{path} is one of the files that hold Tabhand's own settings, secrets or profiles, which no agent may use.")]
+    "file-refused" #[error("{path} is not in the folders that Tabhand may use ({allowed}). It has no workspace, because {why}. Ask the person to name one, by adding --workspace DIR to Tabhand's arguments in the MCP client.")]
+    NoWorkspace { path: Quoted, allowed: String, why: String },
+    "file-exists" #[error("{path} exists, and Tabhand did not write it or it has changed since. Nothing was done. Use another `filename`.")]
+    FileExists { path: Quoted },
+    "file-exists" #[error("{path} was made or changed by someone else meanwhile, and is left as it is. The call ran, and its result is in {instead}.")]
+    SavedElsewhere { path: Quoted, instead: String },
+    "file-refused" #[error("{path} is one of the files that hold Tabhand's own settings, secrets, transcripts or profiles, which no agent may use.")]
     FileShielded { path: Quoted },
     "file-error" #[error("{path} {problem}.")]
     File { path: Quoted, problem: String },

@@ -21,7 +21,7 @@ pub fn depth(value: &Value) -> usize {
 }
 
 /// `text` with each unpaired surrogate escape replaced, or `None` if it has none.
-pub fn mend_surrogates(text: &str) -> Option<String> {
+fn mend_surrogates(text: &str) -> Option<String> {
     let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended: Option<String> = None;
     let mut at = 0;

@@ -7,7 +7,6 @@ pub mod args;
 pub mod chunk;
 mod devices;
 pub mod diagnosis;
-pub mod encoding;
 mod event;
 mod failure;
 pub mod json;

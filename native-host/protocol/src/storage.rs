@@ -1,5 +1,6 @@
 //! Cookies and storage, in the shape of Playwright's storage-state file.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::args::SameSite;
@@ -9,6 +10,9 @@ use crate::args::SameSite;
 pub struct StorageState {
     pub cookies: Vec<Cookie>,
     pub origins: Vec<OriginStorage>,
+    /// Playwright can save passkeys too. Their private keys are not even read: they are counted, for the reply.
+    #[serde(rename = "credentials", skip_serializing)]
+    pub passkeys: Vec<IgnoredAny>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

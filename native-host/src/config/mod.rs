@@ -57,6 +57,9 @@ impl Config {
         if let Err(Failure::InvalidArgument { problem, .. }) = config.setup().context.emulation().0.with_device("") {
             return Err(ConfigError::Given(format!("--device {problem}")));
         }
+        if let Some(folder) = config.workspace.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(ConfigError::Given(format!("--workspace {} is not a folder", folder.display())));
+        }
         if let Some(path) = config.secrets.1.as_ref().filter(|_| config.secrets().is_empty()) {
             config.notes.push(format!("{} holds no secret, so nothing is masked", path.display()));
         }

@@ -122,6 +122,8 @@ options! {
         secrets: Secrets, "secrets FILE", "secrets";
         /// Let uploads and outputs use files outside the workspace, and let the agent ask for file: pages
         allow_unrestricted_file_access: bool, "allow-unrestricted-file-access", "allowUnrestrictedFileAccess";
+        /// The folder that uploads and outputs may use; else the client's roots, else the working folder, but never the home folder, a drive's root or a system folder
+        workspace: Option<PathBuf>, "workspace DIR", "workspace";
         /// Take the working folder as the workspace, without asking the client for its roots
         ignore_roots: bool, "ignore-roots", "ignoreRoots";
     }
@@ -218,5 +220,9 @@ options! {
         token: Option<Hidden>, "token TOKEN", "server.token";
         /// Treat all HTTP clients as one agent, with the same tabs and grants
         shared_browser_context: bool, "shared-browser-context", "sharedBrowserContext";
+    }
+    "The config file" {
+        /// The version of the file's format
+        _version: FormatVersion = "1", "", "version";
     }
 }

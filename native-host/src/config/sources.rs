@@ -11,6 +11,7 @@ use super::flags::Flags;
 use super::foreign::{self, FOREIGN, Verdict};
 use super::options::{Declared, OPTIONS};
 use super::setting::{Setting, Shape, truth};
+use super::values::FormatVersion;
 use super::{ConfigError, suggestion};
 use crate::textfile::JsonFile;
 
@@ -56,6 +57,11 @@ impl<'a> Sources<'a> {
             let path = PathBuf::read(&given.as_str().into(), Path::new(""))
                 .map_err(|problem| ConfigError::Given(format!("--config {problem}")))?;
             let read = JsonFile::read(&path)?;
+            // Before the keys, of which a later format has others.
+            if let Some(version) = read.value.get("version").filter(|version| !version.is_null()) {
+                FormatVersion::read(version, &path)
+                    .map_err(|why| read.error(&["version"], format!("version {why}")))?;
+            }
             match &read.value {
                 Value::Object(object) => check_keys(&read, &[], object, &mut notes)?,
                 Value::Null => notes.push(format!("{} is empty", path.display())),

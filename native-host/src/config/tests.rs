@@ -71,6 +71,8 @@ fn an_error_says_where_and_what_to_do() {
         ("", "", r#"{"headless":true}"#, "did you mean browser.launchOptions.headless?"),
         ("", "", "{\"timeouts\":{\n\n\"action\":\"5s\"}}", "c.json:3: timeouts.action must be a whole number"),
         ("", "", "{\n\"browser\":{\"browserName\":\"webkit\"}}", "c.json:2: browser.browserName is not supported"),
+        ("", "", r#"{"future":1,"version":2}"#, "c.json:1: version is that of a newer Tabhand"),
+        ("--workspace ${workspaceFolder}", "", "", "${workspaceFolder} is not a folder"),
         ("", "", "[]", "must hold one JSON object"),
         ("", "TABHAND_CAPS=visoin", "", "did you mean vision?"),
         ("--browser firefox", "", "", "Use chrome, chromium or msedge"),

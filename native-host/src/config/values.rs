@@ -209,6 +209,28 @@ impl Setting for Secrets {
     }
 }
 
+/// The one version that the config file has had.
+#[derive(Debug)]
+pub struct FormatVersion;
+
+impl Setting for FormatVersion {
+    fn read(value: &Value, base: &Path) -> Result<Self, String> {
+        match u32::read(value, base) {
+            Ok(1) => Ok(Self),
+            Ok(2..) => Err("is that of a newer Tabhand; update this one".into()),
+            _ => Err("must be 1".into()),
+        }
+    }
+
+    fn schema() -> Value {
+        json!({ "type": "integer", "enum": [1] })
+    }
+
+    fn shown(&self) -> Value {
+        1.into()
+    }
+}
+
 fn unusable(error: FileError) -> String {
     format!("names a file that cannot be used: {error}")
 }

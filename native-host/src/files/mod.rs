@@ -4,6 +4,8 @@ mod lock;
 mod outputs;
 #[cfg(all(test, unix))]
 mod tests;
+mod unfit;
+mod written;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -15,6 +17,9 @@ use tabhand_protocol::{Failure, LocalFile, Quoted};
 
 pub use self::lock::Lock;
 use self::outputs::Outputs;
+use self::unfit::unfit;
+use self::written::WriteError;
+pub use self::written::Written;
 
 /// The output folder within the workspace, unless another is given.
 const OUTPUT_FOLDER: &str = ".tabhand-output";
@@ -22,21 +27,51 @@ const OUTPUT_FOLDER: &str = ".tabhand-output";
 /// The largest piece of a file that the worker may ask for at once.
 const PIECE_BYTES: u32 = 8 << 20;
 
+/// What the name of a transcript begins with.
+const TRANSCRIPT: &str = "session-";
+
+/// By default it allows no file at all.
+#[derive(Default)]
 pub struct Workspace {
     /// What relative paths start from.
     base: PathBuf,
-    /// `None` allows every folder.
-    allowed: Option<Vec<PathBuf>>,
+    allowed: Vec<PathBuf>,
+    is_unrestricted: bool,
+    /// Why the agent has only the output folder.
+    lacking: Option<String>,
     shielded: Vec<PathBuf>,
     outputs: Option<Outputs>,
 }
 
 impl Workspace {
-    /// The first of `folders` is the base.
-    pub fn new(folders: Vec<PathBuf>, unrestricted: bool) -> Self {
-        let folders: Vec<_> = folders.iter().filter_map(|folder| resolve(folder).ok()).collect();
-        let base = folders.first().cloned().unwrap_or_default();
-        Self { base, allowed: (!unrestricted).then_some(folders), shielded: Vec::new(), outputs: None }
+    /// A folder that the person named, whichever it is.
+    pub fn named(folder: &Path) -> Self {
+        let base = resolve(folder).unwrap_or_else(|_| folder.to_owned());
+        Self { allowed: vec![base.clone()], base, ..Self::default() }
+    }
+
+    /// Those of the client's roots, or the working folder, that can be a project's. The first is the base.
+    pub fn among(folders: &[PathBuf]) -> Self {
+        let home = std::env::home_dir().and_then(|home| resolve(&home).ok());
+        let (mut allowed, mut reasons) = (Vec::new(), Vec::new());
+        for folder in folders {
+            match dunce::canonicalize(folder).map(|real| (unfit(&real, home.as_deref()), real)) {
+                Ok((None, real)) => allowed.push(real),
+                Ok((Some(unfit), real)) => reasons.push(format!("{} is {unfit}", real.display())),
+                Err(error) => reasons.push(format!("{} cannot be opened: {error}", folder.display())),
+            }
+        }
+        match allowed.iter().find(|root| root.is_dir()).cloned() {
+            Some(base) => Self { base, allowed, ..Self::default() },
+            None => {
+                reasons.extend(allowed.iter().map(|file| format!("{} is not a folder", file.display())));
+                Self { allowed, lacking: Some(reasons.join("; ")), ..Self::default() }
+            }
+        }
+    }
+
+    pub fn unrestricted(self, is_unrestricted: bool) -> Self {
+        Self { is_unrestricted, ..self }
     }
 
     /// Keeps the agent from the files that guard it, even where they lie inside its workspace.
@@ -44,16 +79,35 @@ impl Workspace {
         Self { shielded: paths.filter_map(|path| resolve(&path).ok()).collect(), ..self }
     }
 
-    /// A folder that was given may be used like the workspace. The default one must lie within that.
+    /// A folder that was given may be used like the workspace, and the default one must lie within that. With no
+    /// workspace, the output folder takes its place.
     pub fn with_outputs(mut self, home: &Home, given: Option<&Path>, most_bytes: Option<u64>) -> Self {
-        let folder = given.map_or_else(|| self.base.join(OUTPUT_FOLDER), Path::to_owned);
+        let folder = match (given, &self.lacking) {
+            (Some(given), _) => given.to_owned(),
+            (None, None) => self.base.join(OUTPUT_FOLDER),
+            (None, Some(_)) => {
+                // If this fails, so does the first write, with the reason.
+                let _ = disk::create_private_folder(&home.files());
+                home.files()
+            }
+        };
         let folder = resolve(&folder).unwrap_or(folder);
-        self.allowed.iter_mut().filter(|_| given.is_some()).for_each(|allowed| allowed.push(folder.clone()));
+        if self.lacking.is_some() {
+            self.base.clone_from(&folder);
+        }
+        if given.is_some() || self.lacking.is_some() {
+            self.allowed.push(folder.clone());
+        }
         Self { outputs: Some(Outputs::new(home, folder, most_bytes)), ..self }
     }
 
-    /// The path for a file that Tabhand names itself, to be given to [`Self::save`].
-    pub fn output(&self, name: &str) -> String {
+    /// The path in the output folder for a file that Tabhand names itself: `usual`, with the time in it.
+    pub fn dated(&self, usual: &str) -> String {
+        let (stem, extension) = usual.rsplit_once('.').unwrap_or((usual, "txt"));
+        self.output(&format!("{stem}-{}.{extension}", chrono::Utc::now().format("%Y-%m-%dT%H-%M-%S-%6fZ")))
+    }
+
+    fn output(&self, name: &str) -> String {
         let folder = self.outputs.as_ref().map_or(Path::new(OUTPUT_FOLDER), |outputs| &outputs.folder);
         folder.join(name).to_string_lossy().into_owned()
     }
@@ -64,20 +118,27 @@ impl Workspace {
         // Some file systems ignore case, and the end of a path that is not there yet keeps the case that it was given.
         let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let is_mark = lower(&path).ends_with(crate::launch::MARK);
-        match &self.allowed {
-            _ if is_mark || self.shielded.iter().any(|shielded| lower(&path).starts_with(lower(shielded))) => {
-                Err(Failure::FileShielded { path: Quoted::new(given) })
-            }
-            Some(allowed) if !allowed.iter().any(|folder| path.starts_with(folder)) => {
-                let allowed: Vec<_> = allowed.iter().map(|folder| folder.display().to_string()).collect();
-                Err(Failure::FileRefused { path: Quoted::new(given), allowed: allowed.join(", ") })
-            }
-            _ => Ok(path),
+        if is_mark || self.shielded.iter().any(|shielded| lower(&path).starts_with(lower(shielded))) {
+            return Err(Failure::FileShielded { path: Quoted::new(given) });
+        }
+        let is_allowed = self.is_unrestricted || self.allowed.iter().any(|folder| path.starts_with(folder));
+        if is_allowed { Ok(path) } else { Err(self.refusal(given)) }
+    }
+
+    fn refusal(&self, given: &str) -> Failure {
+        let allowed: Vec<_> = self.allowed.iter().map(|folder| folder.display().to_string()).collect();
+        let (path, allowed) = (Quoted::new(given), allowed.join(", "));
+        match self.lacking.clone() {
+            Some(why) => Failure::NoWorkspace { path, allowed, why },
+            None => Failure::FileRefused { path, allowed },
         }
     }
 
     pub fn upload(&self, given: &str) -> Result<LocalFile, Failure> {
         let path = self.admit(given)?;
+        if self.lacking.is_some() && Path::new(given).is_relative() && !path.exists() {
+            return Err(self.refusal(given));
+        }
         let unreadable = |error| failure(given, "cannot be read", &error);
         let found = fs::metadata(&path).map_err(unreadable)?;
         if !found.is_file() {
@@ -93,23 +154,78 @@ impl Workspace {
         })
     }
 
+    /// Where `given` really is, if a result may be saved there, and the file of Tabhand's own that it would replace.
+    pub fn admit_for_saving(&self, given: &str) -> Result<(PathBuf, Option<Written>), Failure> {
+        let path = self.admit(given)?;
+        if fs::symlink_metadata(&path).is_err() {
+            return Ok((path, None));
+        }
+        if is_transcript(&path) {
+            return Err(Failure::FileShielded { path: Quoted::new(given) });
+        }
+        let own = self.outputs.as_ref().and_then(|outputs| outputs.own(&path));
+        Ok((path, Some(own.ok_or_else(|| Failure::FileExists { path: Quoted::new(given) })?)))
+    }
+
     pub fn save(&self, given: &str, content: &[u8]) -> Result<PathBuf, Failure> {
         self.save_as(given, content, Mode::Data)
     }
 
+    /// The name was free when the call began, but may have been taken since. A video, or what a script returned, cannot
+    /// be had again, so it then goes to the output folder.
     pub fn save_as(&self, given: &str, content: &[u8], mode: Mode) -> Result<PathBuf, Failure> {
-        let path = self.admit(given)?;
-        disk::write(&path, content, mode).map_err(|error| failure(given, "cannot be written", &error))?;
-        self.wrote(&path);
-        Ok(path)
-    }
-
-    /// Counts a file towards the output folder's size, if it lies there.
-    pub fn wrote(&self, path: &Path) {
-        if let Some(Err(error)) = self.outputs.as_ref().map(|outputs| outputs.wrote(path)) {
-            tracing::warn!(%error, "cannot keep the list of outputs");
+        match self.write(given, content, mode) {
+            Err(Failure::FileExists { path }) => {
+                let name = Path::new(given).file_name().unwrap_or_default().to_string_lossy();
+                Err(match self.write(&self.dated(&name), content, mode) {
+                    Ok(instead) => Failure::SavedElsewhere { path, instead: instead.path.display().to_string() },
+                    Err(other) => Failure::File {
+                        path,
+                        problem: format!(
+                            "is not Tabhand's to replace, and {}",
+                            other.to_string().trim_end_matches('.')
+                        ),
+                    },
+                })
+            }
+            written => written.map(|written| written.path),
         }
     }
+
+    fn write(&self, given: &str, content: &[u8], mode: Mode) -> Result<Written, Failure> {
+        let (path, old) = self.admit_for_saving(given)?;
+        self.recorded(given, Written::create(&path, content, mode, old.as_ref()))
+    }
+
+    /// Begins a transcript in the output folder.
+    pub fn begin_transcript(&self, content: &[u8]) -> Result<Written, Failure> {
+        let seconds = chrono::Utc::now().timestamp();
+        let name = format!("{TRANSCRIPT}{seconds}-{:.4}.md", uuid::Uuid::new_v4().simple().to_string());
+        self.write(&self.output(&name), content, Mode::Private)
+    }
+
+    /// Adds to a file that is still as Tabhand left it.
+    pub fn extend(&self, file: &Written, content: &[u8]) -> Result<Written, Failure> {
+        self.recorded(&file.path.to_string_lossy(), file.extend(content))
+    }
+
+    fn recorded(&self, given: &str, written: Result<Written, WriteError>) -> Result<Written, Failure> {
+        let written = written.map_err(|error| match error {
+            WriteError::NotOurs => Failure::FileExists { path: Quoted::new(given) },
+            WriteError::Io(error) => failure(given, "cannot be written", &error),
+        })?;
+        if let Some(Err(error)) = self.outputs.as_ref().map(|outputs| outputs.record(&written)) {
+            tracing::warn!(%error, "cannot keep the list of outputs");
+        }
+        Ok(written)
+    }
+}
+
+/// A transcript is the person's record of what an agent did, so no agent replaces one.
+fn is_transcript(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let middle = name.strip_prefix(TRANSCRIPT).and_then(|rest| rest.strip_suffix(".md")?.split_once('-'));
+    middle.is_some_and(|(seconds, id)| seconds.len() >= 10 && seconds.parse::<u64>().is_ok() && id.len() == 4)
 }
 
 pub fn read_piece(file: &LocalFile, offset: u64, length: u32) -> Result<Vec<u8>, Failure> {

@@ -8,7 +8,7 @@ fn nothing_leads_out_of_the_workspace() {
         fs::create_dir(folder).unwrap();
     }
     std::os::unix::fs::symlink(&outside, inside.join("link")).unwrap();
-    let workspace = Workspace::new(vec![inside.clone()], false);
+    let workspace = Workspace::named(&inside);
 
     for given in ["../in-not/a", "link/a", "new/../link/a", "new/../../a", outside.join("a").to_str().unwrap()] {
         assert_eq!(workspace.save(given, b"x").unwrap_err().code(), "file-refused", "{given}");
@@ -19,7 +19,7 @@ fn nothing_leads_out_of_the_workspace() {
     assert_eq!(fs::read(inside.join("new/a.txt")).unwrap(), b"x");
     assert_eq!(workspace.upload("new/a.txt").unwrap().mime, "text/plain");
     assert_eq!(workspace.upload("new").unwrap_err().code(), "file-error");
-    assert!(Workspace::new(vec![inside], true).save("link/a", b"x").is_ok());
+    assert!(Workspace::named(&inside).unrestricted(true).save("link/a", b"x").is_ok());
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn what_guards_the_agent_is_out_of_its_reach() {
     std::os::unix::fs::symlink("home", root.path().join("link")).unwrap();
     fs::create_dir(root.path().join("home")).unwrap();
     let workspace =
-        Workspace::new(vec![root.path().into()], true).shielding([root.path().join("home/bin")].into_iter());
+        Workspace::named(root.path()).unrestricted(true).shielding([root.path().join("home/bin")].into_iter());
     for given in ["home/bin/tabhand", "link/BIN/x", "any/tabhand-profile.json"] {
         assert_eq!(workspace.save(given, b"x").unwrap_err().code(), "file-refused", "{given}");
     }

@@ -31,8 +31,7 @@ impl Wording<'_> {
     }
 
     fn name(&self, given: Option<&str>, usual: &str) -> String {
-        let now = chrono::Utc::now().format("-%Y-%m-%dT%H-%M-%S-%6fZ.").to_string();
-        given.map_or_else(|| self.workspace.output(&usual.replacen('.', &now, 1)), str::to_owned)
+        given.map_or_else(|| self.workspace.dated(usual), str::to_owned)
     }
 
     /// Saves `whole` if the operation names a file, and gives `inline` otherwise.

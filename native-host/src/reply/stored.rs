@@ -96,6 +96,7 @@ impl Wording<'_> {
                 )
             }
             (Stored::Restored { cookies, items, skipped, refused, kept, databases }, _) => {
+                let passkeys = if let SetStorageState(restore) = operation { restore.state.passkeys.len() } else { 0 };
                 let said = [
                     Some(format!(
                         "Restored {} and {}. Reload the page for it to notice.",
@@ -113,6 +114,8 @@ impl Wording<'_> {
                     still_there(kept),
                     (databases > 0)
                         .then(|| format!("Skipped {}: IndexedDB is not restored.", counted(databases, "database"))),
+                    (passkeys > 0)
+                        .then(|| format!("Skipped {}: passkeys are not restored.", counted(passkeys, "passkey"))),
                 ];
                 said.into_iter().flatten().collect::<Vec<_>>().join(" ")
             }

@@ -10,9 +10,8 @@ use super::schema;
 /// The most steps in one batch.
 const BATCH_STEPS: usize = 100;
 
-/// Other names that mean an argument. The first three are those of Playwright MCP's earlier releases.
-const ALIASES: [(&str, &str); 5] =
-    [("ref", "target"), ("startRef", "startTarget"), ("endRef", "endTarget"), ("name", "tool"), ("args", "arguments")];
+/// What models write for the two parts of a batch's step.
+const ALIASES: [(&str, &str); 2] = [("name", "tool"), ("args", "arguments")];
 
 /// An operation, and the name of the tab that it was given.
 #[derive(Debug)]
@@ -133,7 +132,10 @@ fn conform_object(object: JsonObject, schema: &Value, path: &str) -> Result<Json
         let known = properties.get_key_value(&name).or_else(|| properties.get_key_value(alias?));
         let Some((name, property)) = known else {
             let names: Vec<_> = properties.keys().map(String::as_str).collect();
+            // Snapshots call the value a ref, so models take that for the argument's name.
+            let for_ref = name.replace("ref", "target").replace("Ref", "Target");
             let advice = match nearest(&name, names.iter().copied()) {
+                _ if properties.contains_key(&for_ref) => format!("a ref goes in `{for_ref}`"),
                 Some(nearest) => format!("the nearest is `{nearest}`"),
                 None => format!("those are {}", listed(&names)),
             };
@@ -187,7 +189,7 @@ mod tests {
         same("browser_wait_for", json!({"time": "0.5", "text": 404}), json!({"time": 0.5, "text": "404"}));
         same(
             "browser_click",
-            json!({"ref": "e1", "modifiers": "[\"shift\"]"}),
+            json!({"target": "e1", "modifiers": "[\"shift\"]"}),
             json!({"target": "e1", "modifiers": ["Shift"]}),
         );
         same(
@@ -201,6 +203,12 @@ mod tests {
     #[test]
     fn a_wrong_argument_is_named() {
         refused("browser_click", json!({}), "`target` is required.");
+        for (tool, given, meant) in
+            [("click", "ref", "target"), ("snapshot", "ref", "target"), ("drag", "startRef", "startTarget")]
+        {
+            let message = format!("`{given}` is not one of this tool's arguments; a ref goes in `{meant}`.");
+            refused(&format!("browser_{tool}"), json!({given: "e1"}), &message);
+        }
         refused("browser_snapshot", json!({"depth": -1}), "`depth` must be a whole number, 0 or more, not -1.");
         refused(
             "browser_type",

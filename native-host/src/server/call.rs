@@ -16,7 +16,6 @@ use super::browsers::Wanted;
 use super::link::Link;
 use crate::files::{self, Workspace};
 use crate::reply::{Answer, Wording};
-use crate::secrets::Secrets;
 use crate::textfile;
 
 impl Server {
@@ -34,15 +33,14 @@ impl Server {
         if let Some(answer) = self.answer_alone(&asked, batch, context).await? {
             return Ok(answer);
         }
-        let (wanted, steps) = self.route(asked)?;
+        let (wanted, mut steps) = self.route(asked)?;
         let workspace = self.workspace(&steps, context).await;
+        check_saving(&steps, &workspace)?;
         let uploads = steps.iter().flat_map(|step| step.operation.uploads());
         let files: Vec<_> = uploads.map(|given| workspace.upload(given)).collect::<Result<_, _>>()?;
-        for filename in steps.iter().filter_map(|step| step.operation.filename()) {
-            workspace.admit(filename)?;
-        }
-        let secrets = Secrets::new(self.config.secrets());
-        let sent = steps.iter().map(|step| completed(step.clone(), &secrets, &workspace)).collect::<Result<_, _>>()?;
+        steps.iter_mut().try_for_each(|step| load_state(&mut step.operation, &workspace))?;
+        let mut sent = steps.clone();
+        sent.iter_mut().for_each(|step| self.secrets.fill_in(&mut step.operation));
 
         let link = context.ct.run_until_cancelled(self.browser_for(&wanted, &steps, context)).await;
         let link = link.ok_or(Failure::Cancelled)??;
@@ -65,7 +63,7 @@ impl Server {
 
         let tab_name = |tab| self.browsers.names().tab_name(run, tab);
         let (budget, language) = (limits.reply_chars, self.config.codegen);
-        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets: &secrets };
+        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets: &self.secrets };
         Ok(wording.answer(&steps, batch, reply?))
     }
 
@@ -101,14 +99,33 @@ impl Server {
         if steps.iter().any(|step| step.operation.uses_files()) {
             return self.files(context).await;
         }
-        Workspace::new(Vec::new(), false)
+        Workspace::default()
     }
 }
 
-/// A step with what only the server has: the values of secrets, and the content of a storage-state file.
-fn completed(mut step: Step, secrets: &Secrets, workspace: &Workspace) -> Result<Step, Failure> {
-    secrets.fill_in(&mut step.operation);
-    if let Operation::SetStorageState(restore) = &mut step.operation {
+/// Refuses a `filename` that may not be written, before any step runs. Files are read before the first step and saved
+/// after the last, so a step that reads what an earlier one saves would get the file as it was before.
+fn check_saving(steps: &[Step], workspace: &Workspace) -> Result<(), Failure> {
+    let mut saved = Vec::new();
+    for (index, Step { operation, .. }) in steps.iter().enumerate() {
+        let state = if let Operation::SetStorageState(restore) = operation { Some(&restore.filename) } else { None };
+        for given in operation.uploads().iter().chain(state) {
+            if saved.contains(&workspace.admit(given)?) {
+                let problem =
+                    format!("reads {}, which an earlier step saves; make it a call of its own", Quoted::new(given));
+                return Err(Failure::argument(format!("steps[{index}]"), problem));
+            }
+        }
+        if let Some(filename) = operation.filename() {
+            saved.push(workspace.admit_for_saving(filename)?.0);
+        }
+    }
+    Ok(())
+}
+
+/// Gives a step that names a storage-state file its content.
+fn load_state(operation: &mut Operation, workspace: &Workspace) -> Result<(), Failure> {
+    if let Operation::SetStorageState(restore) = operation {
         let path = workspace.upload(&restore.filename)?.path;
         let unreadable = |error| Failure::File {
             path: Quoted::new(&restore.filename),
@@ -116,7 +133,7 @@ fn completed(mut step: Step, secrets: &Secrets, workspace: &Workspace) -> Result
         };
         restore.state = textfile::read_json(path.as_ref()).map_err(unreadable)?;
     }
-    Ok(step)
+    Ok(())
 }
 
 /// Sends a request once and serves the worker's side of it until the reply comes. Progress goes to `client`.

@@ -1,6 +1,7 @@
 //! An agent's hold on the browser that Tabhand launches for it. The first call that needs the browser starts it.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
@@ -14,6 +15,9 @@ use super::seeding::Seed;
 use crate::config::Launched;
 use crate::launch::{Lease, Profile, Spec};
 
+/// The roots choose the profile, and with it the logins, for the whole session. So they are worth a longer wait.
+const ROOTS_PATIENCE: Duration = Duration::from_secs(10);
+
 pub struct Launcher {
     mode: Launched,
     profile: OnceLock<Profile>,
@@ -26,6 +30,10 @@ impl Launcher {
         Self { mode, profile: OnceLock::new(), lease: Mutex::default() }
     }
 
+    pub fn needs_roots(&self) -> bool {
+        self.mode == Launched::OfWorkspace && self.profile.get().is_none()
+    }
+
     pub async fn release(&self) {
         if let Some(lease) = self.lease.lock().await.take() {
             lease.release().await;
@@ -35,9 +43,8 @@ impl Launcher {
 
 impl Server {
     async fn profile<'a>(&self, launcher: &'a Launcher, context: &RequestContext<RoleServer>) -> &'a Profile {
-        let needs_workspace = launcher.mode == Launched::OfWorkspace && launcher.profile.get().is_none();
-        let roots = if needs_workspace { self.roots.folders(context).await } else { Vec::new() };
-        let workspace = roots.into_iter().next().unwrap_or_default();
+        let roots = if launcher.needs_roots() { self.roots.folders(context, ROOTS_PATIENCE).await } else { Vec::new() };
+        let workspace = self.config.workspace.clone().or(roots.into_iter().next()).unwrap_or_default();
         launcher.profile.get_or_init(|| Profile::new(&self.home, &launcher.mode, &workspace))
     }
 

@@ -27,6 +27,9 @@ impl Seed {
             Hello { agent, name: "Tabhand".into(), folder: String::new(), network: None, setup: Setup::default() };
         let link = Visit(Link::open(relay, hello).await.map_err(|_| failed(Failure::LinkLost))?);
 
+        if let passkeys @ 1.. = self.0.state.passkeys.len() {
+            tracing::warn!(passkeys, "left out of --storage-state: passkeys are not restored");
+        }
         let new_tab = Operation::Tabs(Tabs { action: TabsAction::New, ..Tabs::default() });
         let steps = [new_tab, Operation::SetStorageState(self.0), Operation::Close(Nothing {})];
         let request = Request {

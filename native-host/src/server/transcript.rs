@@ -1,26 +1,22 @@
 //! `--save-session`: each call, and the reply as the agent got it.
 
-use std::path::Path;
-use std::time::{Instant, SystemTime};
-use std::{fs, io};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use serde_json::Value;
-use tabhand_installer::disk;
-use tabhand_protocol::{clip, quote};
+use tabhand_protocol::{Failure, clip, quote};
 
-use crate::files::Workspace;
+use crate::files::{Workspace, Written};
 use crate::reply::Answer;
 
 pub struct Transcript {
-    name: String,
+    file: Mutex<Option<Written>>,
     began: Instant,
 }
 
 impl Transcript {
     pub fn new() -> Self {
-        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let name = format!("session-{seconds}-{:.4}.md", uuid::Uuid::new_v4().simple().to_string());
-        Self { name, began: Instant::now() }
+        Self { file: Mutex::default(), began: Instant::now() }
     }
 
     /// `arguments` must have been masked. A transcript that cannot be written does not fail the call.
@@ -34,22 +30,20 @@ impl Transcript {
             fenced("json", &format!("{arguments:#}")),
             fenced("text", &answer.text),
         );
-        let written = workspace.admit(&workspace.output(&self.name)).map_err(io::Error::other).and_then(|path| {
-            append(&path, &entry)?;
-            workspace.wrote(&path);
-            Ok(())
-        });
-        if let Err(error) = written {
-            tracing::warn!(%error, path = workspace.output(&self.name), "cannot write the transcript");
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        // One write for each entry, so that a reader never sees half of one. A file that the person has edited, moved
+        // or removed is theirs, and the transcript goes on in a new one.
+        let written = match file.as_ref().map(|file| workspace.extend(file, entry.as_bytes())) {
+            None | Some(Err(Failure::FileExists { .. })) => {
+                workspace.begin_transcript(format!("# Tabhand session\n{entry}").as_bytes())
+            }
+            Some(extended) => extended,
+        };
+        match written {
+            Ok(written) => *file = Some(written),
+            Err(error) => tracing::warn!(%error, "cannot write the transcript"),
         }
     }
-}
-
-/// One write for each entry, so that a reader never sees half of one.
-fn append(path: &Path, entry: &str) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let title = if path.exists() { "" } else { "# Tabhand session\n" };
-    disk::append(path, format!("{title}{entry}").as_bytes())
 }
 
 /// A block that no text within it can close.

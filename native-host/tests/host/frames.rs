@@ -50,9 +50,16 @@ fn a_bad_line_from_the_client_gets_an_error_and_the_session_goes_on() {
     send(br#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
     send(b"");
 
-    for line in [&br#"{"jsonrpc":"2.0","id":2,"meth"#[..], b"not json", b"\"\xff\"", b"[1]"] {
+    send(br#"{"jsonrpc":"2.0","method":7}"#);
+    for (line, id) in [
+        (&br#"{"jsonrpc":"2.0","id":2,"meth"#[..], json!(2)),
+        (b"{\"jsonrpc\":\"2.0\",\"method\":\"caf\xe9\",\"id\":\"last\"}", json!("last")),
+        (b"not json", Value::Null),
+        (b"[1]", Value::Null),
+    ] {
         send(line);
-        assert_eq!(next()["error"]["code"], -32600, "{}", line.escape_ascii());
+        let refusal = next();
+        assert_eq!((&refusal["id"], &refusal["error"]["code"]), (&id, &json!(-32600)), "{}", line.escape_ascii());
     }
     send(br#"{"jsonrpc":"2.0","id":3,"method":"unknown"}"#);
     assert_eq!(next()["error"]["code"], -32601);
@@ -61,7 +68,7 @@ fn a_bad_line_from_the_client_gets_an_error_and_the_session_goes_on() {
         format!(r#"{{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{}{}}}"#, "[".repeat(200), "]".repeat(200));
     send(deep.as_bytes());
     let refusal = next();
-    assert!(refusal["id"] == 9 && refusal["error"].to_string().contains("nests too deeply"), "{refusal}");
+    assert!(refusal["id"] == 9 && refusal["error"].to_string().contains("recursion limit"), "{refusal}");
 
     let typing = |text: &str| {
         let params = format!(r#"{{"name":"browser_type","arguments":{{"target":"input","text":"{text}"}}}}"#);

@@ -1,5 +1,7 @@
 //! Reads the files that people write, however their editor saved them.
 
+mod discreet;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -9,11 +11,14 @@ use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
-use tabhand_protocol::encoding::decode;
 use tabhand_protocol::{Failure, Quoted};
+
+use self::discreet::Discreet;
 
 /// The largest file that is read.
 const MOST_BYTES: u64 = 32 << 20;
+
+const NOT_TEXT: &str = "this is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8";
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
@@ -36,7 +41,7 @@ impl From<FileError> for Failure {
     }
 }
 
-/// A file's text, from UTF-8 or UTF-16, with no byte order mark and with `\n` for every line end.
+/// A file's text, from UTF-8 or from UTF-16 that has a byte order mark, with `\n` for every line end.
 pub fn read(path: &Path) -> Result<String, FileError> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -45,26 +50,32 @@ pub fn read(path: &Path) -> Result<String, FileError> {
     if bytes.len() as u64 > MOST_BYTES {
         return Err(FileError::new(path, None, format!("it is larger than {} MiB", MOST_BYTES >> 20)));
     }
-    decode(&bytes).map_err(|line| FileError::new(path, Some(line), "this is not UTF-8 or UTF-16; save it as UTF-8"))
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_malformed {
+        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|before| before + 1);
+        return Err(FileError::new(path, line, NOT_TEXT));
+    }
+    // No text begins so, and every UTF-16 file in Latin letters that lacks its mark does.
+    if bytes.iter().take(2).any(|&byte| byte == 0) {
+        return Err(FileError::new(path, None, NOT_TEXT));
+    }
+    Ok(text)
 }
 
-/// Reads JSON that may have comments and trailing commas. An error never quotes a string value: it may be a secret.
+/// Reads JSON that may have comments and trailing commas. An error never quotes a value: it may be a secret.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     let file = JsonFile::read(path)?;
     if file.value.is_null() {
         return Err(FileError::new(path, None, "it is empty"));
     }
-    serde_path_to_error::deserialize(&file.value).map_err(|error| {
+    serde_path_to_error::deserialize(Discreet(&file.value)).map_err(|error| {
         let steps = error.path().iter().map(|step| match step {
             Segment::Seq { index } => index.to_string(),
             Segment::Map { key } | Segment::Enum { variant: key } => key.clone(),
             Segment::Unknown => String::new(),
         });
-        let cause = error.inner().to_string();
-        let cause = match (cause.split_once(" string \""), cause.rsplit_once("\", expected")) {
-            (Some((before, _)), Some((_, after))) => format!("{before} string, expected{after}"),
-            _ => cause,
-        };
+        let cause = error.inner();
         let place = if error.path().iter().len() == 0 { String::new() } else { format!("{}: ", error.path()) };
         file.error(&steps.collect::<Vec<_>>(), format!("{place}{cause}"))
     })
@@ -117,16 +128,31 @@ impl JsonFile {
 mod tests {
     use super::*;
 
+    fn read_bytes(bytes: &[u8]) -> Result<String, (Option<usize>, String)> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        read(file.path()).map_err(|error| (error.line, error.cause))
+    }
+
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes].map(|order| text.encode_utf16().flat_map(order).collect())
+    }
+
     #[test]
     fn every_encoding_gives_the_same_text() {
         let (saved, clean) = ("a = \"é😀\"\r\nb\r", "a = \"é😀\"\nb\n");
-        for text in [saved.to_owned(), format!("\u{feff}{saved}")] {
-            let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
-            assert_eq!(decode(text.as_bytes()).unwrap(), clean);
-            assert_eq!(decode(&text.encode_utf16().flat_map(little).collect::<Vec<_>>()).unwrap(), clean);
-            assert_eq!(decode(&text.encode_utf16().flat_map(big).collect::<Vec<_>>()).unwrap(), clean);
+        let marked = format!("\u{feff}{saved}");
+        for bytes in utf16(&marked).into_iter().chain([saved.into(), marked.into()]) {
+            assert_eq!(read_bytes(&bytes).unwrap(), clean);
         }
-        assert_eq!(decode(b"a\nb\xe9\n"), Err(2));
+    }
+
+    #[test]
+    fn no_encoding_is_guessed() {
+        assert_eq!(read_bytes(b"a\nb\xe9\n"), Err((Some(2), NOT_TEXT.into())));
+        for unmarked in utf16("A=1") {
+            assert_eq!(read_bytes(&unmarked), Err((None, NOT_TEXT.into())));
+        }
     }
 
     #[test]
@@ -138,7 +164,8 @@ mod tests {
             (error.line.unwrap(), error.cause)
         };
         let wrong = error("// note\n{ \"a\": [1,\n\"hunter2\",], }");
-        assert_eq!(wrong, (3, "a[1]: invalid type: string, expected u8".into()));
+        assert_eq!(wrong, (3, "a[1]: expected u8, not a string".into()));
+        assert_eq!(error("{ \"a\": [4111] }").1, "a[0]: expected u8, not this number");
         assert_eq!(error("{\n\"a\": }").0, 2);
         assert!(error("```json\n{}\n```").1.starts_with("this is not JSON"));
         std::fs::write(&file, "// nothing\n").unwrap();
