@@ -113,13 +113,7 @@ impl Secrets {
 
     /// Puts each secret's value in place of its name, in what an operation types.
     pub fn fill_in(&self, operation: &mut Operation) {
-        let texts = match operation {
-            Operation::Type(typing) => vec![&mut typing.text],
-            Operation::FillForm(form) => form.fields.iter_mut().map(|field| &mut field.value).collect(),
-            Operation::HandleDialog(dialog) => dialog.prompt_text.iter_mut().collect(),
-            _ => Vec::new(),
-        };
-        for text in texts {
+        for text in operation.secrets() {
             if let Some((_, value)) = self.named(text) {
                 text.clone_from(value);
             }

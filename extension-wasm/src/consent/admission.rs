@@ -7,7 +7,6 @@ use tabhand_protocol::args::RequestTab;
 use tabhand_protocol::{Effect, Event, Failure, Level, TabId};
 
 use super::granted::{Act, Full, GrantedTab, Permit, Rank, granted};
-use super::mending::does_without_debugger;
 use super::prompts::{self, Ask, Subject};
 use super::{Ledger, Site, change, read, shareable_tabs};
 use crate::call::Call;
@@ -95,7 +94,7 @@ async fn attach(call: &Call, permit: &Permit) -> Result<Rc<Attachment>> {
     }
     // Attaching at every look would make a password manager's menu flicker under the person's hands.
     let shut_out = call.used().filter(|used| used.id() == permit.tab() && used.state().line == Line::Refused);
-    if let Some(used) = shut_out.filter(|_| does_without_debugger(call)) {
+    if let Some(used) = shut_out.filter(|_| !call.operation().needs_debugger()) {
         return used.documents().await.map(|_| used.attachment().clone());
     }
     waking::wake_if_discarded(permit, call).await?;

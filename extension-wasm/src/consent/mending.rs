@@ -1,37 +1,16 @@
 //! Gets the debugger back when another extension's frame has cut it off, or else goes on without it.
 
-use tabhand_protocol::{Event, Failure, Level, Operation};
+use tabhand_protocol::{Event, Failure, Level};
 use wasm_bindgen_futures::spawn_local;
 
 use super::{GrantedTab, Permit};
+use crate::Result;
 use crate::clock::{self, Deadline};
 use crate::debugger::{self, Line};
 use crate::shield::Shield;
-use crate::{Result, call::Call};
 
 /// How long frames are given to go, and their owners to stop putting them back.
 const MENDING_MS: f64 = 4000.0;
-
-/// Whether the step only reads the document, which needs no debugger and so is no reason to disturb anyone.
-pub(super) fn does_without_debugger(call: &Call) -> bool {
-    use Operation::*;
-    matches!(
-        call.operation(),
-        Snapshot(_)
-            | Find(_)
-            | Read(_)
-            | Scroll(_)
-            | WaitFor(_)
-            | WaitForHuman(_)
-            | PickElement(_)
-            | RequestTab(_)
-            | GenerateLocator(_)
-            | VerifyElement(_)
-            | VerifyText(_)
-            | VerifyList(_)
-            | VerifyValue(_)
-    ) || matches!(call.operation(), Tabs(tabs) if tabs.url.is_none())
-}
 
 impl GrantedTab {
     /// Waits until commands can be sent, mending the line if it is cut.
@@ -76,7 +55,7 @@ impl GrantedTab {
         self.documents().await?;
         let (agent, site) = (&self.call().agent.id, self.site()?);
         let may_act = super::read(|ledger| ledger.level(agent, self.id(), &site, clock::now()))? >= Some(Level::Act);
-        if !may_act || does_without_debugger(self.call()) {
+        if !may_act || !self.call().operation().needs_debugger() {
             return Err(Failure::ForeignFrame);
         }
         let (deadline, mut shield) = (Deadline::after(MENDING_MS), Shield::new(self));

@@ -34,7 +34,7 @@ pub struct Wishes {
 
 impl Wishes {
     pub fn preset(setup: &Setup) -> Self {
-        let (emulation, media) = setup.context.emulation();
+        let (emulation, media) = (setup.emulation.clone(), setup.media.clone());
         let scripts =
             setup.init_scripts.iter().enumerate().map(|(index, code)| (format!("init{}", index + 1), code.clone()));
         let emulation = emulation.with_device(&crate::chrome::version()).unwrap_or(emulation);

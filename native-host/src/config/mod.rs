@@ -16,14 +16,13 @@ mod values;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde_json::Value;
-use tabhand_protocol::{ContextOptions, Failure, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
+use tabhand_protocol::args::{Emulate, EmulateMedia};
+use tabhand_protocol::{Failure, Group, Limits, OriginLists, Setup, TOOLS, TabLimits, Tool, prefix};
 
 pub use self::flags::Flags;
 pub use self::manual::{config_reference, config_schema};
 pub use self::mode::Launched;
 pub use self::options::Config;
-use self::setting::Setting;
 pub use self::values::{Hidden, ImageResponses, Language};
 use crate::textfile::FileError;
 
@@ -54,7 +53,7 @@ impl Config {
         if config.mobile && config.device.is_some() {
             return Err(ConfigError::Given("--mobile and --device each name a device; give one of them".into()));
         }
-        if let Err(Failure::InvalidArgument { problem, .. }) = config.setup().context.emulation().0.with_device("") {
+        if let Err(Failure::InvalidArgument { problem, .. }) = config.setup().emulation.with_device("") {
             return Err(ConfigError::Given(format!("--device {problem}")));
         }
         if let Some(folder) = config.workspace.as_ref().filter(|folder| !folder.is_dir()) {
@@ -101,7 +100,6 @@ impl Config {
     }
 
     pub fn setup(&self) -> Setup {
-        let word = |shown: Value| shown.as_str().map(str::to_owned);
         Setup {
             origins: OriginLists { allowed: self.allowed_origins.clone(), blocked: self.blocked_origins.clone() },
             init_scripts: self.init_script.iter().map(|script| script.source.clone()).collect(),
@@ -109,20 +107,24 @@ impl Config {
             console_level: self.console_level,
             snapshot_mode: self.snapshot_mode,
             snapshot_boxes: self.snapshot_boxes,
-            context: ContextOptions {
+            emulation: Emulate {
                 device: self.device.clone().or(self.mobile.then(|| COMMON_PHONE.into())),
-                viewport: self.viewport_size.map(|size| (size.0, size.1)),
+                viewport: self.viewport_size,
                 user_agent: self.user_agent.clone(),
                 device_scale_factor: self.device_scale_factor,
                 is_mobile: self.is_mobile,
                 has_touch: self.has_touch,
                 locale: self.locale.clone(),
-                timezone_id: self.timezone_id.clone(),
-                color_scheme: word(self.color_scheme.shown()),
-                reduced_motion: word(self.reduced_motion.shown()),
-                forced_colors: word(self.forced_colors.shown()),
-                contrast: word(self.contrast.shown()),
+                timezone: self.timezone_id.clone(),
                 geolocation: self.geolocation,
+                ..Emulate::default()
+            },
+            media: EmulateMedia {
+                color_scheme: self.color_scheme,
+                reduced_motion: self.reduced_motion,
+                forced_colors: self.forced_colors,
+                contrast: self.contrast,
+                media: None,
             },
             locators: self.codegen.is_some(),
             file_urls: self.allow_unrestricted_file_access,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use tabhand_protocol::args::ConsoleLevel;
-use tabhand_protocol::{Geolocation, OriginPattern, SnapshotMode};
+use tabhand_protocol::args::{self, ColorScheme, ConsoleLevel, Contrast, ForcedColors, ReducedMotion, Size};
+use tabhand_protocol::{OriginPattern, SnapshotMode};
 
 use super::ConfigError;
 use super::launching::*;
@@ -143,7 +143,7 @@ options! {
         /// Emulate a common phone
         mobile: bool, "mobile", "";
         /// The viewport, such as 1280x720
-        viewport_size: Option<Viewport>, "viewport-size SIZE", "browser.contextOptions.viewport";
+        viewport_size: Option<Size>, "viewport-size SIZE", "browser.contextOptions.viewport";
         /// The user agent string
         user_agent: Option<String>, "user-agent TEXT", "browser.contextOptions.userAgent";
         /// Device pixels for each CSS pixel
@@ -157,7 +157,7 @@ options! {
         /// The time zone, such as Asia/Tokyo
         timezone_id: Option<String>, "", "browser.contextOptions.timezoneId";
         /// The position: latitude, longitude and accuracy
-        geolocation: Option<Geolocation>, "", "browser.contextOptions.geolocation";
+        geolocation: Option<args::Position>, "", "browser.contextOptions.geolocation";
         /// What prefers-color-scheme matches
         color_scheme: Option<ColorScheme>, "", "browser.contextOptions.colorScheme";
         /// What prefers-reduced-motion matches

@@ -1,6 +1,7 @@
 use std::fs;
 
 use clap::{Args, Command, FromArgMatches};
+use tabhand_protocol::args::{ColorScheme, Size};
 
 use super::*;
 
@@ -47,10 +48,13 @@ fn playwrights_keys_reach_the_worker() {
         "network": { "blockedOrigins": ["http://localhost:*"] }, "codegen": "python", "secrets": "s.env" }"#;
     let config = resolve("--allowed-origins a.test;*.b.test --mobile", "", file).unwrap();
     let setup = config.setup();
-    assert_eq!((setup.context.viewport, setup.context.color_scheme.as_deref()), (Some((800, 600)), Some("dark")));
+    assert_eq!(
+        (setup.emulation.viewport, setup.media.color_scheme),
+        (Some(Size { width: 800, height: 600 }), Some(ColorScheme::Dark))
+    );
     assert_eq!((setup.origins.allowed.len(), setup.origins.blocked.len(), setup.locators), (2, 1, true));
     assert_eq!(setup.init_scripts, ["export PASSWORD='hunter2'\n"]);
-    assert_eq!((config.codegen, setup.context.device.is_some()), (Some(Language::Python), true));
+    assert_eq!((config.codegen, setup.emulation.device.is_some()), (Some(Language::Python), true));
     assert_eq!(config.secrets(), [("PASSWORD".to_owned(), "hunter2".to_owned())]);
     assert!(config.notes.is_empty());
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabhand_protocol::args::ConsoleLevel;
-use tabhand_protocol::{Geolocation, Group, OriginPattern, SnapshotMode, listed};
+use tabhand_protocol::args::{ColorScheme, ConsoleLevel, Contrast, ForcedColors, Position, ReducedMotion, Size};
+use tabhand_protocol::{Group, OriginPattern, SnapshotMode, listed};
 
 use super::setting::{Item, Setting, not, text, whole};
 use super::{dotenv, suggestion};
@@ -19,13 +19,8 @@ pub(super) fn choose<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T,
     chosen.ok_or_else(|| format!("must be one of {}, {}{}", listed(&names), not(value), suggestion(word, &names)))
 }
 
-/// Makes a setting of a type whose values are words. The first form also declares the type.
+/// Makes a setting of a type whose values are words.
 macro_rules! words {
-    ($type:ident = $($variant:ident $word:literal)|*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum $type { $($variant),* }
-        words!($type { $(Self::$variant => $word),* });
-    };
     ($type:ty { $($choice:expr => $word:literal),* }) => {
         impl Setting for $type {
             fn read(value: &Value, _: &Path) -> Result<Self, String> {
@@ -43,11 +38,18 @@ macro_rules! words {
     };
 }
 
-words!(ImageResponses = Allow "allow" | Omit "omit" | Only "only");
-words!(ColorScheme = Light "light" | Dark "dark" | NoPreference "no-preference");
-words!(ReducedMotion = Reduce "reduce" | NoPreference "no-preference");
-words!(ForcedColors = Active "active" | None "none");
-words!(Contrast = More "more" | NoPreference "no-preference");
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImageResponses {
+    Allow,
+    Omit,
+    Only,
+}
+
+words!(ImageResponses { Self::Allow => "allow", Self::Omit => "omit", Self::Only => "only" });
+words!(ColorScheme { Self::Light => "light", Self::Dark => "dark", Self::Default => "no-preference" });
+words!(ReducedMotion { Self::Reduce => "reduce", Self::NoPreference => "no-preference" });
+words!(ForcedColors { Self::Active => "active", Self::None => "none" });
+words!(Contrast { Self::More => "more", Self::NoPreference => "no-preference" });
 words!(SnapshotMode { Self::Full => "full", Self::None => "none" });
 words!(ConsoleLevel { Self::Error => "error", Self::Warning => "warning", Self::Info => "info", Self::Debug => "debug" });
 
@@ -254,17 +256,14 @@ impl Setting for Script {
 
 impl Item for Script {}
 
-#[derive(Debug, Clone, Copy)]
-pub struct Viewport(pub u32, pub u32);
-
-impl Setting for Viewport {
+impl Setting for Size {
     fn read(value: &Value, _: &Path) -> Result<Self, String> {
         let (width, height) = match value.as_str().and_then(|size| size.split_once(['x', 'X', '×', ','])) {
             Some((width, height)) => (width.into(), height.into()),
             None => (value["width"].clone(), value["height"].clone()),
         };
         let side = |side| whole(&side, 1, 10_000).ok().map(|side| side as u32);
-        let size = side(width).zip(side(height)).map(|(width, height)| Self(width, height));
+        let size = side(width).zip(side(height)).map(|(width, height)| Self { width, height });
         size.ok_or_else(|| format!("must be a width and a height up to 10000, such as 1280x720, {}", not(value)))
     }
 
@@ -275,11 +274,11 @@ impl Setting for Viewport {
     }
 
     fn shown(&self) -> Value {
-        format!("{}x{}", self.0, self.1).into()
+        format!("{}x{}", self.width, self.height).into()
     }
 }
 
-impl Setting for Geolocation {
+impl Setting for Position {
     fn read(value: &Value, _: &Path) -> Result<Self, String> {
         let place = Self::deserialize(value).map_err(|error| format!("is not a position: {error}"))?;
         let on_earth = place.latitude.abs() <= 90.0 && place.longitude.abs() <= 180.0;

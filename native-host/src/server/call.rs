@@ -7,7 +7,7 @@ use rmcp::RoleServer;
 use rmcp::model::{JsonObject, ProgressNotificationParam};
 use rmcp::service::RequestContext;
 use tabhand_protocol::{
-    Failure, FromWorker, Limits, LocalFile, Operation, Quoted, Ref, Reply, Request, Step, ToWorker,
+    Failure, Files, FromWorker, Limits, LocalFile, Operation, Quoted, Ref, Reply, Request, Step, ToWorker,
 };
 
 use super::Server;
@@ -108,7 +108,7 @@ impl Server {
 fn check_saving(steps: &[Step], workspace: &Workspace) -> Result<(), Failure> {
     let mut saved = Vec::new();
     for (index, Step { operation, .. }) in steps.iter().enumerate() {
-        let state = if let Operation::SetStorageState(restore) = operation { Some(&restore.filename) } else { None };
+        let state = if let Files::Loads(name) = operation.files() { Some(name) } else { None };
         for given in operation.uploads().iter().chain(state) {
             if saved.contains(&workspace.admit(given)?) {
                 let problem =

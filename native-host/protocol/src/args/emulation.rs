@@ -36,6 +36,7 @@ arguments! {
     }
 
     #[derive(Copy)]
+    #[serde(deny_unknown_fields)]
     pub struct Position {
         pub latitude: f64,
         pub longitude: f64,
