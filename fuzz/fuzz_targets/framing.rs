@@ -1,7 +1,7 @@
 //! The frames that are read from a stream, written again, are its beginning, and all of it if no error came.
 #![no_main]
 
-#[path = "../../native-host/src/framing.rs"]
+#[path = "../../native-host/src/transport/framing.rs"]
 mod framing;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

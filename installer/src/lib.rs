@@ -3,10 +3,9 @@
 
 mod browsers;
 mod clients;
-pub mod disk;
+mod disk;
 pub mod doctor;
 mod extension;
-mod home;
 mod host;
 mod install;
 mod machine;
@@ -24,12 +23,11 @@ use std::path::PathBuf;
 pub use browsers::{BROWSERS, Browser, Place, Sandbox};
 pub use clients::{CLIENTS, Client, Unusable};
 pub use extension::{EXTENSION_ID, extension_id, unpack, unpack_into};
-pub use home::Home;
 pub use host::{Registration, register_host_in};
 pub use install::{Choice, Install};
 pub use machine::{Machine, System};
 pub use report::{Change, Report};
-pub use text::fingerprint;
+use tabhand_home::{Home, NoHome};
 pub use uninstall::Uninstall;
 
 #[derive(Debug, thiserror::Error)]
@@ -38,8 +36,8 @@ pub enum Error {
     Write { path: PathBuf, source: io::Error },
     #[error("cannot find this program's own file: {0}")]
     OwnPath(io::Error),
-    #[error("cannot tell where your home folder is; set TABHAND_HOME")]
-    NoHome,
+    #[error(transparent)]
+    NoHome(#[from] NoHome),
     #[error("{} is not valid Unicode, which a browser's manifest needs", .0.display())]
     NotUnicode(PathBuf),
     #[error("found no browser; start yours once, or pass --browser or --user-data-dir")]

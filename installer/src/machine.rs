@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Error;
 use crate::registry::{self, Registry};
+use crate::{Error, NoHome};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum System {
@@ -39,7 +39,7 @@ impl Machine {
     pub fn current() -> Result<Self, Error> {
         Ok(Self {
             system: System::CURRENT,
-            user: env::home_dir().ok_or(Error::NoHome)?,
+            user: env::home_dir().ok_or(NoHome)?,
             root: "/".into(),
             variables: env::vars_os().collect(),
             registry: registry::of_this_system(),

@@ -67,9 +67,3 @@ pub fn with_line_endings_of(original: &str, edited: &str) -> String {
     let middle = new[head..new.len() - tail].concat().replace("\r\n", "\n").replace('\n', ending);
     [old[..head].concat(), middle, old[old.len() - tail..].concat()].concat()
 }
-
-/// FNV-1a, because every release must arrive at the same number.
-pub fn fingerprint(bytes: &[u8]) -> String {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
-}

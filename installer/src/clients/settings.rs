@@ -66,7 +66,7 @@ impl Settings {
             client: self.client.name.into(),
             path: self.path.clone(),
             backup: self.backup_path(home),
-            written: text::fingerprint(&bytes),
+            written: tabhand_home::fingerprint(&bytes),
             added_entry: self.entry.is_none(),
             added_key: !self.client.has_servers_key(&self.text),
         };
@@ -76,7 +76,7 @@ impl Settings {
     /// What the file should hold once `edit` is undone: the very bytes of before, unless it has changed since.
     pub fn undone(&self, edit: &Edit) -> Result<Undone, Error> {
         let Some(bytes) = &self.bytes else { return Ok(Undone::Already) };
-        if text::fingerprint(bytes) == edit.written {
+        if tabhand_home::fingerprint(bytes) == edit.written {
             match edit.backup.as_ref().map(fs::read) {
                 None => return Ok(Undone::NoFile),
                 Some(Ok(original)) => return self.check_writable().map(|()| Undone::Original(original)),
@@ -101,7 +101,7 @@ impl Settings {
 
     /// Named for its content, so that no backup replaces another.
     pub fn backup_path(&self, home: &Home) -> Option<PathBuf> {
-        let (fingerprint, kind) = (text::fingerprint(self.bytes.as_ref()?), self.path.extension()?.display());
+        let (fingerprint, kind) = (tabhand_home::fingerprint(self.bytes.as_ref()?), self.path.extension()?.display());
         Some(home.backups().join(format!("{}-{fingerprint}.{kind}", self.client.name)))
     }
 

@@ -3,11 +3,11 @@
 use clap::Args;
 use clap::builder::FalseyValueParser;
 use serde_json::json;
+use tabhand_home::Home;
+use tabhand_installer::Machine;
 use tabhand_installer::doctor::{self, Check, State};
-use tabhand_installer::{Home, Machine};
 
-use super::{greet, print};
-use crate::Error;
+use super::{Error, greet, print};
 
 /// The version of what `--json` prints.
 const FORMAT: u32 = 1;

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use serde_json::Value;
-use tabhand_installer::Home;
+use tabhand_home::Home;
 use tabhand_installer::doctor::{Answer, Relays};
 use tabhand_protocol::{Greeting, PROTOCOL, ToWorker, VERSION, json};
 
-use crate::{framing, socket};
+use crate::transport::{framing, socket};
 
 const DEADLINE: Duration = Duration::from_secs(3);
 
@@ -19,8 +19,7 @@ pub fn relays(home: &Home) -> Relays {
         return Ok(Vec::new());
     }
     let entries = socket::entries(home)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    Ok(runtime.block_on(join_all(entries.iter().map(|entry| relay(entry)))).into_iter().flatten().collect())
+    Ok(super::block_on(join_all(entries.iter().map(|entry| relay(entry))))?.into_iter().flatten().collect())
 }
 
 /// `None` if the relay is dead, and `Some(None)` if its extension is silent.

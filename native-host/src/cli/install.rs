@@ -7,13 +7,13 @@ use std::{env, thread};
 
 use clap::Args;
 use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser};
+use tabhand_home::Home;
 use tabhand_installer::{
-    self as installer, BROWSERS, Browser, CLIENTS, Choice, Client, Home, Machine, Place, Report, System,
+    self as installer, BROWSERS, Browser, CLIENTS, Choice, Client, Machine, Place, Report, System,
 };
 use tabhand_protocol::{VERSION, listed};
 
-use super::{greet, print};
-use crate::Error;
+use super::{Error, greet, print};
 
 /// How long to wait for the person to load the extension.
 const PATIENCE: Duration = Duration::from_secs(600);

@@ -5,38 +5,57 @@ use std::collections::HashMap;
 use clap::error::Error;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use super::foreign::FOREIGN;
 use super::options::OPTIONS;
 use super::setting::Shape;
+use super::unsupported::UNSUPPORTED;
 
 pub const CONFIG_HELP: &str = "A JSON file of options, with Playwright MCP's keys";
 
 /// The values that each flag was given, as they were typed.
 #[derive(Default)]
-pub struct Flags(pub(super) HashMap<String, Vec<String>>);
+pub struct Flags(pub HashMap<String, Vec<String>>);
 
-fn argument(usage: &'static str, is_switch: bool) -> Option<Arg> {
-    let (name, value) = usage.split_once(' ').unwrap_or((usage, "BOOL"));
-    let arg = Arg::new(name).long(name).action(ArgAction::Append).value_name(value.trim_matches(['[', ']', '.']));
-    (!name.is_empty()).then(|| match value {
-        _ if is_switch => arg.num_args(0..=1).require_equals(true).default_missing_value("true"),
-        "ARG" => arg.allow_hyphen_values(true),
-        _ if value.starts_with('[') => arg.num_args(0..=1).default_missing_value("true"),
-        _ if value.ends_with("...") => arg.num_args(1..),
-        _ => arg,
-    })
+#[derive(Clone, Copy)]
+pub struct Flag {
+    pub name: &'static str,
+    /// What the help calls its value.
+    pub value: &'static str,
+    pub shape: Shape,
+}
+
+impl Flag {
+    /// As the manual shows it.
+    pub fn usage(self) -> String {
+        let Self { name, value, shape } = self;
+        match shape {
+            Shape::Switch => format!("`--{name}`"),
+            Shape::Optional => format!("`--{name} [{value}]`"),
+            Shape::Several => format!("`--{name} {value}...`"),
+            Shape::One | Shape::Repeated | Shape::Argument => format!("`--{name} {value}`"),
+        }
+    }
+
+    fn argument(self) -> Arg {
+        let arg = Arg::new(self.name).long(self.name).action(ArgAction::Append).value_name(self.value);
+        match self.shape {
+            Shape::Switch => arg.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true"),
+            Shape::Optional => arg.num_args(0..=1).default_missing_value("true"),
+            Shape::Several => arg.num_args(1..),
+            Shape::Argument => arg.allow_hyphen_values(true),
+            Shape::One | Shape::Repeated => arg,
+        }
+    }
 }
 
 impl Args for Flags {
     fn augment_args(command: Command) -> Command {
         let own = OPTIONS.iter().filter_map(|option| {
-            let arg = argument(option.usage, option.shape == Shape::Switch)?;
             let help = format!("{}{} [env: {}]", option.help, option.remarks(), option.variable()?);
-            Some(arg.help(help).help_heading(option.section))
+            Some(option.flag?.argument().help(help).help_heading(option.section.title()))
         });
-        let foreign = FOREIGN.iter().filter_map(|other| argument(other.usage, !other.usage.contains(' ')));
-        let config = argument("config FILE", false).map(|arg| arg.help(format!("{CONFIG_HELP} [env: TABHAND_CONFIG]")));
-        command.args(config).args(own).args(foreign.map(|arg| arg.hide(true)))
+        let unsupported = UNSUPPORTED.iter().filter_map(|other| Some(other.flag?.argument().hide(true)));
+        let config = Flag { name: "config", value: "FILE", shape: Shape::One }.argument();
+        command.arg(config.help(format!("{CONFIG_HELP} [env: TABHAND_CONFIG]"))).args(own).args(unsupported)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

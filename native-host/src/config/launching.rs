@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tabhand_installer::{BROWSERS, Browser};
 
-use super::setting::{Item, Setting, not, text};
+use super::setting::{Item, Setting, Shape, not, text};
 use super::values::{HIDDEN, Hidden, choose};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum LaunchName {
 }
 
 impl Setting for LaunchName {
+    const SHAPE: Shape = Shape::Optional;
+
     fn read(value: &Value, _: &Path) -> Result<Self, String> {
         if let Some(on) = value.as_bool().or_else(|| value.as_str()?.parse().ok()) {
             return Ok(if on { Self::OfWorkspace } else { Self::Off });
@@ -82,7 +84,9 @@ impl Setting for BrowserArg {
     }
 }
 
-impl Item for BrowserArg {}
+impl Item for BrowserArg {
+    const LIST: Shape = Shape::Argument;
+}
 
 #[derive(Debug, Clone)]
 pub struct Proxy {
@@ -152,5 +156,6 @@ impl Setting for Permission {
 }
 
 impl Item for Permission {
+    const LIST: Shape = Shape::Several;
     const SEPARATORS: &[char] = &[',', ' '];
 }

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 use tabhand_protocol::listed;
 
-use super::flags::CONFIG_HELP;
-use super::foreign::{FOREIGN, Verdict};
+use super::flags::{CONFIG_HELP, Flag};
 use super::options::{Declared, OPTIONS};
+use super::unsupported::{UNSUPPORTED, Verdict};
 
 impl Declared {
     /// Its choices and its default, to follow the help.
@@ -19,29 +19,32 @@ impl Declared {
     }
 }
 
-fn flag(usage: &str) -> String {
-    if usage.is_empty() { String::new() } else { format!("`--{usage}`") }
-}
-
 pub fn config_reference() -> String {
     let mut page = include_str!("manual.md").replace("{config}", CONFIG_HELP);
     for section in OPTIONS.chunk_by(|a, b| a.section == b.section) {
-        let _ = write!(page, "\n## {}\n\n| Flag | Key | Sets |\n|---|---|---|\n", section[0].section);
+        let _ = write!(page, "\n## {}\n\n| Flag | Key | Sets |\n|---|---|---|\n", section[0].section.title());
         for option in section {
             let key = if option.key.is_empty() { String::new() } else { format!("`{}`", option.key) };
-            let _ = writeln!(page, "| {} | {key} | {}{} |", flag(option.usage), option.help, option.remarks());
+            let _ = writeln!(
+                page,
+                "| {} | {key} | {}{} |",
+                option.flag.map(Flag::usage).unwrap_or_default(),
+                option.help,
+                option.remarks()
+            );
         }
     }
     page += "\n## Playwright MCP's other options\n\n\
              One that is ignored is noted on stderr. One that is refused stops the server, with the reason.\n\n\
              | Flag | Key | Verdict |\n|---|---|---|\n";
-    for other in FOREIGN {
+    for other in UNSUPPORTED {
         let keys: Vec<_> = other.keys().iter().map(|key| format!("`{key}`")).collect();
         let verdict = match other.verdict {
             Verdict::Noted(note) => format!("Ignored: {note}"),
             Verdict::Refused(reason) => format!("Refused. {reason}"),
         };
-        let _ = writeln!(page, "| {} | {} | {verdict} |", flag(other.usage), listed(&keys));
+        let _ =
+            writeln!(page, "| {} | {} | {verdict} |", other.flag.map(Flag::usage).unwrap_or_default(), listed(&keys));
     }
     page
 }
@@ -68,7 +71,7 @@ pub fn config_schema() -> String {
         }
         place(option.key, schema);
     }
-    for other in FOREIGN {
+    for other in UNSUPPORTED {
         let (Verdict::Noted(why) | Verdict::Refused(why)) = other.verdict;
         other.keys().iter().for_each(|key| place(key, json!({ "deprecated": true, "description": why })));
     }

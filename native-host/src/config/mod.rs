@@ -2,7 +2,6 @@
 
 mod dotenv;
 mod flags;
-mod foreign;
 mod launching;
 mod manual;
 mod mode;
@@ -11,6 +10,7 @@ mod setting;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod unsupported;
 mod values;
 
 use std::collections::HashMap;
@@ -24,7 +24,7 @@ pub use self::manual::{config_reference, config_schema};
 pub use self::mode::Launched;
 pub use self::options::Config;
 pub use self::values::{Hidden, ImageResponses, Language};
-use crate::textfile::FileError;
+use crate::base::textfile::FileError;
 
 /// What `--mobile` emulates.
 const COMMON_PHONE: &str = "Pixel 10";
@@ -48,7 +48,7 @@ impl Config {
         Self::from_sources(flags, variables.collect())
     }
 
-    fn from_sources(flags: &Flags, variables: HashMap<String, String>) -> Result<Self, ConfigError> {
+    pub fn from_sources(flags: &Flags, variables: HashMap<String, String>) -> Result<Self, ConfigError> {
         let mut config = Self::read(&sources::Sources::gather(flags, variables)?)?;
         if config.mobile && config.device.is_some() {
             return Err(ConfigError::Given("--mobile and --device each name a device; give one of them".into()));

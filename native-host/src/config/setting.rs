@@ -9,8 +9,14 @@ pub enum Shape {
     /// A flag that needs no value.
     Switch,
     One,
-    /// A flag whose repeats add up.
-    Many,
+    /// One value, which may be left out.
+    Optional,
+    /// One value each time. Repeats add up, as they do for those below.
+    Repeated,
+    /// Several values at a time.
+    Several,
+    /// One value each time, which may look like a flag itself.
+    Argument,
 }
 
 pub trait Setting: Sized {
@@ -36,6 +42,7 @@ pub trait Setting: Sized {
 pub trait Item: Setting {
     /// What parts the items in one string. Without any, only a variable is parted, at semicolons.
     const SEPARATORS: &[char] = &[];
+    const LIST: Shape = Shape::Repeated;
 }
 
 pub fn text(value: &Value) -> Result<&str, String> {
@@ -68,7 +75,7 @@ impl<T: Setting> Setting for Option<T> {
 }
 
 impl<T: Item> Setting for Vec<T> {
-    const SHAPE: Shape = Shape::Many;
+    const SHAPE: Shape = T::LIST;
 
     fn read(value: &Value, base: &Path) -> Result<Self, String> {
         let parts: Vec<&str> = match value {

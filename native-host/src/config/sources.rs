@@ -8,12 +8,12 @@ use serde_json::{Map, Value};
 use tabhand_protocol::quote;
 
 use super::flags::Flags;
-use super::foreign::{self, FOREIGN, Verdict};
 use super::options::{Declared, OPTIONS};
 use super::setting::{Setting, Shape, truth};
+use super::unsupported::{self, UNSUPPORTED, Verdict};
 use super::values::FormatVersion;
 use super::{ConfigError, suggestion};
-use crate::textfile::JsonFile;
+use crate::base::textfile::JsonFile;
 
 /// Each beats those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +47,8 @@ impl<'a> Sources<'a> {
     pub fn gather(flags: &'a Flags, mut variables: HashMap<String, String>) -> Result<Self, ConfigError> {
         variables.retain(|_, value| !value.trim().is_empty());
         let mut notes = unread_variables(&variables);
-        for other in FOREIGN {
-            if let Some(flag) = other.flag().filter(|flag| flags.0.contains_key(*flag)) {
+        for other in UNSUPPORTED {
+            if let Some(flag) = other.flag.map(|flag| flag.name).filter(|name| flags.0.contains_key(*name)) {
                 notes.push(judge(other.verdict, &format!("--{flag}")).map_err(ConfigError::Given)?);
             }
         }
@@ -86,13 +86,14 @@ impl<'a> Sources<'a> {
             let value = steps.iter().try_fold(&file.value, |value, step| value.get(step))?;
             (!value.is_null()).then_some((file, folder, value))
         });
-        let (value, origin) = if let Some(values) = option.flag().and_then(|flag| self.flags.0.get(flag)) {
-            let value = if option.shape == Shape::Many { values.clone().into() } else { values.last().cloned().into() };
+        let (value, origin) = if let Some(values) = option.flag.and_then(|flag| self.flags.0.get(flag.name)) {
+            let is_list = matches!(T::SHAPE, Shape::Repeated | Shape::Several | Shape::Argument);
+            let value = if is_list { values.clone().into() } else { values.last().cloned().into() };
             (read(option.name(), value)?, Origin::Flag)
         } else if let Some((name, value)) = option.variable().and_then(|name| self.variables.get_key_value(&name)) {
             let value = Value::from(value.as_str());
             // Any word but one for no switches it on.
-            let value = if option.shape == Shape::Switch { (truth(&value) != Some(false)).into() } else { value };
+            let value = if T::SHAPE == Shape::Switch { (truth(&value) != Some(false)).into() } else { value };
             (read(name.clone(), value)?, Origin::Variable)
         } else if let Some((file, folder, value)) = in_file {
             let wrong = |problem| file.error(&steps, format!("{} {problem}", option.key));
@@ -143,8 +144,8 @@ fn check_keys(
             continue;
         }
         let is_group = own().any(|known| known.strip_prefix(&key).is_some_and(|rest| rest.starts_with('.')));
-        match (FOREIGN.iter().find(|other| other.keys().contains(&key)), value) {
-            (Some(_), _) if foreign::is_already_so(name, value) => {}
+        match (UNSUPPORTED.iter().find(|other| other.keys().contains(&key)), value) {
+            (Some(_), _) if unsupported::is_already_so(name, value) => {}
             (Some(other), _) => notes.push(judge(other.verdict, &key).map_err(|why| file.error(&steps, why))?),
             (None, Value::Object(inner)) if is_group => check_keys(file, &steps, inner, notes)?,
             (None, Value::Null) if is_group => {}
@@ -159,14 +160,15 @@ fn check_keys(
 
 /// The key that was meant: one that is spelled alike, or one of this name in another place.
 fn meant(key: &str, name: &str) -> String {
-    let whole = OPTIONS.iter().map(|option| option.key.to_owned()).chain(FOREIGN.iter().flat_map(|other| other.keys()));
+    let whole =
+        OPTIONS.iter().map(|option| option.key.to_owned()).chain(UNSUPPORTED.iter().flat_map(|other| other.keys()));
     let with_groups = |key: String| {
         let groups: Vec<_> = key.match_indices('.').map(|(at, _)| key[..at].to_owned()).collect();
         groups.into_iter().chain([key])
     };
     let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
     let named = |option: &&Declared| {
-        let names = [option.flag(), option.key.rsplit('.').next()];
+        let names = [option.flag.map(|flag| flag.name), option.key.rsplit('.').next()];
         !option.key.is_empty() && names.into_iter().flatten().any(|known| plain(known) == plain(name))
     };
     let alike = suggestion(key, &whole.flat_map(with_groups).collect::<Vec<_>>());

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use tabhand_protocol::args::{ColorScheme, ConsoleLevel, Contrast, ForcedColors, Position, ReducedMotion, Size};
 use tabhand_protocol::{Group, OriginPattern, SnapshotMode, listed};
 
-use super::setting::{Item, Setting, not, text, whole};
+use super::setting::{Item, Setting, Shape, not, text, whole};
 use super::{dotenv, suggestion};
-use crate::textfile::{self, FileError};
+use crate::base::textfile::{self, FileError};
 
 pub(super) fn choose<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
     let word = value.as_str().unwrap_or_default().trim();
@@ -148,6 +148,7 @@ impl Setting for Word {
 }
 
 impl Item for Word {
+    const LIST: Shape = Shape::Several;
     const SEPARATORS: &[char] = &[',', ' '];
 }
 
@@ -254,7 +255,9 @@ impl Setting for Script {
     }
 }
 
-impl Item for Script {}
+impl Item for Script {
+    const LIST: Shape = Shape::Several;
+}
 
 impl Setting for Size {
     fn read(value: &Value, _: &Path) -> Result<Self, String> {

@@ -11,8 +11,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
-use tabhand_installer::disk::{self, Mode};
-use tabhand_installer::{Home, fingerprint};
+use tabhand_home::disk::{self, Mode};
+use tabhand_home::{Home, fingerprint};
 use tabhand_protocol::{Failure, LocalFile, Quoted};
 
 pub use self::lock::Lock;
@@ -20,6 +20,7 @@ use self::outputs::Outputs;
 use self::unfit::unfit;
 use self::written::WriteError;
 pub use self::written::Written;
+use crate::base::PROFILE_MARK;
 
 /// The output folder within the workspace, unless another is given.
 const OUTPUT_FOLDER: &str = ".tabhand-output";
@@ -117,7 +118,7 @@ impl Workspace {
         let path = resolve(&self.base.join(given)).map_err(|error| failure(given, "cannot be resolved", &error))?;
         // Some file systems ignore case, and the end of a path that is not there yet keeps the case that it was given.
         let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
-        let is_mark = lower(&path).ends_with(crate::launch::MARK);
+        let is_mark = lower(&path).ends_with(PROFILE_MARK);
         if is_mark || self.shielded.iter().any(|shielded| lower(&path).starts_with(lower(shielded))) {
             return Err(Failure::FileShielded { path: Quoted::new(given) });
         }

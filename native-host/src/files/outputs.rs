@@ -7,8 +7,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use tabhand_installer::Home;
-use tabhand_installer::disk::{self, Mode};
+use tabhand_home::Home;
+use tabhand_home::disk::{self, Mode};
 
 use super::{Lock, Written, stable_hash};
 

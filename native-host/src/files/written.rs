@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use tabhand_installer::disk::{self, Mode};
+use tabhand_home::disk::{self, Mode};
 use tempfile::TempPath;
 
 #[derive(Debug, thiserror::Error)]

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tabhand_installer::Home;
+use tabhand_home::Home;
 use tabhand_protocol::{Failure, Quoted};
 use tokio::time::{sleep, timeout};
 
 use super::pipe::Pipe;
-use super::{POLL, RELAY_VARIABLE, Spec, failed};
-use crate::socket;
+use super::{POLL, Spec, failed};
+use crate::base::RELAY_VARIABLE;
+use crate::transport::socket;
 
 /// How long the browser gets to write its profile and end.
 const CLOSING: Duration = Duration::from_secs(5);
@@ -33,7 +34,7 @@ impl<'a> Browser<'a> {
     /// Starts it, and waits until its extension can be reached.
     pub async fn start(home: &Home, spec: &'a Spec) -> Result<Self, Failure> {
         let profile = &spec.profile;
-        let extension = profile.furnish(home)?;
+        let extension = profile.install_extension(home)?;
         let earlier_owner = owner(&profile.folder);
         let pipe = File::create(profile.own("browser.log")).and_then(|log| {
             Pipe::open(&spec.program, log, |command| {

@@ -4,16 +4,17 @@ use std::io::Write;
 
 use futures::stream::{FuturesUnordered, StreamExt};
 use serde::{Deserialize, Serialize};
-use tabhand_installer::Home;
+use tabhand_home::Home;
 use tabhand_protocol::{Failure, json};
 use tokio::io::{AsyncBufReadExt, BufReader, Stdin};
 use tokio::time::sleep;
 
 use super::browser::Browser;
 use super::{POLL, Spec, failed};
+use crate::base::{IoError, cannot};
 use crate::config::Hidden;
-use crate::socket::{Listener, RecvHalf, SendHalf};
-use crate::{Error, framing};
+use crate::transport::framing;
+use crate::transport::socket::{Listener, RecvHalf, SendHalf};
 
 /// The first argument that makes the program a keeper. Its stdin then brings one line with a [`Spec`].
 pub const ROLE: &str = "keep-browser";
@@ -38,10 +39,10 @@ pub(super) enum Request {
     Shutdown,
 }
 
-pub async fn run(home: Home) -> Result<(), Error> {
+pub async fn run(home: Home) -> Result<(), IoError> {
     let (mut starter, mut line) = (BufReader::new(tokio::io::stdin()), String::new());
-    starter.read_line(&mut line).await.map_err(Error::io("read what to launch"))?;
-    let spec = serde_json::from_str(&line).map_err(std::io::Error::from).map_err(Error::io("read what to launch"))?;
+    starter.read_line(&mut line).await.map_err(cannot("read what to launch"))?;
+    let spec = serde_json::from_str(&line).map_err(cannot("read what to launch"))?;
     if let Err(failure) = keep(&home, &spec, starter).await {
         tracing::warn!(error = failure.code(), "the browser did not start");
         let _ = writeln!(std::io::stdout(), "{}", serde_json::json!(failure));

@@ -15,18 +15,15 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use tabhand_installer::Home;
+use tabhand_home::Home;
 use tabhand_protocol::{Failure, json};
 use tokio::time::{sleep, timeout};
 
 use self::keeper::{Request, Started};
-pub use self::profile::{MARK, Profile, check};
+pub use self::profile::{Profile, check};
 pub use self::spec::{Spec, has_screen};
-use crate::framing;
-use crate::socket::{self, RecvHalf, SendHalf};
-
-/// Tells the relay of a launched browser where to listen, so that only that profile's agents find it.
-pub const RELAY_VARIABLE: &str = "TABHAND_RELAY_CHANNEL";
+use crate::transport::framing;
+use crate::transport::socket::{self, RecvHalf, SendHalf};
 
 const POLL: Duration = Duration::from_millis(20);
 

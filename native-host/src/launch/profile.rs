@@ -6,16 +6,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabhand_installer::disk::{self, Mode};
-use tabhand_installer::{BROWSERS, Home, Machine};
+use tabhand_home::Home;
+use tabhand_home::disk::{self, Mode};
+use tabhand_installer::{BROWSERS, Machine};
 use tabhand_protocol::{Failure, HOST_NAME, LAUNCHED_MARK};
 
 use super::failed;
+use crate::base::PROFILE_MARK;
 use crate::config::Launched;
 use crate::files::{Lock, resolve, stable_hash};
-
-/// The file that says that Tabhand made a profile, and in which format.
-pub const MARK: &str = "tabhand-profile.json";
 
 const FORMAT: u64 = 1;
 
@@ -63,14 +62,14 @@ fn is_ours_or_new(folder: &Path) -> Result<bool, String> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
         Err(error) => return Err(format!("cannot be read: {error}")),
     };
-    let Ok(mark) = fs::read(folder.join(MARK)) else {
+    let Ok(mark) = fs::read(folder.join(PROFILE_MARK)) else {
         // What a file manager, a file system or a mark that is being written leaves in an empty folder.
         let is_litter = |name: &str| [".DS_Store", "lost+found"].contains(&name) || name.starts_with(".tabhand");
         return Ok(names.iter().all(|name| name.to_str().is_some_and(is_litter)));
     };
     match serde_json::from_slice::<Value>(&mark).ok().and_then(|mark| mark["version"].as_u64()) {
         Some(FORMAT) => Ok(true),
-        _ => Err(format!("has a {MARK} that this release cannot read. Update Tabhand")),
+        _ => Err(format!("has a {PROFILE_MARK} that this release cannot read. Update Tabhand")),
     }
 }
 
@@ -115,7 +114,7 @@ impl Profile {
         }
         let mark = json!({ "version": FORMAT }).to_string();
         disk::create_private_folder(&self.folder)
-            .and_then(|()| disk::write(&self.folder.join(MARK), mark.as_bytes(), Mode::Data))
+            .and_then(|()| disk::write(&self.folder.join(PROFILE_MARK), mark.as_bytes(), Mode::Data))
             .map_err(|error| self.unwritable(error))
     }
 
@@ -125,9 +124,9 @@ impl Profile {
     }
 
     /// Writes the marked copy of the extension and registers the relay. Gives the copy's folder.
-    pub(super) fn furnish(&self, home: &Home) -> Result<PathBuf, Failure> {
+    pub(super) fn install_extension(&self, home: &Home) -> Result<PathBuf, Failure> {
         let extension = self.own("extension");
-        let furnish = || -> Result<(), Box<dyn std::error::Error>> {
+        let install = || -> Result<(), Box<dyn std::error::Error>> {
             tabhand_installer::unpack_into(&extension)?;
             let path = extension.join("manifest.json");
             let mut manifest: Value = serde_json::from_slice(&fs::read(&path)?)?;
@@ -135,7 +134,7 @@ impl Profile {
             disk::write(&path, manifest.to_string().as_bytes(), Mode::Data)?;
             Ok(tabhand_installer::register_host_in(home, &self.folder, &super::own_program(home)?)?)
         };
-        furnish().map(|()| extension).map_err(|error| self.unwritable(error))
+        install().map(|()| extension).map_err(|error| self.unwritable(error))
     }
 
     /// Removes a throwaway profile, and any beside it that a crash has left.
@@ -149,7 +148,8 @@ impl Profile {
             std::thread::sleep(Duration::from_millis(50));
         }
         for folder in fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let age = fs::metadata(folder.join(MARK)).ok().and_then(|mark| mark.modified().ok()?.elapsed().ok());
+            let age =
+                fs::metadata(folder.join(PROFILE_MARK)).ok().and_then(|mark| mark.modified().ok()?.elapsed().ok());
             let other = Self { folder, is_throwaway: true };
             if age > Some(ABANDONED_AFTER) && matches!(other.lock(), Ok(Some(_))) {
                 let _ = fs::remove_dir_all(&other.folder);
@@ -170,7 +170,7 @@ mod tests {
         assert_eq!(is_ours_or_new(folder.path()), Ok(false));
         fs::write(folder.path().join("tabhand-profile.json"), r#"{"version":1}"#).unwrap();
         assert_eq!(is_ours_or_new(folder.path()), Ok(true));
-        fs::write(folder.path().join(MARK), r#"{"version":2}"#).unwrap();
+        fs::write(folder.path().join(PROFILE_MARK), r#"{"version":2}"#).unwrap();
         assert!(is_ours_or_new(folder.path()).unwrap_err().contains("Update Tabhand"));
     }
 }

@@ -1,7 +1,7 @@
 //! Results that are content from the page: paged to fit the reply, or saved whole to a file.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tabhand_installer::disk::Mode;
+use tabhand_home::disk::Mode;
 use tabhand_protocol::args::ReadMode;
 use tabhand_protocol::{Failure, Image, Operation, Picture, Quoted, Stop, counted, is_disruptive, width};
 

@@ -11,6 +11,7 @@ mod guards;
 mod http;
 mod install;
 mod launch;
+mod layers;
 mod link;
 mod listing;
 mod relay;

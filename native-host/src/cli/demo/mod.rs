@@ -1,21 +1,23 @@
-//! `tabhand demo`: an agent orders from a small shop, through the real server, extension and tools.
+//! `tabhand demo`: an agent orders from a small shop, through the real extension and tools.
 
-mod agent;
 mod shop;
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::{env, io};
+use std::collections::HashMap;
+use std::io;
+use std::time::Instant;
 
 use clap::Args;
 use clap::builder::FalseyValueParser;
-use serde_json::json;
-use tabhand_installer::Home;
+use serde_json::{Value, json};
+use tabhand_home::Home;
 
-use self::agent::Agent;
 use self::shop::Shop;
-use super::print;
-use crate::Error;
+use super::{Error, block_on, print};
+use crate::base::cannot;
+use crate::calls::{Agent, Caller, Common};
+use crate::config::{Config, Flags};
+use crate::host_tools::dispatch;
+use crate::launch::has_screen;
 
 #[derive(Args)]
 pub struct Demo {
@@ -27,55 +29,72 @@ pub struct Demo {
     browser: Option<String>,
     /// The browser's program
     #[arg(long, env = "TABHAND_EXECUTABLE_PATH", value_name = "FILE")]
-    executable_path: Option<PathBuf>,
+    executable_path: Option<String>,
 }
 
 impl Demo {
-    pub fn run(self, home: &Home) -> Result<(), Error> {
-        self.order(home).map_err(Error::io("finish the demo"))?;
+    pub fn run(self, home: Home) -> Result<(), Error> {
+        let window = if self.headless || !has_screen() { ", with no window" } else { "" };
+        let flags = [
+            ("isolated", Some("true".into())),
+            ("headless", Some(self.headless.to_string())),
+            ("browser", self.browser),
+            ("executable-path", self.executable_path),
+        ];
+        let flags = Flags(flags.into_iter().filter_map(|(name, value)| Some((name.into(), vec![value?]))).collect());
+        // With no variables, since the user's own could point the agent at their own browser.
+        let agent = Agent::new(&Common::new(home, Config::from_sources(&flags, HashMap::new())?)?, None);
+
+        let shop = Shop::open().map_err(cannot("finish the demo"))?;
+        print(format!("A shop is open at {}. The first call starts a throwaway browser{window}.", shop.url))?;
+        print("That browser is the agent's own. In yours, Tabhand would first ask you for the tab.")?;
+        let ordered = block_on(async {
+            let ordered = order(&agent, &shop).await;
+            agent.release_browser().await;
+            ordered
+        });
+        ordered.flatten().map_err(cannot("finish the demo"))?;
         print("\nThe shop has the order. To let an agent into your own tabs, run `tabhand install`.")
     }
+}
 
-    fn order(self, home: &Home) -> io::Result<()> {
-        let headless = self.headless || !crate::launch::has_screen();
-        let workspace = tempfile::tempdir()?;
-        let mut server = Command::new(env::current_exe()?);
-        // The user's own options could point the server at their own browser.
-        for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TABHAND_")) {
-            server.env_remove(name);
-        }
-        server.current_dir(&workspace).env("TABHAND_HOME", home.root()).env("TABHAND_LOG", "error");
-        server.arg("--isolated").args(headless.then_some("--headless"));
-        server.args(self.browser.map(|name| format!("--browser={name}")));
-        if let Some(program) = self.executable_path {
-            server.arg("--executable-path").arg(std::path::absolute(program)?);
-        }
+struct Shopper;
 
-        let shop = Shop::open()?;
-        let window = if headless { ", with no window" } else { "" };
-        let _ = print(format!("A shop is open at {}. The first call starts a throwaway browser{window}.", shop.url));
-        let _ = print("That browser is the agent's own. In yours, Tabhand would first ask you for the tab.");
-        let mut agent = Agent::start(server)?;
-
-        let page = agent.call("navigate", json!({ "url": shop.url }))?;
-        let add = ref_of(page.split_once("Copper kettle").unwrap_or_default().1, "button", "Add to basket")?;
-        agent.call("click", json!({ "target": add }))?;
-        let fields = [
-            ("textbox", "Name", "Ada Lovelace"),
-            ("textbox", "Address", "12 Engine Row"),
-            ("combobox", "Delivery", "Next day"),
-            ("checkbox", "Gift wrap", "true"),
-        ];
-        let fields = fields.map(|(role, name, value)| {
-            Ok(json!({ "target": ref_of(&page, role, name)?, "name": name, "type": role, "value": value }))
-        });
-        agent.call("fill_form", json!({ "fields": fields.into_iter().collect::<io::Result<Vec<_>>>()? }))?;
-        agent.call("click", json!({ "target": ref_of(&page, "button", "Place order")? }))?;
-        match shop.orders() {
-            1 => Ok(()),
-            count => Err(io::Error::other(format!("the shop has {count} orders, and should have one"))),
-        }
+impl Caller for Shopper {
+    fn name(&self) -> String {
+        "Tabhand demo".into()
     }
+}
+
+async fn order(agent: &Agent, shop: &Shop) -> io::Result<()> {
+    let page = call(agent, "navigate", json!({ "url": shop.url })).await?;
+    let add = ref_of(page.split_once("Copper kettle").unwrap_or_default().1, "button", "Add to basket")?;
+    call(agent, "click", json!({ "target": add })).await?;
+    let fields = [
+        ("textbox", "Name", "Ada Lovelace"),
+        ("textbox", "Address", "12 Engine Row"),
+        ("combobox", "Delivery", "Next day"),
+        ("checkbox", "Gift wrap", "true"),
+    ];
+    let fields = fields.map(|(role, name, value)| {
+        Ok(json!({ "target": ref_of(&page, role, name)?, "name": name, "type": role, "value": value }))
+    });
+    call(agent, "fill_form", json!({ "fields": fields.into_iter().collect::<io::Result<Vec<_>>>()? })).await?;
+    call(agent, "click", json!({ "target": ref_of(&page, "button", "Place order")? })).await?;
+    match shop.orders() {
+        1 => Ok(()),
+        count => Err(io::Error::other(format!("the shop has {count} orders, and should have one"))),
+    }
+}
+
+/// Prints a call and its reply, and gives the reply's text.
+async fn call(agent: &Agent, tool: &str, arguments: Value) -> io::Result<String> {
+    let (name, started) = (format!("browser_{tool}"), Instant::now());
+    let _ = print(format!("\n→ {name} {arguments}"));
+    let answer = dispatch(agent, &Shopper, &name, serde_json::from_value(arguments)?).await;
+    let (ms, size) = (started.elapsed().as_millis(), answer.text.chars().count());
+    let _ = print(format!("← {ms} ms, {size} characters\n  {}", answer.text.trim_end().replace('\n', "\n  ")));
+    if answer.error.is_some() { Err(io::Error::other(format!("{name} failed"))) } else { Ok(answer.text) }
 }
 
 /// Reads a ref off a snapshot, as a model would.

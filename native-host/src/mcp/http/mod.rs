@@ -6,7 +6,7 @@ mod gate;
 use std::convert::Infallible;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use http_body_util::combinators::BoxBody;
@@ -20,10 +20,11 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use self::clients::{Clients, IDLE, Peer, Session};
+use self::clients::{Clients, IDLE, Peer};
 use self::gate::Gate;
-use super::Common;
-use crate::Error;
+use super::ServeError;
+use super::handler::Handler;
+use crate::calls::Common;
 use crate::config::ConfigError;
 
 const BODY_BYTES: usize = 4 << 20;
@@ -35,11 +36,11 @@ const HEADERS_DEADLINE: Duration = Duration::from_secs(30);
 
 struct Endpoint {
     gate: Gate,
-    mcp: StreamableHttpService<Session, LocalSessionManager>,
+    mcp: StreamableHttpService<Handler, LocalSessionManager>,
     room: Arc<Semaphore>,
 }
 
-pub async fn run(common: Arc<Common>, port: u16) -> Result<(), Error> {
+pub async fn serve(common: Arc<Common>, port: u16) -> Result<(), ServeError> {
     let (config, gate) = (&common.config, Gate::new(&common.home, &common.config)?);
     let unusable = |error| ConfigError::Given(format!("cannot listen on port {port} of {}: {error}", config.host));
     let listeners = bind(&config.host, port).await.map_err(unusable)?;
@@ -56,12 +57,13 @@ pub async fn run(common: Arc<Common>, port: u16) -> Result<(), Error> {
     sessions.session_config.keep_alive = Some(IDLE);
     // The gate has checked both headers.
     let options = StreamableHttpServerConfig::default().disable_allowed_hosts().disable_allowed_origins();
-    let for_sessions = clients.clone();
-    let mcp = StreamableHttpService::new(
-        move || Ok(Session::new(for_sessions.clone())),
-        Arc::new(sessions),
-        options.with_max_request_body_bytes(BODY_BYTES),
-    );
+    let (all, shared) = (clients.clone(), common.clone());
+    let new_session = move || {
+        let (all, own) = (all.clone(), OnceLock::new());
+        Ok(Handler::new(shared.clone(), Box::new(move |context| all.agent(&own, context))))
+    };
+    let mcp =
+        StreamableHttpService::new(new_session, Arc::new(sessions), options.with_max_request_body_bytes(BODY_BYTES));
     let endpoint = Arc::new(Endpoint { gate, mcp, room: Arc::new(Semaphore::new(CONNECTIONS)) });
     for listener in listeners {
         tokio::spawn(endpoint.clone().accept(listener));

@@ -1,15 +1,10 @@
 //! Tool schemas in the small subset of JSON Schema that every client accepts.
 
-use rmcp::model::{JsonObject, ToolAnnotations};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
-use tabhand_protocol::{Effect, Tool};
+use tabhand_protocol::Tool;
 
-pub fn listing(tool: &Tool) -> rmcp::model::Tool {
-    let hints = ToolAnnotations::new().read_only(tool.effect == Effect::Reads);
-    let hints = if tool.effect == Effect::Reads { hints } else { hints.destructive(tool.effect == Effect::Acts) };
-    rmcp::model::Tool::new(tool.name, tool.description, of(tool)).with_annotations(hints)
-}
+use super::JsonObject;
 
 pub fn of(tool: &Tool) -> JsonObject {
     let mut generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();

@@ -8,7 +8,9 @@ use std::{fs, io};
 
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::prelude::*;
-use tabhand_installer::Home;
+use tabhand_home::Home;
+
+use crate::base::RELAY_VARIABLE;
 
 pub type RecvHalf = tokio::io::ReadHalf<LocalSocketStream>;
 pub type SendHalf = tokio::io::WriteHalf<LocalSocketStream>;
@@ -27,7 +29,7 @@ pub struct Listener {
 impl Listener {
     /// Listens as a relay: for everyone, or in a launched browser for that profile's agents.
     pub fn bind(home: &Home) -> io::Result<Self> {
-        let channel = std::env::var(crate::launch::RELAY_VARIABLE).ok();
+        let channel = std::env::var(RELAY_VARIABLE).ok();
         let is_plain = |channel: &&str| channel.bytes().all(|byte| byte.is_ascii_alphanumeric());
         Self::bind_on(home, channel.as_deref().filter(is_plain).unwrap_or(OPEN_CHANNEL))
     }
@@ -101,7 +103,7 @@ mod system {
 
     use interprocess::local_socket::traits::StreamCommon;
     use interprocess::local_socket::{GenericFilePath, Name};
-    use tabhand_installer::{disk, fingerprint};
+    use tabhand_home::{disk, fingerprint};
 
     use super::*;
 

@@ -1,8 +1,8 @@
 //! `--save-session`: each call, and the reply as the agent got it.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tabhand_protocol::{Failure, clip, quote};
 
@@ -30,7 +30,7 @@ impl Transcript {
             fenced("json", &format!("{arguments:#}")),
             fenced("text", &answer.text),
         );
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = self.file.lock();
         // One write for each entry, so that a reader never sees half of one. A file that the person has edited, moved
         // or removed is theirs, and the transcript goes on in a new one.
         let written = match file.as_ref().map(|file| workspace.extend(file, entry.as_bytes())) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tabhand_protocol::{CallId, Ref, TabId};
+use tabhand_protocol::{CallId, Event, Ref, Reply, TabId};
 
 /// The room left for a browser's new refs while a call goes to another one.
 const REFS_IN_FLIGHT: u64 = 1_000_000;
@@ -34,10 +34,6 @@ impl Names {
         format!("t{}", index + 1)
     }
 
-    pub fn renumber(&mut self, run: &str, old: TabId, new: TabId) {
-        self.tabs.iter_mut().filter(|known| (known.0.as_str(), known.1) == (run, old)).for_each(|known| known.1 = new);
-    }
-
     pub fn tab(&self, name: &str) -> Option<(String, TabId)> {
         let number: usize = name.trim().trim_start_matches('t').parse().ok()?;
         self.tabs.get(number.checked_sub(1)?).cloned()
@@ -58,13 +54,20 @@ impl Names {
         if self.calls.values().any(|(other, _)| other != run) {
             self.last_ref += REFS_IN_FLIGHT;
         }
-        self.last_call += 1;
-        self.calls.insert(self.last_call, (run.to_owned(), self.last_ref + 1));
-        (self.last_call, self.last_ref + 1)
+        let call = self.number_call();
+        self.calls.insert(call, (run.to_owned(), self.last_ref + 1));
+        (call, self.last_ref + 1)
     }
 
-    pub fn note_entries(&mut self, next_entry: u64) {
-        self.next_entry = self.next_entry.max(next_entry);
+    /// Takes note of what a reply has numbered, or numbered anew.
+    pub fn note(&mut self, run: &str, reply: &Reply) {
+        self.next_entry = self.next_entry.max(reply.next_entry);
+        self.had_tab |= reply.page.is_some();
+        for event in &reply.events {
+            if let Event::TabRenumbered { old, new } = *event {
+                self.tabs.iter_mut().filter(|tab| tab.0 == run && tab.1 == old).for_each(|tab| tab.1 = new);
+            }
+        }
     }
 
     pub fn end_call(&mut self, call: CallId, next_ref: u64) {

@@ -1,17 +1,18 @@
 //! Finds the browser profiles that run, and keeps a link to each.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, SystemTime};
 
 use futures::future::{BoxFuture, join_all};
-use tabhand_installer::{Home, doctor};
+use parking_lot::{Mutex, MutexGuard};
+use tabhand_home::Home;
+use tabhand_installer::doctor;
 use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{Failure, Hello, Quoted, Setup, is_profile_named, listed};
 use tokio::time::{Instant, sleep};
 
 use super::link::{Link, LinkError};
-use super::names::Names;
-use crate::socket;
+use crate::transport::socket;
 
 /// How long a call waits for a browser to appear.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -70,13 +71,12 @@ pub struct Browsers {
     scanning: tokio::sync::Mutex<()>,
     /// Held while the person is asked to choose a profile, so that one answer serves the calls that wait.
     pub choosing: tokio::sync::Mutex<()>,
-    names: Mutex<Names>,
 }
 
 impl Browsers {
     pub fn new(home: Home, setup: Setup, pinned: Option<String>) -> Arc<Self> {
-        let (channel, last, hello, links, scanning, choosing, names) = Default::default();
-        Arc::new(Self { home, setup, pinned, channel, last, hello, links, scanning, choosing, names })
+        let (channel, last, hello, links, scanning, choosing) = Default::default();
+        Arc::new(Self { home, setup, pinned, channel, last, hello, links, scanning, choosing })
     }
 
     /// Says who the agent is. The first call decides.
@@ -102,12 +102,12 @@ impl Browsers {
     pub fn stay_with(&self, link: &Link) {
         let among = self.links().iter().map(|link| link.profile()).collect();
         let last = Last { run: link.browser.run.clone(), profile: link.profile(), among, lost_at: None };
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(last);
+        *self.last.lock() = Some(last);
     }
 
     /// Also notes when it was first missed.
     fn last(&self) -> Option<Last> {
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.last.lock();
         let last = last.as_mut()?;
         last.lost_at = (!self.is_running(&last.run)).then(|| last.lost_at.unwrap_or_else(SystemTime::now));
         Some(last.clone())
@@ -117,12 +117,8 @@ impl Browsers {
         self.links().first().cloned()
     }
 
-    pub fn names(&self) -> MutexGuard<'_, Names> {
-        self.names.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn links(&self) -> MutexGuard<'_, Vec<Arc<Link>>> {
-        let mut links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut links = self.links.lock();
         links.retain(|link| link.is_open());
         links
     }

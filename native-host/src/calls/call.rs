@@ -3,73 +3,52 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use rmcp::RoleServer;
-use rmcp::model::{JsonObject, ProgressNotificationParam};
-use rmcp::service::RequestContext;
 use tabhand_protocol::{
     Failure, Files, FromWorker, Limits, LocalFile, Operation, Quoted, Ref, Reply, Request, Step, ToWorker,
 };
 
-use super::Server;
-use super::arguments::{self, Asked};
+use super::arguments::Asked;
 use super::browsers::Wanted;
 use super::link::Link;
+use super::names::Names;
+use super::{Agent, Caller, Common};
+use crate::base::textfile;
 use crate::files::{self, Workspace};
 use crate::reply::{Answer, Wording};
-use crate::textfile;
 
-impl Server {
-    pub(super) async fn call(&self, name: &str, arguments: JsonObject, context: &RequestContext<RoleServer>) -> Answer {
-        self.try_call(name, arguments, context).await.unwrap_or_else(|failure| Answer::failed(&failure))
-    }
-
-    async fn try_call(
-        &self,
-        name: &str,
-        arguments: JsonObject,
-        context: &RequestContext<RoleServer>,
-    ) -> Result<Answer, Failure> {
-        let (asked, batch) = arguments::parse(name, arguments, &self.config.tools().collect::<Vec<_>>())?;
-        if let Some(answer) = self.answer_alone(&asked, batch, context).await? {
-            return Ok(answer);
-        }
+impl Agent {
+    pub async fn call(&self, asked: Vec<Asked>, batch: bool, caller: &dyn Caller) -> Result<Answer, Failure> {
+        let Common { config, secrets, .. } = &*self.common;
         let (wanted, mut steps) = self.route(asked)?;
-        let workspace = self.workspace(&steps, context).await;
+        // The caller is asked for its roots only when a step needs them.
+        let uses_files = steps.iter().any(|step| step.operation.uses_files());
+        let workspace = if uses_files { self.workspace(caller).await } else { Workspace::default() };
         check_saving(&steps, &workspace)?;
         let uploads = steps.iter().flat_map(|step| step.operation.uploads());
         let files: Vec<_> = uploads.map(|given| workspace.upload(given)).collect::<Result<_, _>>()?;
         steps.iter_mut().try_for_each(|step| load_state(&mut step.operation, &workspace))?;
         let mut sent = steps.clone();
-        sent.iter_mut().for_each(|step| self.secrets.fill_in(&mut step.operation));
+        sent.iter_mut().for_each(|step| secrets.fill_in(&mut step.operation));
 
-        let link = context.ct.run_until_cancelled(self.browser_for(&wanted, &steps, context)).await;
-        let link = link.ok_or(Failure::Cancelled)??;
-        let run = &link.browser.run;
-        let (id, next_ref) = self.browsers.names().begin_call(run);
-        let limits = self.config.limits();
-        let next_entry = self.browsers.names().next_entry;
-        let had_tab = self.browsers.names().had_tab;
-        let request = Request { id, steps: sent, batch, limits, next_ref, next_entry, had_tab, files };
-        let reply = context.ct.run_until_cancelled(exchange(&link, request, Some(context))).await;
-        let reply = reply.unwrap_or(Err(Failure::Cancelled));
-        self.browsers.names().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
-        self.browsers.names().note_entries(reply.as_ref().map_or(0, |reply| reply.next_entry));
-        self.browsers.names().had_tab |= reply.as_ref().is_ok_and(|reply| reply.page.is_some());
-        for event in reply.iter().flat_map(|reply| &reply.events) {
-            if let tabhand_protocol::Event::TabRenumbered { old, new } = *event {
-                self.browsers.names().renumber(run, old, new);
-            }
-        }
+        let link = unless_cancelled(caller, self.browser_for(&wanted, &steps, caller)).await?;
+        let run = link.browser.run.clone();
+        let (id, next_ref) = self.names.lock().begin_call(&run);
+        let Names { next_entry, had_tab, .. } = *self.names.lock();
+        let request = Request { id, steps: sent, batch, limits: config.limits(), next_ref, next_entry, had_tab, files };
+        let reply = unless_cancelled(caller, exchange(&link, request, Some(caller))).await;
+        self.names.lock().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
+        let reply = reply?;
+        self.names.lock().note(&run, &reply);
 
-        let tab_name = |tab| self.browsers.names().tab_name(run, tab);
-        let (budget, language) = (limits.reply_chars, self.config.codegen);
-        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets: &self.secrets };
-        Ok(wording.answer(&steps, batch, reply?))
+        let tab_name = |tab| self.names.lock().tab_name(&run, tab);
+        let (budget, language) = (config.limits().reply_chars, config.codegen);
+        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets };
+        Ok(wording.answer(&steps, batch, reply))
     }
 
     /// Finds the browser that the steps' tab names, refs and profile point to.
     fn route(&self, asked: Vec<Asked>) -> Result<(Wanted, Vec<Step>), Failure> {
-        let names = self.browsers.names();
+        let names = self.names.lock();
         let mut wanted = Wanted::Any;
         let mut steps = Vec::new();
         for Asked { operation, tab } in asked {
@@ -93,13 +72,16 @@ impl Server {
         }
         Ok((wanted, steps))
     }
+}
 
-    /// The folders that these steps may use. The client is asked for its roots only when a step names a file.
-    async fn workspace(&self, steps: &[Step], context: &RequestContext<RoleServer>) -> Workspace {
-        if steps.iter().any(|step| step.operation.uses_files()) {
-            return self.files(context).await;
-        }
-        Workspace::default()
+async fn unless_cancelled<T>(
+    caller: &dyn Caller,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    tokio::select! {
+        biased;
+        () = caller.cancelled() => Err(Failure::Cancelled),
+        result = work => result,
     }
 }
 
@@ -136,12 +118,8 @@ fn load_state(operation: &mut Operation, workspace: &Workspace) -> Result<(), Fa
     Ok(())
 }
 
-/// Sends a request once and serves the worker's side of it until the reply comes. Progress goes to `client`.
-pub(super) async fn exchange(
-    link: &Link,
-    request: Request,
-    client: Option<&RequestContext<RoleServer>>,
-) -> Result<Reply, Failure> {
+/// Sends a request once and serves the worker's side of it until the reply comes.
+pub(super) async fn exchange(link: &Link, request: Request, caller: Option<&dyn Caller>) -> Result<Reply, Failure> {
     let (call, files) = (request.id, request.files.clone());
     let silence = longest_silence(request.limits) * request.steps.len() as u32;
     let mut inbox = link.listen(call);
@@ -151,12 +129,8 @@ pub(super) async fn exchange(
         match message.ok().flatten().ok_or(Failure::LinkLost)? {
             FromWorker::Reply { reply, .. } => return Ok(*reply),
             FromWorker::Progress { done, total, message, .. } => {
-                if let Some((context, token)) =
-                    client.and_then(|client| Some(client).zip(client.meta.get_progress_token()))
-                {
-                    let mut progress = ProgressNotificationParam::new(token, done).with_message(message);
-                    progress.total = total;
-                    let _ = context.peer.notify_progress(progress).await;
+                if let Some(caller) = caller {
+                    caller.progress(done, total, message).await;
                 }
             }
             FromWorker::ReadFile { file, offset, length, .. } => {

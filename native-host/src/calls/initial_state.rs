@@ -6,18 +6,18 @@ use tabhand_protocol::args::{Nothing, SetStorageState, Tabs, TabsAction};
 use tabhand_protocol::{Failure, Hello, Limits, Operation, Outcome, Request, Setup, Step, Stored};
 
 use super::link::Link;
-use crate::textfile;
+use crate::base::textfile;
 
-pub struct Seed(SetStorageState);
+pub struct InitialState(SetStorageState);
 
-impl Seed {
+impl InitialState {
     pub fn read(file: &Path) -> Result<Self, Failure> {
         Ok(Self(SetStorageState { filename: String::new(), state: textfile::read_json(file)? }))
     }
 
     /// Restores the state as an agent of its own, to which the real one's tab limit, origin lists and scripts do not
     /// apply, and which leaves it no tab, ref or event.
-    pub async fn plant(self, relay: &Path, timeout_ms: u32) -> Result<(), Failure> {
+    pub async fn restore(self, relay: &Path, timeout_ms: u32) -> Result<(), Failure> {
         let failed = |failure: Failure| {
             let why = format!("--storage-state could not be applied: {failure}");
             Failure::LaunchFailed { why: why.trim_end_matches('.').to_owned() }

@@ -1,21 +1,27 @@
-//! The command line.
+//! The command line, and the roles in which the program is started.
 
 mod demo;
 mod doctor;
 mod greet;
 mod install;
+mod reference;
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use tabhand_installer::Home;
+use tabhand_home::{Home, NoHome};
 
-use crate::config::{Config, Flags};
-use crate::{Error, block_on, logging, server};
+pub use self::reference::tool_reference;
+use crate::base::{IoError, RELAY_VARIABLE, cannot, logging};
+use crate::config::{Config, ConfigError, Flags};
+use crate::launch::keeper;
+use crate::mcp;
+use crate::transport::relay;
 
-const SKILL: &str = include_str!("cli/SKILL.md");
+const SKILL: &str = include_str!("SKILL.md");
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +54,7 @@ Example:
 /// With no command, serves MCP on stdio. TABHAND_HOME moves all of Tabhand's state (default: ~/.tabhand).
 #[derive(Parser)]
 #[command(name = "tabhand", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -76,24 +82,53 @@ enum Command {
     Completions { shell: Shell },
 }
 
-impl Cli {
-    pub fn run(self) -> Result<(), Error> {
-        match self.command {
-            None => serve(Home::locate()?, &self.flags),
-            Some(Command::Install(install)) => install.run(&Home::locate()?),
-            Some(Command::Uninstall(uninstall)) => uninstall.run(&Home::locate()?),
-            Some(Command::Doctor(doctor)) => doctor.run(&Home::locate()?),
-            Some(Command::Demo(demo)) => demo.run(&Home::locate()?),
-            Some(Command::ExtensionPath) => extension_path(&Home::locate()?),
-            Some(Command::Skill) => print(SKILL.trim_end()),
-            Some(Command::Completions { shell }) => {
-                // Writing to stdout itself, it would panic at a closed pipe.
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "tabhand", &mut script);
-                print(String::from_utf8_lossy(&script).trim_end())
-            }
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub enum Error {
+    Home(#[from] NoHome),
+    Install(#[from] tabhand_installer::Error),
+    Config(#[from] ConfigError),
+    Serve(#[from] mcp::ServeError),
+    Io(#[from] IoError),
+}
+
+pub fn run() -> Result<(), Error> {
+    let first = env::args_os().nth(1).unwrap_or_default();
+    // A host manifest can pass no arguments. The browser's own first one is the extension's origin.
+    if first.to_string_lossy().starts_with("chrome-extension://") {
+        let home = Home::locate()?;
+        logging::start(&home, if env::var_os(RELAY_VARIABLE).is_some() { "launched" } else { "relay" });
+        return Ok(block_on(relay::run(home)).map_err(cannot("start"))??);
+    }
+    if first == keeper::ROLE {
+        let home = Home::locate()?;
+        logging::start(&home, "launched");
+        return Ok(block_on(keeper::run(home)).map_err(cannot("start"))??);
+    }
+    let Cli { command, flags } = Cli::parse();
+    match command {
+        None => serve(Home::locate()?, &flags),
+        Some(Command::Install(install)) => install.run(&Home::locate()?),
+        Some(Command::Uninstall(uninstall)) => uninstall.run(&Home::locate()?),
+        Some(Command::Doctor(doctor)) => doctor.run(&Home::locate()?),
+        Some(Command::Demo(demo)) => demo.run(Home::locate()?),
+        Some(Command::ExtensionPath) => extension_path(&Home::locate()?),
+        Some(Command::Skill) => print(SKILL.trim_end()),
+        Some(Command::Completions { shell }) => {
+            // Writing to stdout itself, it would panic at a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tabhand", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
         }
     }
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A read of stdin cannot be cancelled, so waiting for the runtime's threads could take for ever.
+    runtime.shutdown_background();
+    Ok(result)
 }
 
 fn serve(home: Home, flags: &Flags) -> Result<(), Error> {
@@ -102,7 +137,7 @@ fn serve(home: Home, flags: &Flags) -> Result<(), Error> {
         eprintln!("Tabhand is waiting for an MCP client on stdio. To set it up, run `tabhand install`.");
     }
     logging::start(&home, "server");
-    block_on(server::run(home, config))
+    Ok(block_on(mcp::serve(home, config)).map_err(cannot("start"))??)
 }
 
 fn extension_path(home: &Home) -> Result<(), Error> {
@@ -115,7 +150,7 @@ fn extension_path(home: &Home) -> Result<(), Error> {
 /// A reader that has left, such as `head`, is no failure.
 fn print(text: impl Display) -> Result<(), Error> {
     match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("print")(error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot("print")(error).into()),
         _ => Ok(()),
     }
 }

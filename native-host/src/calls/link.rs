@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tabhand_protocol::{CallId, Failure, FromWorker, Greeting, Hello, PROTOCOL, ToWorker, VERSION, Welcome, json};
 use tokio::io::BufReader;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use crate::framing::{self, FrameError};
-use crate::socket::{self, RecvHalf, SendHalf};
+use crate::transport::framing::{self, FrameError};
+use crate::transport::socket::{self, RecvHalf, SendHalf};
 
 const GREETING_DEADLINE: Duration = Duration::from_secs(3);
 
@@ -76,7 +77,7 @@ impl Link {
         };
         tracing::info!(error = ended.err().map(tracing::field::display), "a browser left");
         messages.close();
-        self.calls().clear();
+        self.calls.lock().clear();
     }
 
     async fn receive(&self, mut reader: BufReader<RecvHalf>) -> Result<(), FrameError> {
@@ -84,7 +85,7 @@ impl Link {
             // The parser's own message may quote page content, which must stay out of the log.
             let message = json::parse(&frame).map_err(|_| std::io::Error::other("an unreadable message"))?;
             if let FromWorker::Welcome(Greeting { body: Some(renamed), .. }) = &message {
-                self.profile.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&renamed.profile);
+                self.profile.lock().clone_from(&renamed.profile);
             }
             let (FromWorker::Reply { call, .. }
             | FromWorker::Progress { call, .. }
@@ -92,19 +93,15 @@ impl Link {
             else {
                 continue;
             };
-            if let Some(waiting) = self.calls().get(&call) {
+            if let Some(waiting) = self.calls.lock().get(&call) {
                 let _ = waiting.send(message);
             }
         }
         Ok(())
     }
 
-    fn calls(&self) -> MutexGuard<'_, HashMap<CallId, UnboundedSender<FromWorker>>> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn profile(&self) -> String {
-        self.profile.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.profile.lock().clone()
     }
 
     /// The worker then takes the agent for gone, and ends its grants.
@@ -128,7 +125,7 @@ impl Link {
     pub fn listen(&self, call: CallId) -> Inbox<'_> {
         let (sender, messages) = mpsc::unbounded_channel();
         if self.is_open() {
-            self.calls().insert(call, sender);
+            self.calls.lock().insert(call, sender);
         }
         Inbox { link: self, call, messages, answered: false }
     }
@@ -153,7 +150,7 @@ impl Inbox<'_> {
 
 impl Drop for Inbox<'_> {
     fn drop(&mut self) {
-        self.link.calls().remove(&self.call);
+        self.link.calls.lock().remove(&self.call);
         if !self.answered {
             self.link.send(ToWorker::Cancel { call: self.call });
         }

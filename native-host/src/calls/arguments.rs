@@ -1,11 +1,10 @@
 //! Checks a call's arguments against the tool's schema, forgiving the forms in which clients and models send them.
 
-use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 use tabhand_protocol::json::{NESTING, depth};
 use tabhand_protocol::{Failure, Group, Operation, Quoted, TOOLS, Tool, clip, listed};
 
-use super::schema;
+use super::{JsonObject, schema};
 
 /// The most steps in one batch.
 const BATCH_STEPS: usize = 100;

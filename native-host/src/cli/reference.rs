@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::Value;
 use tabhand_protocol::{Failure, Group, TOOLS, listed};
 
-use crate::server::schema;
+use crate::calls::schema;
 
 const INTRODUCTION: &str = "\
 # Tools

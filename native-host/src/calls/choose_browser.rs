@@ -5,34 +5,30 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use futures::stream::{FuturesUnordered, StreamExt};
-use rmcp::RoleServer;
-use rmcp::model::ProgressNotificationParam;
-use rmcp::service::RequestContext;
 use tabhand_protocol::args::{Tabs, TabsAction};
 use tabhand_protocol::{Choosing, Failure, FromWorker, Operation, Request, Step, ToWorker};
 use tokio::time::timeout;
 
-use super::Server;
 use super::browsers::Wanted;
 use super::link::Link;
+use super::{Agent, Caller};
 
-impl Server {
+impl Agent {
     pub(super) async fn browser_for(
         &self,
         wanted: &Wanted,
         steps: &[Step],
-        context: &RequestContext<RoleServer>,
+        caller: &dyn Caller,
     ) -> Result<Arc<Link>, Failure> {
-        let name = || context.client_info().map_or("Unnamed agent".into(), |client| client.name);
-        self.browsers.introduce(name, self.network.clone());
+        self.browsers.introduce(|| caller.name(), self.network.clone());
         if let Some(launcher) = &self.launcher {
-            return self.launched_browser(launcher, wanted, context).await;
+            return self.launched_browser(launcher, wanted, caller).await;
         }
         let mut links = self.browsers.reach(wanted).await?;
         let step = steps.iter().find(|step| !needs_no_tab(&step.operation));
         let mut choosing = None;
         if step.is_some() && links.len() > 1 {
-            let patience = Duration::from_millis(self.config.limits().consent.into());
+            let patience = Duration::from_millis(self.common.config.limits().consent.into());
             choosing = Some(timeout(patience, self.browsers.choosing.lock()).await.or(Err(Failure::ConsentPending))?);
             links = self.browsers.reach(wanted).await?;
         }
@@ -43,10 +39,7 @@ impl Server {
             links = if ready.is_empty() { links } else { ready };
         }
         if let Some(step) = step.filter(|_| links.len() > 1) {
-            if let Some(token) = context.meta.get_progress_token() {
-                let progress = ProgressNotificationParam::new(token, 0.0);
-                let _ = context.peer.notify_progress(progress.with_message("Waiting for the person to choose")).await;
-            }
+            caller.progress(0.0, None, "Waiting for the person to choose".into()).await;
             links = vec![self.ask_in_each(&links, step).await?];
         }
         let link = links.into_iter().max_by(|a, b| a.browser.used_at.total_cmp(&b.browser.used_at));
@@ -82,7 +75,7 @@ impl Server {
 
     /// Whether the person lets this profile take the step. Nothing is done in it.
     async fn choose(&self, link: &Link, step: &Step, how: Choosing) -> Result<(), Failure> {
-        let (id, limits) = (self.browsers.names().number_call(), self.config.limits());
+        let (id, limits) = (self.names.lock().number_call(), self.common.config.limits());
         let request = Request { id, steps: vec![step.clone()], limits, ..Request::default() };
         let mut inbox = link.listen(id);
         link.send(ToWorker::Choose(Box::new(request), how));

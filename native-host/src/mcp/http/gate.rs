@@ -6,10 +6,11 @@ use std::net::IpAddr;
 use hyper::StatusCode;
 use hyper::header::{AUTHORIZATION, HOST, HeaderMap, HeaderName, ORIGIN};
 use hyper::http::uri::Authority;
-use tabhand_installer::{Home, disk};
+use tabhand_home::{Home, disk};
 
+use crate::base::{cannot, textfile};
 use crate::config::{Config, ConfigError};
-use crate::{Error, textfile};
+use crate::mcp::ServeError;
 
 const SHORTEST_TOKEN: usize = 16;
 
@@ -20,7 +21,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(home: &Home, config: &Config) -> Result<Self, Error> {
+    pub fn new(home: &Home, config: &Config) -> Result<Self, ServeError> {
         let (token, source) = match &config.token {
             Some(token) => (token.0.trim().to_owned(), "--token".into()),
             None => (stored_token(home)?, home.http_token().display().to_string()),
@@ -71,7 +72,7 @@ fn same(a: &str, b: &str) -> bool {
 }
 
 /// Made at the first start and then kept, so that clients' settings go on working.
-fn stored_token(home: &Home) -> Result<String, Error> {
+fn stored_token(home: &Home) -> Result<String, ServeError> {
     let path = home.http_token();
     if !path.exists() {
         let make = || {
@@ -81,7 +82,7 @@ fn stored_token(home: &Home) -> Result<String, Error> {
             writeln!(file, "{}{}", uuid::Uuid::new_v4().simple(), uuid::Uuid::new_v4().simple())?;
             file.persist_noclobber(&path).map(drop).or_else(|lost| if path.exists() { Ok(()) } else { Err(lost.error) })
         };
-        make().map_err(Error::io("write the token's file"))?;
+        make().map_err(cannot("write the token's file"))?;
     }
     Ok(textfile::read(&path).map_err(ConfigError::File)?.trim().to_owned())
 }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabhand_installer::Home;
+use tabhand_home::Home;
 use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
 use tabhand_protocol::{VERSION, json};
 use tokio::io::BufReader;
 use tokio::sync::{Mutex, Notify, mpsc};
 
-use crate::Error;
-use crate::framing::{self, FrameError};
-use crate::socket::{self, Listener, RecvHalf, SendHalf};
+use super::framing::{self, FrameError};
+use super::socket::{self, Listener, RecvHalf, SendHalf};
+use crate::base::{IoError, RELAY_VARIABLE, cannot};
 
 /// How many messages may wait for one reader. A server that falls further behind is dropped.
 const BACKLOG: usize = 256;
@@ -32,10 +32,10 @@ impl Server {
     }
 }
 
-pub async fn run(home: Home) -> Result<(), Error> {
-    let listener = Listener::bind(&home).map_err(Error::io("open the local socket"))?;
+pub async fn run(home: Home) -> Result<(), IoError> {
+    let listener = Listener::bind(&home).map_err(cannot("open the local socket"))?;
     tracing::info!(version = VERSION, pid = std::process::id(), "relay started");
-    if std::env::var_os(crate::launch::RELAY_VARIABLE).is_none() {
+    if std::env::var_os(RELAY_VARIABLE).is_none() {
         let _ = std::fs::write(home.connection_mark(), "");
     }
     tokio::spawn(socket::sweep(home.clone()));

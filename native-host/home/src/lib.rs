@@ -1,9 +1,14 @@
 //! The one folder that holds all of Tabhand's state.
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+pub mod disk;
 
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use crate::Error;
+#[derive(Debug, thiserror::Error)]
+#[error("cannot tell where your home folder is; set TABHAND_HOME")]
+pub struct NoHome;
 
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
@@ -13,10 +18,10 @@ impl Home {
     ///
     /// A browser passes the relay none of the installing shell's variables, and MCP clients strip the `XDG_*` ones.
     /// So nothing else in the environment may matter.
-    pub fn locate() -> Result<Self, Error> {
+    pub fn locate() -> Result<Self, NoHome> {
         let named = env::var_os("TABHAND_HOME").and_then(|named| path::absolute(named).ok());
         let root = named.or_else(Self::around_this_program).or_else(|| Some(env::home_dir()?.join(".tabhand")));
-        root.map(Self).ok_or(Error::NoHome)
+        root.map(Self).ok_or(NoHome)
     }
 
     pub fn at(root: PathBuf) -> Self {
@@ -42,7 +47,7 @@ impl Home {
         self.programs().join(format!("tabhand{}", env::consts::EXE_SUFFIX))
     }
 
-    pub(crate) fn programs(&self) -> PathBuf {
+    pub fn programs(&self) -> PathBuf {
         self.0.join("bin")
     }
 
@@ -50,7 +55,7 @@ impl Home {
         self.0.join("run")
     }
 
-    pub(crate) fn receipt(&self) -> PathBuf {
+    pub fn receipt(&self) -> PathBuf {
         self.0.join("installed.json")
     }
 
@@ -60,12 +65,12 @@ impl Home {
     }
 
     /// What is locked on Windows, which cannot lock a folder.
-    pub(crate) fn lock(&self) -> PathBuf {
+    pub fn lock(&self) -> PathBuf {
         self.0.join("install.lock")
     }
 
     /// Copies of MCP clients' settings from before they were changed.
-    pub(crate) fn backups(&self) -> PathBuf {
+    pub fn backups(&self) -> PathBuf {
         self.0.join("backups")
     }
 
@@ -77,7 +82,7 @@ impl Home {
 
     /// What only `uninstall --purge` removes. `TABHAND_HOME` may be a folder with other uses, so a folder goes whole
     /// only if all in it has a name that Tabhand gives.
-    pub(crate) fn data(&self) -> Vec<PathBuf> {
+    pub fn data(&self) -> Vec<PathBuf> {
         let own = |folder: PathBuf, is_own: fn(&Path) -> bool| {
             let Ok(entries) = folder.read_dir() else { return Vec::new() };
             let (own, others): (Vec<_>, Vec<_>) =
@@ -141,4 +146,10 @@ fn stem(path: &Path) -> &str {
 
 fn is_hex(text: &str, digits: usize) -> bool {
     text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// FNV-1a, because every release must arrive at the same number.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
 }
