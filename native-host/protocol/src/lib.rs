@@ -21,6 +21,7 @@ mod storage;
 mod text;
 mod tool;
 mod tools;
+mod words;
 
 pub use event::*;
 pub use failure::*;
@@ -34,3 +35,4 @@ pub use storage::*;
 pub use text::*;
 pub use tool::*;
 pub use tools::*;
+pub use words::{WordList, Words};

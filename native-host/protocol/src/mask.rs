@@ -1,90 +1,31 @@
 //! Hides the passwords, tokens and cookies in URLs, headers, bodies and console messages.
 //!
-//! A value is told by its name (`password=…`, `"apiKey": …`), by its form (`Bearer …`, a JWT), or by having been seen
-//! in a header that carries credentials. Everything around it stays as it was, so JSON stays JSON.
+//! A value is told by its name (`password=…`, `"apiKey": …`), by its form (`Bearer …`, a JWT, a card number), or by
+//! having been seen in a header that carries credentials. Everything around it stays as it was, so JSON stays JSON.
 
+mod cards;
 mod in_json;
+mod names;
+pub mod vocabulary;
 
 use std::ops::Range;
 
+pub use self::cards::{is_card_number, without_cards};
+pub use self::names::{Clues, is_secret_name};
+
 /// What stands in for a secret value. It does not tell the length.
 pub const MASK: &str = "••••••";
-
-/// The endings of names whose value is secret, in lower case and without separators.
-const ENDINGS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "pwd",
-    "secret",
-    "token",
-    "apikey",
-    "accesskey",
-    "secretkey",
-    "privatekey",
-    "authkey",
-    "subscriptionkey",
-    "functionskey",
-    "applicationkey",
-    "appkey",
-    "masterkey",
-    "encryptionkey",
-    "signingkey",
-    "consumerkey",
-    "licensekey",
-    "accountkey",
-    "sharedkey",
-    "authorization",
-    "credential",
-    "credentials",
-    "signature",
-    "sessionid",
-    "sessid",
-    "sessionkey",
-    "csrf",
-    "xsrf",
-    "jwt",
-    "otp",
-    "cvv",
-    "cvc",
-    "cardnumber",
-    "cookie",
-    "samlresponse",
-    "assertion",
-    "codeverifier",
-    "passwordconfirmation",
-    "passwordconfirm",
-    "passwordnew",
-    "passwordold",
-    "passwordcurrent",
-    "passwordrepeat",
-    "passwordagain",
-    "passwordhash",
-    "passwordverify",
-];
-
-/// Names that are secret only as a whole.
-const NAMES: &[&str] = &["auth", "xauth", "pass", "pw", "pin", "sid", "session", "sig", "bearer"];
+const QUOTED_MASK: &str = "\"••••••\"";
 
 /// Names that are secret in a query, where a long value is an API key or an OAuth code.
 const QUERY_NAMES: &[&str] = &["key", "code", "ticket"];
 const LONG: usize = 16;
 
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.replace("%5D", "").replace("%5d", "");
-    let plain: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    let plain = plain.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_cursor =
-        ["pagetoken", "nexttoken", "continuationtoken", "allowcredentials"].iter().any(|end| plain.ends_with(end));
-    !is_cursor && (NAMES.contains(&plain) || ENDINGS.iter().any(|ending| plain.ends_with(ending)))
-}
-
 /// Each service has its own name for the header with its key, so all are secret but the few known to hold none.
 fn is_secret_header(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
+    let lower = name.to_ascii_lowercase();
     let holds_none = ["websocket-key", "idempotency-key", "surrogate-key", "cache-key"];
-    is_secret_name(&name) || (name.ends_with("-key") && !holds_none.iter().any(|end| name.ends_with(end)))
+    is_secret_name(name) || (lower.ends_with("-key") && !holds_none.iter().any(|end| lower.ends_with(end)))
 }
 
 #[derive(Debug, Clone, Default)]
@@ -122,7 +63,7 @@ impl Mask {
         match name.to_ascii_lowercase().as_str() {
             "cookie" => value.split(';').map(hide).collect::<Vec<_>>().join(";"),
             "set-cookie" => value.split_once(';').map_or(hide(value), |(pair, rest)| format!("{};{rest}", hide(pair))),
-            name if is_secret_header(name) => match value.split_once(' ') {
+            _ if is_secret_header(name) => match value.split_once(' ') {
                 Some((scheme @ ("Basic" | "Bearer" | "Digest" | "Negotiate"), _)) => format!("{scheme} {MASK}"),
                 _ => MASK.into(),
             },
@@ -168,8 +109,25 @@ fn is_word(c: char) -> bool {
 }
 
 fn next_word(text: &str, from: usize) -> Option<Range<usize>> {
-    let start = from + text[from..].find(is_word)?;
-    Some(span(text, start, |c| !is_word(c)))
+    let is_foreign = |c: char| !c.is_ascii() && c.is_alphabetic();
+    let start = from + text[from..].find(|c| is_word(c) || is_foreign(c))?;
+    // Chinese puts no space before a token, so a word ends where ASCII begins.
+    let is_ascii = text[start..].starts_with(is_word);
+    Some(span(text, start, |c| if is_ascii { !is_word(c) } else { !is_foreign(c) }))
+}
+
+/// The key that ends `text`, decoded: `contrase%C3%B1a` and `mot+de+passe` are several words each.
+fn last_key(text: &str) -> String {
+    let key =
+        text.char_indices().rev().take(100).take_while(|&(_, c)| c.is_alphanumeric() || "_-%+\u{94d}".contains(c));
+    let key = &text[key.last().map_or(text.len(), |(start, _)| start)..];
+    url::form_urlencoded::parse(key.as_bytes()).next().map(|(key, _)| key.into_owned()).unwrap_or_default()
+}
+
+/// Whether what follows `before` is the value of a key that names an identifier.
+fn follows_ordinary_name(before: &str) -> bool {
+    let key = before.trim_end_matches([' ', '"', '\'', '\\']).strip_suffix([':', '=']);
+    key.is_some_and(|key| names::is_ordinary_name(&last_key(key.trim_end_matches([' ', '"', '\'', '\\']))))
 }
 
 /// From `start` to the first character that `ends` picks.
@@ -196,9 +154,16 @@ fn secret_at(text: &str, word: Range<usize>) -> Option<(Range<usize>, &'static s
     if before.ends_with(['?', '&', '#']) && after.starts_with('=') && QUERY_NAMES.contains(&name) {
         return hide(span(text, word.end + 1, ends_bare_value)).filter(|(secret, _)| secret.len() >= LONG);
     }
+    if let Some(card) = cards::card_at(text, word.start).filter(|_| !follows_ordinary_name(before)) {
+        return hide(card);
+    }
+    let may_have_value = after.trim_start_matches([' ', '\t']).starts_with([':', '=', '%', '>', ']', '\\', '"', '\''])
+        || before.ends_with(['=', '"', '\'']);
     // Inside another URL's query, the separators are encoded and run into the name.
-    let name = if before.ends_with('%') { name.get(2..)? } else { name };
-    if name.len() > 64 || !is_secret_name(name) {
+    let name = if before.ends_with('%') { name.get(2..).unwrap_or(name) } else { name };
+    let is_part_of_key = before.ends_with(|c: char| c.is_alphanumeric() || "%+\u{94d}".contains(c));
+    let is_secret = || is_secret_name(name) || (is_part_of_key && is_secret_name(&last_key(&text[..word.end])));
+    if !may_have_value || name.len() > 64 || !is_secret() {
         return None;
     }
     if let Some(value) = after.strip_prefix("%3D") {
@@ -258,7 +223,6 @@ fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// The value after `name:`. An object is left to the names inside it.
 fn assigned_value(text: &str, start: usize, is_header: bool, is_json: bool) -> Option<(Range<usize>, &'static str)> {
-    const QUOTED_MASK: &str = "\"••••••\"";
     if let Some(content) = quoted(text, start) {
         return Some((content, MASK));
     }

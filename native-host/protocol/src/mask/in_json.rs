@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{MASK, assigned_value, is_secret_name, is_word, quoted};
+use super::{
+    MASK, QUOTED_MASK, assigned_value, follows_ordinary_name, is_card_number, is_secret_name, is_word, quoted, span,
+};
 use crate::json;
 
 pub fn is_json(text: &str) -> bool {
@@ -20,12 +22,17 @@ pub fn masked(text: &str, inner: impl Fn(&str) -> String) -> String {
         let escaped = text[content.clone()].contains('\\').then(|| json::parse(&text[literal.clone()]).ok());
         let string = escaped.flatten().map_or(Cow::from(&text[content]), Cow::Owned);
         at = literal.end;
-        if let Some(hidden) = Some(inner(&string)).filter(|hidden| *hidden != string) {
+        let is_identifier = is_card_number(&string) && follows_ordinary_name(&text[..literal.start]);
+        if let Some(hidden) = Some(inner(&string)).filter(|hidden| *hidden != string && !is_identifier) {
             out.extend([&text[copied..literal.start], &Value::from(hidden).to_string()]);
             copied = at;
         }
-        let value = text[at..].trim_start().strip_prefix(':').filter(|_| is_secret_key(&string));
-        let secret = value.and_then(|value| assigned_value(text, text.len() - value.trim_start().len(), false, true));
+        let value = text[at..].trim_start().strip_prefix(':').map(|value| text.len() - value.trim_start().len());
+        let secret = value.and_then(|start| match is_secret_key(&string) {
+            true => assigned_value(text, start, false, true),
+            false => Some((span(text, start, |c| !c.is_ascii_digit() && !".eE".contains(c)), QUOTED_MASK))
+                .filter(|(number, _)| is_card_number(&text[number.clone()]) && !follows_ordinary_name(&text[..start])),
+        });
         if let Some((secret, stand_in)) = secret.filter(|(secret, _)| !secret.is_empty()) {
             out.extend([&text[copied..secret.start], stand_in]);
             // A string's own closing quote is still to come.

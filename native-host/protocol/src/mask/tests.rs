@@ -28,6 +28,58 @@ fn keys_go_by_many_names() {
 }
 
 #[test]
+fn one_vocabulary_serves_fields_headers_and_bodies() {
+    for name in "api_key accessToken client_secret Passwort Kreditkartennummer mot_de_passe contraseña codigoDeVerificacion \
+                 numero_carta wachtwoord hasło пароль 密码 暗証番号 인증번호 पासवर्ड cvv2 exp_month userPin password_confirmation"
+        .split(' ')
+    {
+        assert!(Clues::of([name]).name_a_secret(), "the field {name}");
+        assert_eq!(Mask::default().header(&format!("X-{name}"), "x"), MASK, "the header {name}");
+        check(&format!(r#"{{"{name}":"x","n":1}}"#), &format!(r#"{{"{name}":"•","n":1}}"#));
+        let encoded: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
+        for name in [name, &encoded] {
+            check(&format!("a=1&{name}=x&n=1"), &format!("a=1&{name}=•&n=1"));
+        }
+    }
+    for name in "postcode promo_code orderNumber Postleitzahl Gutscheincode code_postal código_promocional 郵便番号 \
+                 промокод token_name max_tokens shipping resenha passenger secretary"
+        .split(' ')
+    {
+        assert!(!Clues::of([name]).name_a_secret() && !is_secret_name(name), "{name}");
+    }
+}
+
+#[test]
+fn a_label_about_a_secret_asks_for_none() {
+    let asks = |labels: &[&str]| Clues::of(labels).name_a_secret();
+    for label in ["Password (hint: your dog)", "Enter the 6-digit code", "PIN code", "Expiry (MM/YY)", "请输入验证码"]
+    {
+        assert!(asks(&[label]), "{label}");
+    }
+    for label in
+        ["Password hint", "Name on credit card", "Nom du jeton", "Signature", "Date (DD/MM/YY)", "Boarding pass"]
+    {
+        assert!(!asks(&[label]), "{label}");
+    }
+    assert!(!asks(&["PIN code", "postal_code"]) && asks(&["Password", "postal_code"]));
+}
+
+#[test]
+fn a_card_number_is_told_by_its_check_digit() {
+    check("n=4242424242424242&m=4242+4242+4242+4242&x=1", "n=•&m=•&x=1");
+    check("paid with 3782 822463 10005 12/30, then 5555-5555-5555-4444.", "paid with • 12/30, then •.");
+    check(r#"{"a":"4242424242424242","b":4242424242424242}"#, r#"{"a":"•","b":"•"}"#);
+    for text in [
+        "4242424242424241 1767225600004 0.4242424242424242 490154203237518",
+        "/orders/4242424242424242?id=4242424242424242",
+        r#"{"orderNumber":"4242424242424242","user_id":4242424242424242,"x":4242424242424242.5}"#,
+    ] {
+        assert_eq!(masked(text), text);
+    }
+    assert_eq!(without_cards("Use 4242 4242 4242 4242 today"), Some(format!("Use {MASK} today")));
+}
+
+#[test]
 fn in_json_and_objects() {
     check(
         r#"{"user":"ann","Password": "a\"b\\","pin":1234,"auth":{"apiKey":"k"}}"#,
