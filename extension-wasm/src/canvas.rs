@@ -20,6 +20,14 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub fn around(points: impl Iterator<Item = (f64, f64)>) -> Self {
+        let grow = |[x, y, right, bottom]: [f64; 4], at: (f64, f64)| {
+            [x.min(at.0), y.min(at.1), right.max(at.0), bottom.max(at.1)]
+        };
+        let [x, y, right, bottom] = points.fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], grow);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
     pub fn moved(self, x: f64, y: f64) -> Self {
         Self { x: self.x + x, y: self.y + y, ..self }
     }
@@ -83,8 +91,14 @@ impl Easel {
     }
 }
 
-/// Fits an encoded picture into `into`, on grey, with a dot at `mouse`, which is in parts of the picture's sides.
-pub async fn letterbox(picture: &[u8], into: Image, mouse: Option<(f64, f64)>) -> Result<Image, JsValue> {
+/// Fits an encoded picture into `into`, on grey, with grey over `covers` and a dot at `mouse`.
+/// Both are in parts of the picture's sides.
+pub async fn letterbox(
+    picture: &[u8],
+    into: Image,
+    covers: &[Rect],
+    mouse: Option<(f64, f64)>,
+) -> Result<Image, JsValue> {
     let easel = Easel::new(picture, into).await?;
     let (pen, whole) = (&easel.pen, easel.whole());
     let from = Rect { width: easel.bitmap.width().into(), height: easel.bitmap.height().into(), ..whole };
@@ -92,6 +106,10 @@ pub async fn letterbox(picture: &[u8], into: Image, mouse: Option<(f64, f64)>) -
     pen.set_fill_style_str("#808080");
     pen.fill_rect(0.0, 0.0, whole.width, whole.height);
     easel.draw(from, to)?;
+    for Rect { x, y, width, height } in covers {
+        let (left, top) = ((x * to.width).floor(), (y * to.height).floor());
+        pen.fill_rect(left, top, (width * to.width).ceil() + 1.0, (height * to.height).ceil() + 1.0);
+    }
     if let Some((x, y)) = mouse {
         pen.set_fill_style_str(LABEL_COLOUR);
         pen.arc(x * to.width, y * to.height, 7.0, 0.0, std::f64::consts::TAU)?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, join_all};
 use serde_json::json;
-use tabhand_protocol::Failure;
+use tabhand_protocol::{Failure, Shortfall};
 use tabhand_snapshot::{DocId, NodeId};
 
 use crate::asking::returned;
@@ -104,16 +104,20 @@ impl GrantedTab {
     /// Every frame that can be entered, outer ones first.
     pub async fn all_frames(&self) -> Result<Vec<Rc<Frame>>> {
         let mut frames = vec![self.page().await?];
-        let mut next = 0;
+        let (mut next, mut unsearched) = (0, 0);
         while let Some(frame) = frames.get(next).filter(|_| frames.len() < FRAMES).cloned() {
             let owners = self.ask(&frame, probe::FrameOwners {}).await.unwrap_or_default();
             frames.extend(
-                join_all(owners.into_iter().take(FRAMES).map(|owner| self.child(&frame, owner)))
+                join_all(owners.iter().copied().take(FRAMES).map(|owner| self.child(&frame, owner)))
                     .await
                     .into_iter()
                     .flatten(),
             );
+            unsearched += owners.len().saturating_sub(FRAMES);
             next += 1;
+        }
+        if unsearched > 0 || next < frames.len() {
+            self.tell_shortfall(Shortfall::FrameCount { most: FRAMES });
         }
         Ok(frames)
     }

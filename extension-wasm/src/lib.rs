@@ -11,6 +11,7 @@ mod cdp;
 mod chrome;
 mod clock;
 mod consent;
+mod covers;
 mod debugger;
 mod downloads;
 mod element;

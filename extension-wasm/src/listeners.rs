@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use futures::future::join_all;
 use serde_json::json;
-use tabhand_protocol::Failure;
+use tabhand_protocol::{Failure, Shortfall};
 
 use crate::Result;
 use crate::cdp::{CallOn, Evaluate, GetListeners, ResolveNode};
@@ -26,6 +26,12 @@ pub struct Known {
     document: OnceCell<String>,
     marked: RefCell<HashSet<i64>>,
     has_too_many: Cell<bool>,
+}
+
+impl Known {
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        self.has_too_many.get().then_some(Shortfall::Listeners { most: MOST_ELEMENTS })
+    }
 }
 
 impl GrantedTab {

@@ -34,9 +34,11 @@ macro_rules! files {
 files!(
     "dom",
     "facts",
+    "neighbours",
     "watch",
     "folding",
     "gather",
+    "cover",
     "reach",
     "receipt",
     "fields",
@@ -77,8 +79,11 @@ macro_rules! methods {
 methods! {
     Look Gather = "gather" {
         extent: &'static str, agent: String, limit: usize, longest: usize, root: Option<NodeId>, around: Option<NodeId>,
-        from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, mark: Option<String>,
+        from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, inert: bool, mark: Option<String>,
     } -> Facts;
+    Look GatherFields = "gatherFields" {} -> Fields;
+    Look Cover = "cover" { picture: String, ids: Vec<NodeId>, blank: bool, printing: bool, patience: u32 } -> bool;
+    Look Uncover = "uncover" { picture: String } -> bool;
     Look Unwatch = "unwatch" { agent: String } -> IgnoredAny;
 
     Look Parsed = "parsed" { ms: u32 } -> String;
@@ -136,6 +141,13 @@ crate::chrome::incoming! {
     Verdict { state: String, other: Option<NodeId> }
     DropSeen { welcome: bool, dropped: bool }
     StorageAnswer { items: Vec<Item>, refusal: Option<String> }
+}
+
+#[derive(Deserialize)]
+pub struct Fields {
+    pub facts: Facts,
+    /// The part of the viewport that is on screen: left, top, width and height.
+    pub view: [f64; 4],
 }
 
 /// What to do to a storage area, in this order.

@@ -1,6 +1,6 @@
 //! What a reply says about the page: the changes since the agent last looked, or a fresh snapshot.
 
-use tabhand_protocol::{Event, Failure, SnapshotMode, width};
+use tabhand_protocol::{Event, Failure, Shortfall, SnapshotMode, width};
 use tabhand_snapshot::{Attention, Filter, Key, Reveal};
 
 use crate::Result;
@@ -79,6 +79,13 @@ impl GrantedTab {
         let changes = self.memory(|memory| memory.changes(lines, attention, room));
         if !changes.is_empty() {
             self.call().report.borrow_mut().changes.push(changes);
+        }
+        let count = dom.documents().iter().map(|dom| dom.untold).sum();
+        let is_wanted = self.call().agent.setup.snapshot_mode != SnapshotMode::None;
+        if is_wanted && dom.documents().iter().any(|dom| dom.unwatched) {
+            self.tell_shortfall(Shortfall::Unwatched);
+        } else if is_wanted && count > 0 {
+            self.tell_shortfall(Shortfall::Changes { count });
         }
         if dom.scrolled && dom.has_gaps() && self.baseline_len() > Some(BASELINE_LINES) {
             self.rebase().await?;

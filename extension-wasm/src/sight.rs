@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, join_all};
-use tabhand_protocol::{Event, Failure};
-use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Memory, NodeId, Style};
+use tabhand_protocol::{Event, Failure, Shortfall};
+use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Memory, Node, NodeId, Style, Unreadable};
 
 use crate::consent::GrantedTab;
+use crate::debugger::Stage;
 use crate::element::Element;
 use crate::frames::Frame;
 use crate::handovers::{self, Kind};
@@ -63,7 +64,7 @@ pub struct Scope {
 impl Scope {
     /// Everything, with what is too faint to see marked as such.
     pub fn visible_text() -> Self {
-        Self { gather: Gather { reading: true, ..Self::whole().gather }, ..Self::default() }
+        Self { gather: Gather { reading: true, inert: true, ..Self::whole().gather }, ..Self::default() }
     }
 
     pub fn whole() -> Self {
@@ -102,18 +103,30 @@ impl GrantedTab {
                 self.mask_typing(frame).await;
             }
             let mut dom = Dom::new(self.facts(frame, request, scope.listeners).await?);
+            if scope.listeners && scope.gather.extent != "changes" {
+                frame.listeners.shortfall().into_iter().for_each(|shortfall| self.tell_shortfall(shortfall));
+            }
+            dom.is_loading = self.state().loads.get(&frame.id).is_some_and(|load| match load.stage {
+                Stage::Requested => dom.url == "about:blank",
+                stage => stage == Stage::Committed,
+            });
             if frame.parent.is_none() {
                 self.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
             }
 
             let inner = &Scope { gather: Gather { root: None, around: None, ..scope.gather.clone() }, ..scope.clone() };
             let patience = if scope.gather.limit == WHOLE_NODES { 4.0 * FRAME_MS } else { FRAME_MS };
-            let owners = dom.frame_owners();
+            let is_wanted = |node: &Node| if scope.gather.inert { node.is_rendered() } else { !node.is_hidden() };
+            let owners: Vec<_> =
+                dom.nodes().filter(|node| node.is_frame()).filter(is_wanted).map(|node| node.key().node).collect();
             let content = |&owner| {
                 clock::within(patience, async move { self.gather(&self.child(frame, owner).await?, inner).await })
             };
             for (owner, content) in owners.iter().zip(join_all(owners.iter().map(content)).await) {
-                dom.set_frame(*owner, content.map_or(Err("it does not answer".into()), |dom| dom.map_err(unreadable)));
+                dom.set_frame(
+                    *owner,
+                    content.unwrap_or(Err(Failure::Stuck { ms: patience as u32 })).map_err(unreadable),
+                );
             }
             self.usable()?;
             Ok(dom)
@@ -128,6 +141,21 @@ impl GrantedTab {
             None => self.page().await?,
         };
         self.gather(&frame, &scope).await
+    }
+
+    pub fn tell_shortfall(&self, shortfall: Shortfall) {
+        self.call().tell(Event::Incomplete(shortfall));
+    }
+
+    /// Adds to the reply what a gathering of everything has missed.
+    pub fn tell_what_is_missing(&self, whole: &Dom) {
+        let frames = whole.unread_frames();
+        let missing = [
+            whole.has_gaps().then_some(Shortfall::Nodes),
+            whole.has_cut_text().then_some(Shortfall::LongText { most: WHOLE_TEXT }),
+            frames.first().map(|first| Shortfall::Frames { count: frames.len(), why: first.why.clone() }),
+        ];
+        missing.into_iter().flatten().for_each(|shortfall| self.tell_shortfall(shortfall));
     }
 
     /// A failure to find listeners costs only the refs of click targets that nothing else gives away.
@@ -152,7 +180,9 @@ impl GrantedTab {
             return self.ask(frame, request).await;
         }
         match futures::join!(self.ask(frame, request.clone()), marking) {
-            (Ok(facts), true) => self.ask(frame, Gather { scrolled: facts.scrolled, ..request }).await,
+            (Ok(Facts { scrolled, untold, unwatched, .. }), true) => {
+                Ok(Facts { untold, unwatched, ..self.ask(frame, Gather { scrolled, ..request }).await? })
+            }
             (facts, _) => facts,
         }
     }
@@ -169,8 +199,13 @@ impl GrantedTab {
     }
 
     pub fn lines(&self, dom: &Dom, longest: usize) -> Vec<Line> {
+        dom.lines(Style { url: &self.page_url(), longest, aria_hidden: false })
+    }
+
+    /// The page's URL as it was last seen.
+    pub fn page_url(&self) -> String {
         let seen = self.call().report.borrow().page.as_ref().map(|(_, url)| url.clone());
-        dom.lines(Style { url: &seen.unwrap_or_else(|| self.sight().borrow().url.clone()), longest })
+        seen.unwrap_or_else(|| self.sight().borrow().url.clone())
     }
 
     /// Gathers around the viewport: afresh, or the same parts as last time and what is new.
@@ -205,13 +240,17 @@ impl GrantedTab {
 }
 
 /// Why a frame cannot be read, for its line in a snapshot.
-fn unreadable(failure: Failure) -> String {
-    match failure {
-        Failure::SiteBlocked { site } => format!("the person has barred agents from {site}"),
-        Failure::OriginBlocked { site } => format!("the origin lists keep you from {site}"),
+fn unreadable(failure: Failure) -> Unreadable {
+    use Failure::{OriginBlocked, Restricted, SiteBlocked, Unsupported};
+    let may_pass =
+        !matches!(failure, SiteBlocked { .. } | OriginBlocked { .. } | Restricted { .. } | Unsupported { .. });
+    let why = match failure {
+        SiteBlocked { site } => format!("the person has barred agents from {site}"),
+        OriginBlocked { site } => format!("the origin lists keep you from {site}"),
         Failure::Stuck { .. } => "it does not answer".into(),
-        Failure::Restricted { what } => format!("Tabhand does not work on {what}"),
+        Restricted { what } => format!("Tabhand does not work on {what}"),
         Failure::PageChanged | Failure::Timeout { .. } => "it has not loaded yet".into(),
         other => other.to_string(),
-    }
+    };
+    Unreadable { why, may_pass }
 }

@@ -98,6 +98,9 @@ function setText(fact, text, longest) {
   if (text.length > longest) fact.n = text.length - longest;
 }
 
+/** @param {string} attribute */
+const clipped = (attribute) => (attribute.length > 5000 ? `${attribute.slice(0, 5000)}…` : attribute);
+
 /**
  * @param {Element} element
  * @param {Fact} fact
@@ -110,12 +113,12 @@ function describeAttributes(element, fact, withClass) {
   let any = false;
   for (const name of plain.getAttributeNames()) {
     if (ATTRIBUTES.has(name) || name.startsWith("aria-") || (name === "class" && withClass) || RECORD_KEY.test(name)) {
-      kept[name] = (plain.getAttribute(name) ?? "").slice(0, 5000);
+      kept[name] = clipped(plain.getAttribute(name) ?? "");
       any = true;
     } else if (name === "href" || name === "xlink:href" || (name === "src" && fact.t === "img")) {
       const resolved = name === "href" && "href" in plain && plain.href;
       const url = typeof resolved === "string" ? resolved : (plain.getAttribute(name) ?? "");
-      if (fact.t === "a" || fact.t === "area") kept.href = url.slice(0, 5000);
+      if (fact.t === "a" || fact.t === "area") kept.href = clipped(url);
       else if (!url.startsWith("data:")) kept.icon = url.split("?")[0]?.split(/[/#]/).pop()?.slice(0, 60) ?? "";
       any = true;
     } else if (MOUSE_HANDLER.test(name)) {
@@ -123,32 +126,36 @@ function describeAttributes(element, fact, withClass) {
     }
   }
   const title = element instanceof SVGElement && element.querySelector(":scope > title")?.textContent;
-  if (title) kept.title = title.slice(0, 5000);
+  if (title) kept.title = clipped(title);
   if (any || title) fact.a = kept;
 }
 
 /**
- * @param {Element} element
+ * @param {Element} field
  * @param {CSSStyleDeclaration} style
+ * @param {Fact} fact
+ */
+function describeConcealment(field, style, fact) {
+  const input = field instanceof HTMLInputElement ? field : null;
+  if (input?.type === "password" || style.getPropertyValue("-webkit-text-security") !== "none") passwordFields.add(field);
+  if (passwordFields.has(field) && input?.value && passwordValues.size < 50) passwordValues.set(idOf(field), input.value);
+  if (passwordFields.has(field) || (input && [...passwordValues.values()].includes(input.value))) fact.f |= FLAG.secret;
+}
+
+/**
+ * @param {Element} element
  * @param {Fact} fact
  * @param {number} longest
  */
-function describeField(element, style, fact, longest) {
+function describeField(element, fact, longest) {
   if (element instanceof HTMLInputElement) {
     const attributes = (fact.a ??= {});
     attributes.type = element.type;
     if (/^(button|submit|reset|image)$/.test(element.type)) attributes.value = element.value;
     if (element.checked) fact.f |= FLAG.checked;
     if (element.indeterminate && element.type === "checkbox") fact.f |= FLAG.mixed;
-    if (element.type === "password" || style.getPropertyValue("-webkit-text-security") !== "none") passwordFields.add(element);
-    if (element.value && [...passwordValues.values()].includes(element.value)) fact.f |= FLAG.secret;
-    if (passwordFields.has(element)) {
-      fact.f |= FLAG.secret;
-      if (passwordValues.size < 50 && element.value) passwordValues.set(idOf(element), element.value);
-    }
     setText(fact, element.files ? [...element.files].map((file) => file.name).join(", ") : element.value, longest);
   } else if (element instanceof HTMLTextAreaElement) {
-    if (passwordFields.has(element)) fact.f |= FLAG.secret;
     setText(fact, element.value, longest);
   } else if (element instanceof HTMLSelectElement) {
     setText(fact, [...element.selectedOptions].map((option) => option.label).join(", "), longest);
@@ -203,14 +210,28 @@ function isRepeated(element) {
  * @param {CSSStyleDeclaration} style
  */
 function isFaint(element, style) {
-  // Content that fades in on scrolling is transparent until then.
-  const fades = style.opacity === "0" && (style.transitionDuration !== "0s" || style.animationName !== "none");
-  if (style.opacity === "0") return !fades || boxOf(element).top < innerHeight;
+  if (style.opacity === "0") {
+    // Content that fades in on scrolling is transparent until then.
+    const fades = style.transitionDuration !== "0s" || style.animationName !== "none" || style.transform !== "none";
+    return !fades || boxOf(element).top < innerHeight;
+  }
   if (style.fontSize === "0px" || style.color === "rgba(0, 0, 0, 0)") return !safe(element).firstElementChild && style.backgroundClip !== "text";
   if (style.position !== "absolute" && style.position !== "fixed") return parseFloat(style.textIndent) < -900;
   const box = boxOf(element);
-  const clipped = box.width <= 1 && box.height <= 1 && (style.overflowY !== "visible" || style.clip !== "auto");
-  return clipped || parseFloat(style.left) < -900 || parseFloat(style.top) < -5000;
+  const isClipped = box.width <= 1 && box.height <= 1 && (style.overflowY !== "visible" || style.clip !== "auto");
+  return isClipped || parseFloat(style.left) < -900 || parseFloat(style.top) < -5000;
+}
+
+/**
+ * Spares most elements the many reads of style in `isFaint`.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect | null} box
+ */
+function mayBeFaint(element, style, box) {
+  if (style.opacity === "0" || (box && (box.height <= 1 || box.left < -900 || box.top + scrollY < -900))) return true;
+  const { firstChild, firstElementChild } = safe(element);
+  return firstChild !== null && !firstElementChild && (style.color === "rgba(0, 0, 0, 0)" || (!box && style.fontSize === "0px"));
 }
 
 /**

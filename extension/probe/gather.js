@@ -12,7 +12,8 @@
  * @property {number | null} from
  * @property {boolean} scrolled The worker has just scrolled, which no event has told yet.
  * @property {boolean} boxes
- * @property {boolean} reading Adds what the reading of text needs: classes, and what is too faint to see.
+ * @property {boolean} reading Adds what the reading of text needs: classes, and a closer look at what is too faint to see.
+ * @property {boolean} inert Adds what is rendered but inert.
  * @property {string | null} mark
  */
 
@@ -28,6 +29,7 @@
  * @property {string} cursor
  * @property {boolean} naming Whether its content can become a name, for which generated content counts.
  * @property {Fact | null} gap The gap that its last child went into.
+ * @property {boolean} resumes Whether the children so far were left out, in whole or in part, to start further on.
  */
 
 /** The most nodes in the copy of one label. */
@@ -38,6 +40,7 @@ const CHILDLESS = new Set("input textarea iframe frame video audio progress mete
 const NAMED_BY_CONTENT = new Set("a button summary label legend caption h1 h2 h3 h4 h5 h6".split(" "));
 const NAMED_ROLE = /button|link|tab$|item|option|heading|check|radio|switch/;
 const LABELABLE = new Set("input select textarea button meter progress output".split(" "));
+const UNTYPED = /^(button|submit|reset|image|checkbox|radio|file|range|color)$/;
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
 
 /** Where each element was seen, and since when. One that is still there need not be watched for a frame. */
@@ -94,10 +97,7 @@ class Gathering {
   run() {
     const { scope, watcher } = this;
     if (this.top instanceof Element) this.#walk(this.top);
-    for (const label of this.#labels) {
-      this.#copying = this.facts.length + LABEL_NODES;
-      this.#walk(label);
-    }
+    this.#copyLabels();
 
     if (watcher && !this.comparing) {
       unwatch(scope);
@@ -105,14 +105,50 @@ class Gathering {
     }
     watcher?.renew();
     if (this.folded) for (const root of [document, ...this.#shadowRoots]) watcher?.observe(root);
-    return { doc: docId, url: location.href, title: doc.title, nodes: this.facts.map(packed), scroll: scrollPosition(pageScroller()), scrolled: this.folding.scrolled };
+    return this.#result();
+  }
+
+  /**
+   * Lists just these elements, side by side, and of their content only the text that can be edited.
+   * @param {Element[]} elements
+   */
+  only(elements) {
+    this.targetPath = new Set(elements);
+    this.facts.push(newFact(-1, 0, 0, "html"));
+    for (const element of elements) {
+      const index = this.#element(element, { ...this.#topLevel(element), index: 0 }, OPEN, 0)?.index ?? 0;
+      const hasText = element instanceof HTMLElement && !LABELABLE.has(safe(element).localName);
+      if (hasText) this.facts.push(newFact(index, 0, 0, "", safe(element).innerText));
+    }
+    this.#copyLabels();
+    return this.#result();
+  }
+
+  #copyLabels() {
+    for (const label of this.#labels) {
+      this.#copying = this.facts.length + LABEL_NODES;
+      this.#walk(label);
+    }
+  }
+
+  #result() {
+    const { scrolled } = this.folding;
+    const [nodes, scroll] = [this.facts.map(packed), scrollPosition(pageScroller())];
+    return { doc: docId, url: location.href, title: doc.title, nodes, scroll, scrolled, ...this.watcher?.takeUntold() };
+  }
+
+  /**
+   * @param {Element} top
+   * @returns {Level}
+   */
+  #topLevel(top) {
+    const passed = this.#copying && !isRendered(top) ? FLAG.hidden : 0;
+    return { index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying > 0, gap: null, resumes: false };
   }
 
   /** @param {Element} top */
   #walk(top) {
-    const passed = this.#copying && !isRendered(top) ? FLAG.hidden : 0;
-    /** @type {Level[]} */
-    const levels = [{ index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying > 0, gap: null }];
+    const levels = [this.#topLevel(top)];
     for (let level; (level = levels.at(-1)); ) {
       const node = level.children[level.next++];
       const isText = node instanceof Text;
@@ -189,7 +225,7 @@ class Gathering {
     const inSelect = tag === "option" || tag === "optgroup";
     // Each read of a style costs as much as the rest of an element's facts, so none is made twice or in vain.
     const clips = display !== "inline" && style.overflowY !== "visible";
-    const unrendered = display === "none" || display === "" || (!this.#copying && (plain.hasAttribute("inert") || (clips && !inSelect && isCollapsed(element, style))));
+    const unrendered = display === "none" || display === "" || (!this.#copying && ((!this.scope.inert && plain.hasAttribute("inert")) || (clips && !inSelect && isCollapsed(element, style))));
     const wanted = this.#copying || this.targetPath.has(element) || this.#lead.has(element);
     if (unrendered && !wanted && !this.#isUsedUnseen(element) && !(tag === "area" && plain.hasAttribute("href"))) return null;
     const cursor = style.cursor;
@@ -201,13 +237,13 @@ class Gathering {
     if (style.visibility !== "visible") fact.f |= FLAG.invisible;
     if (cursor !== level.cursor && INVITING_CURSORS.has(cursor)) fact.f |= FLAG.pointer;
     if (style.getPropertyValue("white-space-collapse") !== "collapse") fact.f |= FLAG.pre;
-    if (!this.#copying) fact.f |= this.#standing(element, style, fact);
+    if (!this.#copying) fact.f |= this.#standing(element, fact);
     if (clips && !this.#copying && fact.f & (FLAG.block | FLAG.boxed) && tag !== "textarea" && tag !== "select" && scrollsItself(element, style)) {
       addMore(fact, "scroll", scrollPosition(element));
     }
     describeAttributes(element, fact, this.scope.reading || (!(plain.firstChild instanceof Text) && (level.naming || NAMED_BY_CONTENT.has(tag) || !plain.firstChild || (fact.f & (FLAG.pointer | FLAG.listens)) !== 0)));
     if (LABELABLE.has(tag) || inSelect) {
-      describeField(element, style, fact, this.scope.longest);
+      describeField(element, fact, this.scope.longest);
       if (plain.matches(":disabled")) fact.f |= FLAG.disabled;
     }
     if (plain.hasAttribute("contenteditable") && element instanceof HTMLElement && safe(element).isContentEditable) {
@@ -215,6 +251,11 @@ class Gathering {
     } else if (tag === "body" && element === doc.body && doc.designMode === "on") {
       fact.f |= FLAG.editable;
     }
+    const isTyped = tag === "input" ? !UNTYPED.test(fact.a?.type ?? "") : tag === "textarea" || fact.f & FLAG.editable || fact.a?.role === "textbox";
+    if (isTyped) describeConcealment(element, style, fact);
+    if (isTyped || tag === "select") describeNeighbours(element, fact);
+    const isLead = this.#lead.has(element);
+    if (tag === "tr" && (level.gap || level.resumes) && !isLead && element instanceof HTMLTableRowElement) describeRowsAbove(element, fact);
     const naming = level.naming || NAMED_BY_CONTENT.has(tag) || (fact.f & FLAG.pointer) !== 0 || (fact.a?.role !== undefined && NAMED_ROLE.test(fact.a.role));
     if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
     if (fact.a || LABELABLE.has(tag)) this.#relate(element, fact);
@@ -222,23 +263,26 @@ class Gathering {
     // Measuring is slow. What flows inside a small element is small too, and lies where that does.
     const isEnclosed = !level.folds && level.index >= 0 && !clips && (display === "inline" || display === "table-cell");
     const mayBeAimedAt = naming !== level.naming || !plain.firstChild || (fact.f & FLAG.listens) !== 0 || fact.a !== undefined;
-    if (!this.#copying && (this.scope.boxes || (this.watcher && (mayBeAimedAt || !isEnclosed)))) this.#measure(element, fact);
-    else fact.f |= level.passed & (FLAG.onScreen | FLAG.near);
+    const box = !this.#copying && (this.scope.boxes || (this.watcher && (mayBeAimedAt || !isEnclosed))) ? this.#measure(element, fact) : null;
+    if (!box) fact.f |= level.passed & (FLAG.onScreen | FLAG.near);
+    // Without a watcher no box is measured that would give a sign.
+    const looksCloser = this.scope.reading || (!this.watcher && fact.f & FLAG.block);
+    if (!this.#copying && (looksCloser || mayBeFaint(element, style, box)) && isFaint(element, style)) fact.f |= FLAG.faint;
 
     level.gap = null;
+    level.resumes = isLead;
     const children = this.#childrenOf(element, tag, display !== "inline" && style.contentVisibility === "hidden");
-    const folds = state === PATH || this.#lead.has(element) || (!this.#copying && !isEnclosed && this.folding.folds(element, display));
+    const folds = state === PATH || isLead || (!this.#copying && !isEnclosed && this.folding.folds(element, display));
     const passed = fact.f & (FLAG.hidden | FLAG.pre | FLAG.onScreen | FLAG.near);
-    return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null };
+    return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null, resumes: isLead };
   }
 
   /**
    * The flags for where an element stands, in the page and in this gathering.
    * @param {Element} element
-   * @param {CSSStyleDeclaration} style
    * @param {Fact} fact
    */
-  #standing(element, style, fact) {
+  #standing(element, fact) {
     let flags = 0;
     if (element === this.#focused) flags |= FLAG.focused;
     if (element === this.#modal) flags |= FLAG.modal;
@@ -246,7 +290,6 @@ class Gathering {
     else if (element === this.root) flags |= FLAG.root;
     if (listening.has(element)) flags |= FLAG.listens;
     if (fact.f & FLAG.block && isRepeated(element)) flags |= FLAG.repeated;
-    if (this.scope.reading && isFaint(element, style)) flags |= FLAG.faint;
     if (this.scope.mark !== null && safe(element).matches(this.scope.mark)) flags |= FLAG.marked;
     return flags;
   }
@@ -261,6 +304,7 @@ class Gathering {
     restingSince(element, box, this.#now);
     if (this.scope.boxes) fact.r = [box.x, box.y, box.width, box.height].map((length) => Math.max(-1e9, Math.min(1e9, Math.round(length))));
     if (this.scope.boxes && fact.t === "iframe") addMore(fact, "inset", [element.clientLeft, element.clientTop]);
+    return box;
   }
 
   /**

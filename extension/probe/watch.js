@@ -12,26 +12,30 @@ const DIRTY_PLACES = 30;
 const WATCH_MS = 10 * 60_000;
 
 const STATE_ATTRIBUTES = `aria-checked aria-disabled aria-expanded aria-invalid aria-label aria-pressed aria-selected
-  disabled hidden open style`.split(/\s+/);
+  class disabled hidden open style`.split(/\s+/);
 
 class Watcher {
   /** @type {WeakMap<Node, number>} */
   known = new WeakMap();
   /** @type {Set<Node>} */
   #changed = new Set();
+  /** Changes that no look will take in: nodes that went or got another class, and places past the limit. */
+  #untold = /** @type {Set<Node>} */ (new Set());
+  #observes = false;
   #observer = new MutationObserver((records) => this.#note(records));
   #stopped = new AbortController();
   #scrolledAt = [scrollX, scrollY].join();
   #scrolled = false;
   #expiry = 0;
+  #hasRested = false;
 
-  constructor() {
+  /** Starts to watch, or goes on. */
+  renew() {
+    this.#hasRested = this.#observes && this.#stopped.signal.aborted;
+    this.#stopped.abort();
+    this.#stopped = new AbortController();
     const onScroll = (/** @type {Event} */ event) => void (this.#scrolled ||= event.target !== document);
     addEventListener("scroll", onScroll, { capture: true, passive: true, signal: this.#stopped.signal });
-    this.renew();
-  }
-
-  renew() {
     clearTimeout(this.#expiry);
     this.#expiry = setTimeout(() => this.stop(), WATCH_MS);
   }
@@ -46,6 +50,7 @@ class Watcher {
   observe(root) {
     const options = { subtree: true, childList: true, characterData: true, attributeOldValue: true, attributeFilter: STATE_ATTRIBUTES };
     this.#observer.observe(root, options);
+    this.#observes = true;
   }
 
   /** Whether the page or a region has scrolled since this was last asked. */
@@ -58,12 +63,30 @@ class Watcher {
 
   /** @param {MutationRecord[]} records */
   #note(records) {
-    for (const { type, target, addedNodes, attributeName, oldValue } of records) {
-      // Most changes of style are motion. Those that matter show something that was hidden.
-      if (attributeName === "style" && !/none|hidden|-\d{4}/.test(oldValue ?? "")) continue;
+    for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
+      if (attributeName) {
+        const value = target instanceof Element ? safe(target).getAttribute(attributeName) : null;
+        // Most changes of style are motion. Those that matter show or hide something.
+        const hides = (/** @type {string | null} */ style) => /none|hidden|-\d{4}/.test(style ?? "");
+        if (value === oldValue || (attributeName === "style" && !hides(oldValue) && !hides(value))) continue;
+        if (attributeName === "class" || (attributeName === "style" && !hides(oldValue))) {
+          keep(this.#untold, target);
+          continue;
+        }
+      }
+      for (const node of removedNodes) if ((this.known.get(node) ?? OPEN) !== OPEN) keep(this.#untold, node);
       const added = type === "childList" ? [...addedNodes].filter((node) => node instanceof Element) : [];
-      for (const node of added.length > 0 ? added : [target]) if (this.#changed.size < 2000) this.#changed.add(node);
+      for (const node of added.length > 0 ? added : [target]) keep(this.#changed, node);
     }
+  }
+
+  /**
+   * The part that was passed over in which a node lies, or lay.
+   * @param {Node} node
+   */
+  #foldAround(node) {
+    const nearest = flatPath(node).find((above) => this.known.has(above));
+    return nearest && this.known.get(nearest) !== OPEN ? nearest : null;
   }
 
   /** The small blocks that have changed in the parts that were passed over. */
@@ -72,18 +95,31 @@ class Watcher {
     /** @type {Set<Node>} */
     const dirty = new Set();
     for (const node of this.#changed) {
-      if (dirty.size >= DIRTY_PLACES) break;
-      if (!safe(node).isConnected) continue;
-      const around = elementsAround(node);
-      const nearestKnown = around.find((above) => this.known.has(above));
-      if (!nearestKnown || this.known.get(nearestKnown) === OPEN) continue;
+      if (!safe(node).isConnected || !this.#foldAround(node)) continue;
+      const around = dirty.size < DIRTY_PLACES ? elementsAround(node) : [];
       const block = around.find((above) => !getComputedStyle(above).display.startsWith("inline"));
       const small = [block, around[0]].find((place) => place && safe(place).getElementsByTagName("*").length <= 60);
       if (small) dirty.add(safe(small).closest("tr") ?? small);
+      if (!small || !isRendered(small)) this.#untold.add(node);
     }
     this.#changed.clear();
     return dirty;
   }
+
+  /** What the look that has just been made has missed. */
+  takeUntold() {
+    const places = new Set([...this.#untold].flatMap((node) => this.#foldAround(node) ?? []));
+    this.#untold.clear();
+    return { untold: places.size, unwatched: this.#hasRested };
+  }
+}
+
+/**
+ * @param {Set<Node>} nodes
+ * @param {Node} node
+ */
+function keep(nodes, node) {
+  if (nodes.size < 2000) nodes.add(node);
 }
 
 /** @type {Map<string, Watcher>} */

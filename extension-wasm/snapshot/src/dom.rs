@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use tabhand_protocol::ScrollPosition;
+use tabhand_protocol::mask::{MASK, without_cards};
 
 use crate::facts::{DocId, Fact, Facts, Flags, Key, More, NodeId};
 
@@ -19,6 +20,11 @@ pub struct Dom {
     pub title: String,
     pub scroll: ScrollPosition,
     pub scrolled: bool,
+    /// See [`Facts::untold`] and [`Facts::unwatched`].
+    pub untold: usize,
+    pub unwatched: bool,
+    /// It is a frame's, and more of it or another document is on the way.
+    pub is_loading: bool,
     facts: Vec<Fact>,
     children: Vec<Vec<usize>>,
     /// Whether a gap lies at or below each node.
@@ -28,11 +34,21 @@ pub struct Dom {
     /// How many facts belong to the page's own tree. Those after them are copies of labels.
     own: usize,
     copies: HashMap<NodeId, usize>,
-    frames: HashMap<NodeId, Result<Dom, String>>,
+    frames: HashMap<NodeId, Result<Dom, Unreadable>>,
+    /// The true text of the editable elements whose facts have been masked.
+    unmasked: HashMap<usize, String>,
+}
+
+/// Why a frame cannot be read.
+#[derive(Debug, Clone)]
+pub struct Unreadable {
+    pub why: String,
+    /// Whether waiting can help.
+    pub may_pass: bool,
 }
 
 impl Dom {
-    pub fn new(Facts { doc, url, title, nodes: mut facts, scroll, scrolled }: Facts) -> Self {
+    pub fn new(Facts { doc, url, title, nodes: mut facts, scroll, scrolled, untold, unwatched }: Facts) -> Self {
         if facts.is_empty() {
             facts.push(Fact { tag: "html".into(), ..Fact::default() });
         }
@@ -64,16 +80,44 @@ impl Dom {
             title,
             scroll,
             scrolled,
+            untold,
+            unwatched,
             facts,
             children,
             partial,
             sizes,
             own,
             copies,
-            frames: HashMap::new(),
+            ..Self::default()
         };
+        dom.mask_editable_text();
         dom.apply_owns();
         dom
+    }
+
+    /// An editable element's value is text of the page too, so it is masked here, before anything can read it.
+    fn mask_editable_text(&mut self) {
+        for index in 0..self.facts.len() {
+            let node = Node { dom: self, index };
+            let Some(text) = node.holds_its_text().then(|| node.text()) else { continue };
+            let Some(shown) = node.masked(&text) else { continue };
+            let texts: Vec<_> = node.and_descendants().filter(|inner| inner.is_text()).map(|text| text.index).collect();
+            for &text in &texts {
+                let text = &mut self.facts[text].text;
+                *text = without_cards(text).unwrap_or(std::mem::take(text));
+            }
+            // All of it goes if it is secret as a whole, or if a card number runs over several nodes.
+            if (Node { dom: self, index }).text() != shown {
+                let mut stand_in = MASK.to_owned();
+                for text in texts {
+                    let fact = &mut self.facts[text];
+                    if !fact.text.trim().is_empty() {
+                        (fact.text, fact.count) = (std::mem::take(&mut stand_in), 0);
+                    }
+                }
+            }
+            self.unmasked.insert(index, text);
+        }
     }
 
     /// Moves each element that `aria-owns` names under its owner.
@@ -122,14 +166,24 @@ impl Dom {
         all
     }
 
-    /// The elements whose documents are still to be gathered.
-    pub fn frame_owners(&self) -> Vec<NodeId> {
-        self.nodes().filter(|node| node.is_frame() && !node.is_hidden()).map(|node| node.fact().id).collect()
+    /// Gives a frame its document, or the reason why it cannot be read.
+    pub fn set_frame(&mut self, owner: NodeId, content: Result<Self, Unreadable>) {
+        self.frames.insert(owner, content);
     }
 
-    /// Gives a frame its document, or the reason why it cannot be read.
-    pub fn set_frame(&mut self, owner: NodeId, content: Result<Self, String>) {
-        self.frames.insert(owner, content);
+    /// The frames that a person can see and that were not read, or not to their end.
+    pub fn unread_frames(&self) -> Vec<Unreadable> {
+        let documents = self.documents().into_iter().filter(|dom| !dom.frames.is_empty());
+        let unread = |owner: Node| match owner.frame().filter(|_| !owner.is_faint())? {
+            Ok(dom) => dom.is_loading.then(|| Unreadable { why: "it has not loaded yet".into(), may_pass: true }),
+            Err(unreadable) => Some(unreadable.clone()),
+        };
+        documents.flat_map(Self::nodes).filter_map(unread).collect()
+    }
+
+    /// Whether the end of any text was cut off.
+    pub fn has_cut_text(&self) -> bool {
+        self.documents().into_iter().flat_map(Self::nodes).any(|node| !node.is_gap() && node.fact().count > 0)
     }
 
     /// Whether the rendered text of this document or a frame matches. What fields hold is not part of it.
@@ -137,7 +191,7 @@ impl Dom {
         self.documents().iter().any(|dom| {
             let buttons = dom
                 .nodes()
-                .filter(|node| node.tag() == "input" && !node.is_hidden())
+                .filter(|node| node.tag() == "input" && node.is_rendered() && !node.is_faint())
                 .filter_map(|node| node.attr("value"));
             buttons
                 .map(str::to_owned)
@@ -227,8 +281,40 @@ impl<'a> Node<'a> {
         matches!(self.tag(), "iframe" | "frame" | "object")
     }
 
+    pub fn is_rendered(self) -> bool {
+        !self.has(Flags::HIDDEN | Flags::INVISIBLE)
+    }
+
     pub fn is_hidden(self) -> bool {
-        self.has(Flags::HIDDEN | Flags::INVISIBLE) || self.is_true("aria-hidden")
+        !self.is_rendered() || self.is_true("aria-hidden")
+    }
+
+    /// Whether it is rendered, or lies in something that is rendered, so that nobody can see it.
+    pub fn is_faint(self) -> bool {
+        self.and_ancestors().any(|node| node.has(Flags::FAINT))
+    }
+
+    /// Its box in its document's viewport, if boxes were gathered.
+    pub fn bounds(self) -> Option<[i32; 4]> {
+        self.fact().bounds
+    }
+
+    /// What a field holds, for comparing only: it is not masked.
+    pub fn unmasked_value(self) -> String {
+        match self.tag() {
+            "input" | "textarea" | "select" => self.fact().text.clone(),
+            _ => self.dom.unmasked.get(&self.index).cloned().unwrap_or_else(|| self.text()),
+        }
+    }
+
+    /// The nodes that lie between two of one document, in source order.
+    pub(crate) fn between(self, other: Self) -> impl Iterator<Item = Self> {
+        let (first, last) = if self.precedes(other) { (self, other) } else { (other, self) };
+        (first.index + first.size()..last.index).map(move |index| Self { dom: first.dom, index })
+    }
+
+    pub(crate) fn precedes(self, other: Self) -> bool {
+        self.index < other.index
     }
 
     /// Whether some of its content was not gathered.
@@ -272,7 +358,7 @@ impl<'a> Node<'a> {
         ids.filter_map(move |id| Some(Self { dom: self.dom, index: *self.dom.copies.get(id)? }))
     }
 
-    pub(crate) fn frame(self) -> Option<&'a Result<Dom, String>> {
+    pub(crate) fn frame(self) -> Option<&'a Result<Dom, Unreadable>> {
         self.dom.frames.get(&self.fact().id).filter(|_| self.is_frame())
     }
 

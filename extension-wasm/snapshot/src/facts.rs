@@ -29,6 +29,10 @@ pub struct Facts {
     pub scroll: ScrollPosition,
     /// Whether anything was scrolled since the last gathering for this agent.
     pub scrolled: bool,
+    /// How many places have changed, in the parts that were passed over, in a way that `nodes` does not show.
+    pub untold: usize,
+    /// Whether those parts went unwatched for a time.
+    pub unwatched: bool,
 }
 
 /// Sent as an array of its fields in this order, which may end early.
@@ -68,6 +72,28 @@ pub struct More {
     pub scroll: Option<ScrollPosition>,
     /// How far inside a frame's box its viewport begins.
     pub inset: [i32; 2],
+    /// The words just before a field.
+    pub caption: String,
+    pub split: Option<Split>,
+    /// For a row that follows some that were passed over: each cell's `colspan` and `rowspan` in those that reach it.
+    pub above: Vec<Vec<(usize, usize)>>,
+}
+
+/// Inputs that stand side by side with no words between them, and so may hold the parts of one value.
+#[derive(Debug, Default, Deserialize)]
+pub struct Split {
+    pub caption: String,
+    pub boxes: Vec<SplitBox>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SplitBox {
+    pub value: String,
+    /// Below zero if it has none.
+    pub max_length: i64,
+    /// Its naming attributes, one to a line.
+    pub names: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -62,6 +62,8 @@ pub struct Found {
     pub total: usize,
     pub shown: usize,
     pub text: String,
+    /// How many more lines match behind a modal dialog.
+    pub behind: usize,
 }
 
 impl Memory {
@@ -104,7 +106,8 @@ impl Memory {
             line.write(line.has_ref().then(|| self.refs.show_any(&lines[index])), &mut text);
             text.push('\n');
         }
-        Found { total: hits.len(), shown, text }
+        let behind = lines.iter().filter(|line| line.behind && pattern.matches(line)).count();
+        Found { total: hits.len(), shown, text, behind }
     }
 }
 

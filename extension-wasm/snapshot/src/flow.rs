@@ -40,6 +40,10 @@ impl Flow {
     pub fn text(&mut self, node: Node, parent: Node, flags: Flags) {
         let text = &node.fact().text;
         self.end_if_long(text);
+        let is_seen = |flags: Flags| !flags.has(Flags::FAINT);
+        if self.start.as_ref().is_some_and(|start| is_seen(start.flags) != is_seen(flags)) && !text.trim().is_empty() {
+            self.end_sentence();
+        }
         let before = self.sentence.len();
         if parent.has(Flags::PRE) {
             self.sentence += text;

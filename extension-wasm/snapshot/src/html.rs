@@ -8,11 +8,8 @@ use tabhand_protocol::mask::masked;
 use crate::dom::{Dom, Node};
 use crate::facts::Flags;
 use crate::role;
+use crate::table::{Grid, PADDED_COLUMNS};
 use crate::text::collapse;
-
-/// Rows get empty cells up to this width, and a cell spans this many. A small table could otherwise grow without bounds.
-const PADDED_COLUMNS: usize = 100;
-const SPANNED_ROWS: usize = 1000;
 
 /// Tags that Markdown or the search for the main article can use. Any other becomes a `div` or nothing.
 const KEPT: &[&str] = &[
@@ -68,11 +65,7 @@ pub fn render(dom: &Dom, mode: ReadMode) -> String {
 }
 
 fn is_visible(node: Node) -> bool {
-    // Pages give screen readers an unseen copy of a price or the like, and hide the one that is seen from them.
-    let is_the_seen_copy =
-        || node.parent().is_some_and(|parent| parent.children().take(8).any(|other| other.has(Flags::FAINT)));
-    node.has(Flags::LEAD)
-        || !(node.has(Flags::HIDDEN | Flags::FAINT) || (node.is_true("aria-hidden") && !is_the_seen_copy()))
+    node.has(Flags::LEAD) || !node.has(Flags::HIDDEN | Flags::FAINT)
 }
 
 /// The visible children, or a frame's document.
@@ -109,7 +102,7 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
         tag @ ("br" | "hr") => return html.push_str(&format!("<{tag}>")),
         _ if role == "img" => {
             // The address of an image is of little use in text, and can be megabytes of data.
-            let name = Some(node.name()).filter(|name| !name.is_empty());
+            let name = Some(node.name()).filter(|name| !name.is_empty() && !node.is_hidden());
             return html.push_str(&name.map_or(String::new(), |name| format!(" (image: {}) ", escape(&name))));
         }
         _ if role == "deletion" => return html.push_str(&format!("(struck out: {})", escape(&collapse(&node.text())))),
@@ -133,8 +126,8 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
     }
     let space = if node.has(Flags::BLOCK | Flags::BOXED) { " " } else { "" };
     let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "<{tag}{attributes}>") };
-    if let Some(Err(why)) = node.frame() {
-        let _ = write!(html, "(A frame cannot be read: {}.)", escape(why));
+    if let Some(Err(unreadable)) = node.frame() {
+        let _ = write!(html, "(A frame cannot be read: {}.)", escape(&unreadable.why));
     }
     if tag == "a" && node.text().trim().is_empty() {
         *html += &escape(&node.name());
@@ -163,28 +156,19 @@ fn table(node: Node, html: &mut String) {
     if !name.is_empty() {
         let _ = write!(html, "<p><strong>{}</strong></p>", escape(&name));
     }
-    let cells_of = |row: Node| -> Vec<String> {
-        let spread = |cell: Node| {
-            let mut content = String::new();
-            inside(cell).for_each(|child| element(child, true, &mut content));
-            let span = cell.attr("colspan").and_then(|span| span.parse().ok()).unwrap_or(1_usize).clamp(1, 50);
-            std::iter::once(collapse(&content)).chain(std::iter::repeat_n(String::new(), span - 1))
-        };
-        outermost(row, &|node| role::is_cell(node.role())).into_iter().flat_map(spread).collect()
-    };
-    let nodes = outermost(node, &|node| node.role() == "row");
-    let mut rows: Vec<_> = nodes.iter().map(|&row| cells_of(row)).collect();
-    // A cell that spans rows leaves its column empty in those below.
-    for (index, row) in nodes.iter().enumerate() {
-        let cells = row.children().filter(|cell| role::is_cell(cell.role())).enumerate();
-        for (column, span) in
-            cells.filter_map(|(column, cell)| Some((column, cell.attr("rowspan")?.parse::<usize>().ok()?)))
-        {
-            let spanned = rows.iter_mut().skip(index + 1).take(span.saturating_sub(1).min(SPANNED_ROWS));
-            for below in spanned.filter(|below| below.len() < PADDED_COLUMNS) {
-                below.insert(column.min(below.len()), String::new());
-            }
+    let (mut grid, mut rows) = (Grid::default(), Vec::new());
+    // A row or a cell that cannot be seen still takes its place.
+    for row in node.walk(|inner| inner.parent().is_none_or(|parent| parent.role() != "row")) {
+        let cells = if row.role() == "row" { grid.place(row) } else { continue };
+        let mut texts = Vec::new();
+        for (cell, column) in cells {
+            texts.resize(column.min(PADDED_COLUMNS).max(texts.len()), String::new());
+            let mut content = if column > texts.len() { format!("(column {}) ", column + 1) } else { String::new() };
+            inside(cell).filter(|_| is_visible(cell)).for_each(|child| element(child, true, &mut content));
+            texts.push(collapse(&content));
         }
+        let is_seen = row.and_ancestors().all(is_visible) && !row.has(Flags::LEAD | Flags::INVISIBLE);
+        rows.extend(is_seen.then_some(texts));
     }
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     *html += "<table>";

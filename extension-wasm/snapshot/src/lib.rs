@@ -18,6 +18,9 @@ mod locate;
 mod meaning;
 mod memory;
 mod name;
+pub mod pager;
+#[cfg(test)]
+mod reference;
 mod refs;
 mod role;
 mod secret;
@@ -26,12 +29,13 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod times;
 mod tree;
 mod urls;
 
 pub use budget::Filter;
 pub use changes::{Attention, Reveal, join_changes};
-pub use dom::{Dom, Node};
+pub use dom::{Dom, Node, Unreadable};
 pub use facts::{DocId, Facts, Flags, Key, NodeId};
 pub use find::{Found, Pattern};
 pub use line::Line;

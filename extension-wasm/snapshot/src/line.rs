@@ -11,6 +11,9 @@ use crate::meaning::Meaning;
 /// Deeper lines are indented no further.
 const DEEPEST_INDENT: usize = 24;
 
+/// The state of what is rendered so that nobody can see it.
+pub const INVISIBLE: &str = " [invisible]";
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     /// Text or structure, which has no ref.
@@ -96,7 +99,8 @@ impl Line {
             return;
         }
         let focus = if self.flags.has(Flags::FOCUSED) { " [focused]" } else { "" };
-        let _ = write!(out, "- {}{}{focus}", self.title(), self.states);
+        let invisible = if self.flags.has(Flags::FAINT) { INVISIBLE } else { "" };
+        let _ = write!(out, "- {}{}{invisible}{focus}", self.title(), self.states);
         let _ = reference.map(|reference| write!(out, " [ref={reference}]"));
         let _ = self.bounds.map(|[x, y, width, height]| write!(out, " [box={x},{y},{width},{height}]"));
         if !self.value.is_empty() {
@@ -113,7 +117,7 @@ impl Line {
 
     /// A digest of what the line says, wherever it stands.
     pub(crate) fn digest(&self) -> u64 {
-        digest((self.role, &self.name, &self.states, &self.value))
+        digest((self.role, &self.name, &self.states, &self.value, self.flags.has(Flags::FAINT)))
     }
 }
 

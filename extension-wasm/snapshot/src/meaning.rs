@@ -1,15 +1,13 @@
 //! What an element means to an agent that was shown it, so that a ref cannot come to mean something else unnoticed.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use crate::dom::Node;
 use crate::facts::{Flags, NodeId};
 use crate::line::{Line, digest};
 use crate::role;
 use crate::text::collapse;
+use crate::times::{has_ticked, time_of_day, without_ticking, without_times};
 
 /// The most nodes in a record. Anything larger is a part of the page, not an item in it.
 pub const RECORD_NODES: usize = 300;
@@ -18,7 +16,7 @@ pub const RECORD_NODES: usize = 300;
 pub struct Meaning {
     /// A digest of role and name. `None` where too little was gathered to tell.
     pub own: Option<u64>,
-    /// The same for a control, without the numbers in its name. "Basket (1)" is still "Basket".
+    /// The same for a control, without the numbers in its name, unless they are a time. "Basket (1)" is still "Basket".
     pub purpose: Option<u64>,
     pub record: Option<Record>,
 }
@@ -33,6 +31,8 @@ pub struct Record {
     pub words: u64,
     /// A digest of all its text and field values, with fixed times such as 09:00.
     pub content: u64,
+    /// Its first time of day, in minutes.
+    pub time: Option<u32>,
     /// Another record on the page has the same identity, so only their content tells them apart.
     pub has_twin: bool,
 }
@@ -40,7 +40,8 @@ pub struct Record {
 impl Record {
     /// Whether the same element now shows another record.
     pub fn is_replaced_by(self, now: Self) -> bool {
-        self.identity != now.identity || (self.has_twin && self.content != now.content)
+        let is_rescheduled = self.time.zip(now.time).is_some_and(|(was, now)| !has_ticked(was, now));
+        self.identity != now.identity || is_rescheduled || (self.has_twin && self.content != now.content)
     }
 }
 
@@ -59,9 +60,12 @@ pub fn mark_twins(lines: &mut [Line]) {
 pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning {
     // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
     let is_unknown = node.is_partial() || (role::is_wrapper(role) && name.is_empty());
-    let name = (!is_unknown).then(|| without_times(name));
-    let letters = |name: &String| digest((role, name.chars().filter(|c| c.is_alphabetic()).collect::<String>()));
-    let purpose = name.as_ref().filter(|_| role::is_control(role) || role::is_wrapper(role)).map(letters);
+    let is_operated = role::is_control(role) || role::is_wrapper(role);
+    let name = (!is_unknown).then(|| if is_operated { without_ticking(name) } else { without_times(name) });
+    let purpose = name.as_ref().filter(|_| is_operated).map(|name| {
+        let has_time = name.contains(|c: char| c.is_ascii_digit()) && without_times(name) != *name;
+        digest((role, name.chars().filter(|c| has_time || c.is_alphabetic()).collect::<String>()))
+    });
     Meaning { own: name.map(|name| digest((role, name))), purpose, record }
 }
 
@@ -91,11 +95,18 @@ pub fn record(holder: Node) -> Record {
         node.children().filter(|child| child.is_text()).map(|child| child.fact().text.as_str()).collect::<String>()
     };
     let texts: Vec<_> = holder.walk(tells).map(own_text).filter(|text| !text.trim().is_empty()).collect();
-    let timeless = without_times(&texts.join("\n"));
-    let pieces: Vec<_> = timeless.lines().map(collapse).filter(|piece| !piece.is_empty()).collect();
+    let timeless = texts.iter().flat_map(|text| text.lines()).map(|line| collapse(&without_times(line)));
+    let pieces: Vec<_> = timeless.filter(|piece| !piece.is_empty()).collect();
+    let is_steady = |node: Node| {
+        !node.has(Flags::HIDDEN | Flags::EDITABLE) && node.tag() != "select" && node.attr("role") != Some("timer")
+    };
+    let all_texts: Vec<_> = holder.walk(is_steady).map(own_text).filter(|text| !text.trim().is_empty()).collect();
 
     let keys: Vec<_> = holder.fact().attributes.iter().filter(|(name, _)| is_key_attribute(name)).collect();
-    let first_words = pieces.iter().find(|piece| piece.contains(char::is_alphabetic));
+    // In a record of nothing but buttons, the first says what the others are about.
+    let first_button =
+        || Some(without_ticking(all_texts.first().filter(|_| pieces.is_empty() && all_texts.len() > 1)?));
+    let first_words = pieces.iter().find(|piece| piece.contains(char::is_alphabetic)).cloned().or_else(first_button);
     let first_number = pieces.iter().find(|piece| piece.contains(|c: char| c.is_ascii_digit()) && !is_amount(piece));
     let words: String = pieces.concat().chars().filter(|c| c.is_alphabetic()).collect();
     // A clock with seconds, or an age, ticks. One without is more likely an appointment.
@@ -113,11 +124,12 @@ pub fn record(holder: Node) -> Record {
         identity: digest((keys, first_words, first_number)),
         words: digest(words),
         content: digest((&pieces, fixed, values)),
+        time: all_texts.iter().filter(|text| text.contains(':')).find_map(|text| time_of_day(text)),
         has_twin: false,
     }
 }
 
-fn is_key_attribute(name: &str) -> bool {
+pub fn is_key_attribute(name: &str) -> bool {
     name.starts_with("data-") && (name.ends_with("-id") || name.ends_with("-key"))
 }
 
@@ -126,62 +138,4 @@ fn is_amount(piece: &str) -> bool {
     let number = piece.trim_matches(['$', '€', '£', '¥', '%', '+', '-', ' ']);
     let is_one_number = number.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
     is_one_number && (number.matches('.').count() == 1 || piece.contains(['$', '€', '£', '¥', '%']))
-}
-
-/// `text` without clock times, timestamps, ages and countdowns.
-fn without_times(text: &str) -> String {
-    const TIMES: &str = concat!(
-        r"(?i)(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(:\d\d)?([.,]\d+)?Z?(\s?[ap]\.?m\b\.?)?",
-        r"|\b(in\s+)?(about\s+|less than\s+)?(\d+([.,]\d+)?\s*|an?\s+|a few\s+)",
-        r"(ms|secs?|seconds?|mins?|minutes?|hrs?|hours?|days?)\b(\s+ago)?",
-        r"|\b\d+([.,]\d+)?\s?(?-i:[smhd])\b(\s+ago)?",
-        r"|\b1\d{12}\b|\b(just now|moments ago|yesterday)\b",
-    );
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TIMES).ok());
-    match may_hold_a_time(text).then(|| PATTERN.as_ref()).flatten() {
-        Some(pattern) => pattern.replace_all(text, "").into_owned(),
-        None => text.to_owned(),
-    }
-}
-
-/// Spares most text the pattern, which costs about a microsecond a character.
-fn may_hold_a_time(text: &str) -> bool {
-    const WORDS: [&str; 11] = ["ms", "sec", "second", "min", "minute", "hr", "hour", "day", "now", "ago", "yesterday"];
-    let is_digit = |c: char| c.is_ascii_digit();
-    if !text.contains(is_digit) && !["ago", "ust now", "esterday"].iter().any(|word| text.contains(word)) {
-        return false;
-    }
-    let is_listed = |word: &str| WORDS.iter().any(|listed| word.eq_ignore_ascii_case(listed));
-    let is_unit = |word: &str| is_listed(word) || word.strip_suffix(['s', 'S']).is_some_and(is_listed);
-    let ends_a_number = |(at, _)| text[..at].trim_end().ends_with(is_digit);
-    text.match_indices([':', 's', 'm', 'h', 'd']).any(ends_a_number)
-        || text.split(|c| !is_digit(c)).any(|digits| digits.len() == 13)
-        || text.split(|c: char| !c.is_ascii_alphabetic()).any(is_unit)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::without_times;
-
-    #[test]
-    fn times_go_and_other_numbers_stay() {
-        for time in [
-            "12:03",
-            "9:59:01 PM",
-            "2026-01-02T03:04:05.678Z",
-            "3s ago",
-            "in 5 minutes",
-            "a few seconds ago",
-            "just now",
-            "2 HOURS ago",
-            "1.5 h",
-            "yesterday",
-            "1767225600000",
-        ] {
-            assert_eq!(without_times(&format!("Seen {time}")), "Seen ", "{time}");
-        }
-        for text in ["Order 17", "Pay $10.50", "3 kettles", "Room 4D", "2026-01-02"] {
-            assert_eq!(without_times(text), text);
-        }
-    }
 }

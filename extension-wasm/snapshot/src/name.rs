@@ -101,12 +101,12 @@ impl Computation {
     /// 2C. A control inside another's label gives its value.
     fn embedded_value(&mut self, node: Node, path: Path) -> Option<String> {
         match node.role() {
-            "combobox" | "listbox" if node.tag() != "input" => {
+            "combobox" | "listbox" if node.tag() != "input" && !node.is_secret() => {
                 let chosen: Vec<_> = node.chosen_options().map(|option| self.contribution(option, path)).collect();
                 let has_options = node.and_descendants().any(|inside| inside.role() == "option");
                 Some(if has_options { chosen.join(" ") } else { self.content(node, path) })
             }
-            "textbox" | "searchbox" | "combobox" => Some(node.value()),
+            "textbox" | "searchbox" | "combobox" | "listbox" => Some(node.value()),
             role if role::is_range(role) => Some(node.value()),
             _ => None,
         }

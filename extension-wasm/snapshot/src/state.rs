@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use tabhand_protocol::{clip, quote};
-
 use tabhand_protocol::mask::MASK;
+use tabhand_protocol::{clip, quote};
 
 use crate::dom::Node;
 use crate::facts::Flags;
@@ -50,11 +49,6 @@ impl<'a> Node<'a> {
         self.and_descendants().filter(|node| node.role() == "option" && node.is_selected())
     }
 
-    /// What a field holds, for comparing only: it is not masked.
-    pub fn unmasked_value(self) -> String {
-        if matches!(self.tag(), "input" | "textarea") { self.fact().text.clone() } else { self.text() }
-    }
-
     /// What a control holds, masked if it is secret.
     pub fn value(self) -> String {
         let fact = self.fact();
@@ -62,10 +56,11 @@ impl<'a> Node<'a> {
             || self.filled("aria-valuetext").or(self.filled("aria-valuenow")).filter(|_| role::is_range(self.role()));
         match (self.tag(), self.input_type()) {
             (_, "button" | "checkbox" | "image" | "radio" | "reset" | "submit") => String::new(),
-            _ if !fact.text.is_empty() && self.is_secret() => MASK.to_owned(),
-            ("input" | "textarea" | "select" | "progress" | "meter", _) => {
-                aria().map_or_else(|| with_cut(&fact.text, fact.count), str::to_owned)
-            }
+            ("input" | "textarea" | "select" | "progress" | "meter", _) => match self.masked(&fact.text) {
+                Some(masked) if masked == MASK => masked,
+                Some(masked) => with_cut(&masked, fact.count),
+                None => aria().map_or_else(|| with_cut(&fact.text, fact.count), str::to_owned),
+            },
             _ if self.has(Flags::EDITABLE) || matches!(self.role(), "textbox" | "searchbox") => {
                 self.text().trim().to_owned()
             }
@@ -97,7 +92,8 @@ impl<'a> Node<'a> {
         let expanded = expanded.or(self.filled("aria-expanded").map(|_| self.is_true("aria-expanded")));
         add(expanded == Some(true), "expanded");
         add(expanded == Some(false), "collapsed");
-        add(self.is_selected(), "selected");
+        let gives_away = || self.and_ancestors().take(3).any(|above| above.tag() == "select" && above.is_secret());
+        add(self.is_selected() && !gives_away(), "selected");
         add(self.filled("aria-current").is_some_and(|current| current != "false"), "current");
         add(control && self.is_disabled(), "disabled");
         add(control && self.is_readonly(), "readonly");

@@ -69,7 +69,7 @@ impl Html {
     }
 }
 
-const STYLE: Style = Style { url: "https://a.test/", longest: 8000 };
+const STYLE: Style = Style { url: "https://a.test/", longest: 8000, aria_hidden: false };
 
 fn memory() -> Memory {
     Memory::new(Rc::new(Cell::new(1)))

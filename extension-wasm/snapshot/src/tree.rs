@@ -10,7 +10,8 @@ use crate::flow::{Flow, Item};
 use crate::line::{Gap, Kind, Line, subtree_end};
 use crate::meaning::{self, Meaning, Record};
 use crate::state::with_cut;
-use crate::{role, table, urls};
+use crate::table::{self, Grid};
+use crate::{role, urls};
 
 /// Content up to this long is shown as a name. Longer content keeps its own lines, under the start of the name.
 const NAME_CHARS: usize = 200;
@@ -25,6 +26,8 @@ pub struct Style<'a> {
     pub url: &'a str,
     /// The most characters of one value.
     pub longest: usize,
+    /// Whether to take in what is rendered though `aria-hidden`, as a search does.
+    pub aria_hidden: bool,
 }
 
 impl Dom {
@@ -43,7 +46,7 @@ impl Dom {
 impl Node<'_> {
     /// This node's own line, even if a snapshot would give it none.
     pub fn line(self) -> Line {
-        let mut builder = Builder::new(Style { url: "", longest: NAME_CHARS });
+        let mut builder = Builder::new(Style { url: "", longest: NAME_CHARS, aria_hidden: false });
         let mut line = if self.is_text() {
             Line { key: self.key(), role: "text", meaning: builder.meaning(self, "text", ""), ..Line::default() }
         } else {
@@ -59,16 +62,19 @@ impl Node<'_> {
 struct Builder<'a> {
     style: Style<'a>,
     records: HashMap<Key, Record>,
-    /// The flags that a frame passes on to its content, and those that it withholds.
+    /// The flags that frames and faint elements pass on to their content, and those that a frame withholds.
     inherited: Flags,
     withheld: Flags,
     /// Where the present frame's viewport lies in the tab's.
     offset: [i32; 2],
+    /// The innermost table's.
+    grid: Grid,
 }
 
 impl<'a> Builder<'a> {
     fn new(style: Style<'a>) -> Self {
-        Self { style, records: HashMap::new(), inherited: Flags(0), withheld: Flags(0), offset: [0, 0] }
+        let (records, inherited, withheld, offset, grid) = Default::default();
+        Self { style, records, inherited, withheld, offset, grid }
     }
 
     fn flags(&self, node: Node) -> Flags {
@@ -82,17 +88,33 @@ impl<'a> Builder<'a> {
 
     fn visit(&mut self, node: Node, flow: &mut Flow) {
         if node.is_gap() {
+            if node.fact().text == "tr" {
+                self.grid.skip_rows();
+            }
             return flow.item(Item { line: self.gap(node), children: Vec::new() });
         }
-        let is_root = node.has(Flags::ROOT);
-        if node.is_true("aria-hidden") && !is_root && !node.has(Flags::LEAD) {
+        let role = node.role();
+        let cells = if role == "row" { self.grid.place(node) } else { Vec::new() };
+        // Sites forget to take the attribute off a dialog that they show.
+        let is_open_dialog = role::is_dialog(role) && node.has(Flags::ON_SCREEN) && !node.has(Flags::FAINT);
+        let is_wanted = self.style.aria_hidden || node.has(Flags::ROOT | Flags::LEAD) || is_open_dialog;
+        if node.is_true("aria-hidden") && !is_wanted {
             return;
         }
-        let role = node.role();
+        let outer_grid = role::is_table(role).then(|| std::mem::take(&mut self.grid));
+        let inherited = self.inherited;
+        self.inherited = inherited | Flags(node.fact().flags.0 & Flags::FAINT.0);
         let shows = !node.has(Flags::LEAD) && (!node.has(Flags::INVISIBLE) || node.tag() == "input");
-        if shows && (is_root || deserves_line(node, role)) {
-            return self.element(node, role, flow);
+        if shows && (node.has(Flags::ROOT) || deserves_line(node, role)) {
+            self.element(node, role, &cells, flow);
+        } else {
+            self.wrapper(node, flow);
         }
+        self.inherited = inherited;
+        self.grid = outer_grid.unwrap_or_else(|| std::mem::take(&mut self.grid));
+    }
+
+    fn wrapper(&mut self, node: Node, flow: &mut Flow) {
         let separate = |flow: &mut Flow| match node.tag() {
             "br" | "label" => flow.end_sentence(),
             _ if node.has(Flags::BLOCK) => flow.end_sentence(),
@@ -113,7 +135,7 @@ impl<'a> Builder<'a> {
             if let (Some([x, y, ..]), Some(more)) = (self.bounds(node), node.more()) {
                 self.offset = [x.saturating_add(more.inset[0]), y.saturating_add(more.inset[1])];
             }
-            self.inherited = Flags(flags & Flags::UNSEEN.0);
+            self.inherited = Flags(flags & (Flags::UNSEEN | Flags::FAINT).0);
             self.withheld = Flags(!flags & (Flags::ON_SCREEN | Flags::NEAR).0);
             self.visit(document.root(), flow);
             (self.inherited, self.withheld, self.offset) = outer;
@@ -128,7 +150,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn element(&mut self, node: Node, role: &'static str, flow: &mut Flow) {
+    fn element(&mut self, node: Node, role: &'static str, cells: &[(Node, usize)], flow: &mut Flow) {
         let (mut line, from_content) = self.head(node, role);
         let mut inner = Flow::default();
         self.content(node, &mut inner);
@@ -137,17 +159,23 @@ impl<'a> Builder<'a> {
         let holds_text = matches!(role, "textbox" | "searchbox") || (role == "combobox" && node.has(Flags::EDITABLE));
         // A name is one line, which would run the lines of a program or its output together.
         let has_lines = role::is_wrapper(role) && children.iter().any(|child| child.line.value.trim().contains('\n'));
-        let text_is_in_name = from_content && !line.partial && !has_lines && line.name.chars().count() <= NAME_CHARS;
+        let has_unspoken =
+            || self.style.aria_hidden && node.and_descendants().any(|inner| inner.is_true("aria-hidden"));
+        let is_short = || line.name.chars().count() <= NAME_CHARS;
+        let text_is_in_name = from_content && !line.partial && !has_lines && is_short() && !has_unspoken();
         if text_is_in_name || holds_text {
             children = essentials(children);
+        } else if from_content && has_unspoken() {
+            children.retain(|child| !(child.is_text() && line.name.contains(&child.line.value)));
         } else if from_content {
             line.name = clip(&line.name, SHORTENED_NAME_CHARS);
         } else if role == "row" {
-            children = table::compact_row(&mut line, children);
+            children = table::compact_row(&mut line, children, cells);
         } else if role::is_control(role) {
             children.retain(|child| !(child.is_text() && line.name.contains(&child.line.value)));
         }
-        if line.value.is_empty() && matches!(children.as_slice(), [only] if only.is_text()) {
+        let is_as_seen = |text: &Line| text.flags.has(Flags::FAINT) == line.flags.has(Flags::FAINT);
+        if line.value.is_empty() && matches!(children.as_slice(), [only] if only.is_text() && is_as_seen(&only.line)) {
             let only = children.remove(0);
             (line.value, children) = (only.line.value, only.children);
             children.iter_mut().for_each(|link| link.line.joined = true);
@@ -157,7 +185,11 @@ impl<'a> Builder<'a> {
         }
 
         let item = Item { line, children };
-        if role == "link" && !node.has(Flags::BLOCK | Flags::ROOT) && text_is_in_name && item.children.is_empty() {
+        if role == "link"
+            && !node.has(Flags::BLOCK | Flags::ROOT | Flags::FAINT)
+            && text_is_in_name
+            && item.children.is_empty()
+        {
             let text = node.text();
             let text = if text.trim().is_empty() { format!(" {} ", item.line.name) } else { text };
             flow.link(item, &text);
@@ -185,7 +217,7 @@ impl<'a> Builder<'a> {
             states += " [clickable]";
         }
         let value = match (node.frame(), node.attr("href")) {
-            (Some(Err(why)), _) => format!("cannot be read: {why}"),
+            (Some(Err(unreadable)), _) => format!("cannot be read: {}", unreadable.why),
             (None, _) if node.tag() == "embed" => "cannot be read: it is a plug-in's content".into(),
             (_, Some(href)) if href.starts_with("javascript:") => String::new(),
             (_, Some(href)) => match urls::shorten(href, self.style.url) {
@@ -199,6 +231,9 @@ impl<'a> Builder<'a> {
             }
             _ => node.value(),
         };
+        // A page often draws a field of its own under a transparent native one.
+        let is_restyled =
+            matches!(node.tag(), "input" | "select" | "textarea") && !node.parent().is_some_and(Node::is_faint);
         let line = Line {
             key: node.key(),
             start: node.fact().id,
@@ -208,7 +243,7 @@ impl<'a> Builder<'a> {
             states,
             value,
             bounds: self.bounds(node),
-            flags: self.flags(node),
+            flags: Flags(self.flags(node).0 & !if is_restyled { Flags::FAINT.0 } else { 0 }),
             partial: node.is_partial(),
             meaning: if kind == Kind::Plain { Meaning::default() } else { self.meaning(node, role, &name.text) },
             name: if name.from_content { name.text } else { clip(&name.text, self.style.longest) },

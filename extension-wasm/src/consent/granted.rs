@@ -127,6 +127,11 @@ impl GrantedTab {
         &self.0.attachment
     }
 
+    /// The same through the tab's present attachment, for work that outlasts its call. Each command is still checked.
+    pub fn reattached(&self, attachment: &Rc<Attachment>) -> Option<Self> {
+        (attachment.tab == self.id()).then(|| Self(Look { attachment: attachment.clone(), ..self.0.clone() }))
+    }
+
     pub fn state(&self) -> Ref<'_, State> {
         self.0.attachment.state.borrow()
     }

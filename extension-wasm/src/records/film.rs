@@ -8,28 +8,34 @@ use tabhand_protocol::args::{ImageType, Size};
 use tabhand_protocol::{Image, Level, Video};
 use wasm_bindgen::JsValue;
 
-use crate::debugger::Attachment;
+use crate::consent::GrantedTab;
+use crate::covers::{self, Places};
+use crate::debugger::{Attachment, Line};
 use crate::holdings::{self, Holding};
-use crate::{canvas, chrome, clock};
+use crate::{canvas, cdp, chrome, clock};
+
+/// How far the screen can lag behind the page.
+const LAG_MS: f64 = 200.0;
 
 /// The most bytes of Base64 in one video.
 const LARGEST: usize = 64 << 20;
 
 chrome::incoming! {
     Frame { data: String, session_id: i64, metadata: Metadata }
-    Metadata { device_width: f64, device_height: f64 }
+    Metadata { device_width: f64, device_height: f64, timestamp: f64 }
 }
 
 /// A picture of the tab, and where the agent's mouse is as parts of its width and height.
-#[derive(Clone)]
 struct Shot {
-    ms: u32,
-    base64: String,
+    tab: GrantedTab,
+    /// With the time at which it was on screen. `None` asks for a screenshot.
+    base64: Option<(String, f64)>,
     mouse: Option<(f64, f64)>,
 }
 
 pub struct Filming {
     pub video: Video,
+    tab: GrantedTab,
     shows_mouse: bool,
     began: f64,
     bytes: usize,
@@ -39,15 +45,15 @@ pub struct Filming {
 }
 
 impl Filming {
-    pub fn start(holding: &Rc<Holding>, video: Video, fps: u32, shows_mouse: bool) {
-        let film = Self { video, shows_mouse, began: clock::now(), bytes: 0, waiting: None, is_encoding: false };
-        let began = film.began;
+    pub fn start(tab: &GrantedTab, video: Video, fps: u32, shows_mouse: bool) {
+        let (holding, began) = (tab.holding(), clock::now());
+        let film = Self { video, tab: tab.clone(), shows_mouse, began, bytes: 0, waiting: None, is_encoding: false };
         holding.film.replace(Some(film));
-        wasm_bindgen_futures::spawn_local(encode(Rc::downgrade(holding), began, fps).map(drop));
+        wasm_bindgen_futures::spawn_local(encode(Rc::downgrade(&holding), began, fps).map(drop));
     }
 
-    pub fn shoot(&mut self, base64: String, mouse: Option<(f64, f64)>) {
-        self.waiting = Some(Shot { ms: self.ms(), base64, mouse: mouse.filter(|_| self.shows_mouse) });
+    pub fn ask_for_screenshot(&mut self, tab: &GrantedTab) {
+        self.waiting = Some(Shot { tab: tab.clone(), base64: None, mouse: None });
         clock::wake();
     }
 
@@ -65,24 +71,25 @@ async fn encode(holding: Weak<Holding>, began: f64, fps: u32) -> Option<()> {
     let with_film = |with: &mut dyn FnMut(&mut Filming)| {
         holding.upgrade()?.film.borrow_mut().as_mut().filter(|film| film.began == began).map(with)
     };
+    let mut steady = None;
     loop {
         let next = clock::until(|| {
             let mut next = None;
             let runs = with_film(&mut |film| {
-                next = film.waiting.take().map(|shot| (shot, film.video.size));
+                next = film.waiting.take().map(|shot| (shot, film.ms(), film.video.size));
                 film.is_encoding = next.is_some();
             });
             (runs.is_none() || next.is_some()).then_some(next)
         });
-        let (shot, size) = next.await?;
+        let (shot, ms, size) = next.await?;
         let pace = clock::Deadline::after(1000.0 / f64::from(fps));
-        let mut frame = draw(&shot, size).await;
+        let mut frame = draw(shot, size, &mut steady).await;
         with_film(&mut |film| {
             film.bytes += frame.as_ref().map_or(0, String::len);
             film.video.overflowed = film.bytes > LARGEST;
             if let Some(frame) = frame.take().filter(|_| !film.video.overflowed) {
                 // The first frame also stands for the moment that it took to come.
-                film.video.frames.push((if film.video.frames.is_empty() { 0 } else { shot.ms }, frame));
+                film.video.frames.push((if film.video.frames.is_empty() { 0 } else { ms }, frame));
             }
             film.is_encoding = false;
         })?;
@@ -91,13 +98,35 @@ async fn encode(holding: Weak<Holding>, began: f64, fps: u32) -> Option<()> {
     }
 }
 
-async fn draw(shot: &Shot, Size { width, height }: Size) -> Option<String> {
+/// Makes a frame with the secret fields painted over, from a picture before and after which they were in the same
+/// places. `steady` is where they were last found, and since when they have been there.
+async fn draw(shot: Shot, Size { width, height }: Size, steady: &mut Option<(Places, f64)>) -> Option<String> {
+    let (tab, earlier) = (&shot.tab, steady.take());
+    // Getting the debugger back would disturb the person, which only a call may do.
+    (tab.state().line == Line::Open).then_some(())?;
+    if earlier.as_ref().is_some_and(|(places, _)| !places.boxes.is_empty()) {
+        // The page hears of scrolling only after it shows.
+        tab.ask(&*tab.top().await.ok()?, crate::probe::NextFrame {}).await.ok()?;
+    }
+    let places = covers::places(tab).await.ok()?;
+    let since = earlier.filter(|(earlier, _)| *earlier == places).map_or(clock::now(), |(_, since)| since);
+    let base64 = match shot.base64 {
+        Some((base64, shown)) if shown >= since + LAG_MS => base64,
+        _ => {
+            tab.may_enter_all_frames().await.ok()?;
+            let capture = cdp::Capture { format: ImageType::Jpeg, quality: Some(85), ..Default::default() };
+            let base64 = tab.send(&None, capture).await.ok()?.data;
+            tab.may_enter_all_frames().await.ok()?;
+            (covers::places(tab).await.ok()? == places).then_some(base64)?
+        }
+    };
+    let (places, _) = steady.insert((places, since));
     let into = Image { kind: ImageType::Webp, width, height, base64: String::new() };
-    Some(canvas::letterbox(&BASE64_STANDARD.decode(&shot.base64).ok()?, into, shot.mouse).await.ok()?.base64)
+    Some(canvas::letterbox(&BASE64_STANDARD.decode(base64).ok()?, into, &places.boxes, shot.mouse).await.ok()?.base64)
 }
 
 /// Takes a picture from the screencast. Gives the number to acknowledge it by, if a film wants more.
-pub fn frame(attachment: &Attachment, params: &JsValue) -> Option<i64> {
+pub fn frame(attachment: &Rc<Attachment>, params: &JsValue) -> Option<i64> {
     let filming: Vec<_> =
         holdings::of_tab(attachment.tab).into_iter().filter(|holding| holding.film.borrow().is_some()).collect();
     let Frame { data, session_id, metadata } = filming.first().and_then(|_| chrome::from_js(params).ok())?;
@@ -108,12 +137,12 @@ pub fn frame(attachment: &Attachment, params: &JsValue) -> Option<i64> {
     let at = state.pointer.at;
     let mouse = (at != Default::default()).then(|| (at.x / metadata.device_width, at.y / metadata.device_height));
     for holding in filming.iter().filter(|holding| site.as_ref().is_some_and(|site| holding.may(Level::Look, site))) {
-        holding
-            .film
-            .borrow_mut()
-            .iter_mut()
-            .filter(|film| !film.video.overflowed)
-            .for_each(|film| film.shoot(data.clone(), mouse));
+        for film in holding.film.borrow_mut().iter_mut().filter(|film| !film.video.overflowed) {
+            let base64 = Some((data.clone(), clock::now().min(metadata.timestamp * 1000.0)));
+            let mouse = mouse.filter(|_| film.shows_mouse);
+            film.waiting = film.tab.reattached(attachment).map(|tab| Shot { tab, base64, mouse });
+        }
+        clock::wake();
     }
     Some(session_id)
 }

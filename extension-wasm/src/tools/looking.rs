@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use tabhand_protocol::args::{Find, Read, Scroll, ScrollTo, Snapshot, WaitFor};
-use tabhand_protocol::{Failure, Outcome, Quoted, Ref, width};
-use tabhand_snapshot::{DocId, Filter, NodeId, Pattern, html};
+use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Shortfall, width};
+use tabhand_snapshot::{DocId, Filter, NodeId, Pattern, Style, html};
 
 use crate::Result;
 use crate::clock::{self, Deadline};
@@ -96,18 +96,24 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
         (None, Some(regex)) => Pattern::regex(&regex)?,
         _ => return Err(Failure::argument("text", "or `regex` is required, but not both")),
     };
-    let dom = tab.gather_within(None, Scope { listeners: true, ..Scope::whole() }).await?;
-    let lines = tab.lines(&dom, WHOLE_TEXT);
+    let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
+    let dom = tab.gather_within(None, scope).await?;
+    tab.tell_what_is_missing(&dom);
+    let lines = dom.lines(Style { url: &tab.page_url(), longest: WHOLE_TEXT, aria_hidden: true });
     let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, result_room(tab)) };
     let found =
         tab.memory(|memory| memory.find(&lines, &pattern, request.max_results.unwrap_or(most) as usize, budget));
     tab.call().report.borrow_mut().spent += if request.filename.is_some() { 0 } else { width(&found.text) };
+    if found.behind > 0 {
+        tab.tell_shortfall(Shortfall::BehindModal { count: found.behind });
+    }
     Ok(Outcome::Found { total: found.total, shown: found.shown, text: found.text })
 }
 
 pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     let target = tab.resolve_checked(request.target.as_deref()).await?;
     let dom = tab.gather_within(target.as_ref(), Scope::visible_text()).await?;
+    tab.tell_what_is_missing(&dom);
     tab.call().report.borrow_mut().spent += result_room(tab);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
 }
@@ -167,13 +173,24 @@ pub async fn wait_for(tab: &GrantedTab, request: &WaitFor) -> Result<Outcome> {
     let deadline = Deadline::after(limit);
     loop {
         let began = clock::now();
-        let unmet = match tab.gather_within(None, Scope::visible_text()).await {
-            Ok(dom) => wanted.iter().find(|(text, present)| dom.shows(&Pattern::text(text)) != *present),
-            Err(Failure::PageChanged) => wanted.first(),
-            Err(failure) => return Err(failure),
+        let dom = match tab.gather_within(None, Scope::visible_text()).await {
+            Err(Failure::PageChanged) => None,
+            dom => Some(dom?),
         };
+        let holds = |text: &str, present: bool| {
+            let Some(dom) = &dom else { return false };
+            // Text is not gone while it may stand in a part that has not been read.
+            let is_whole = || !dom.has_gaps() && !dom.unread_frames().iter().any(|frame| frame.may_pass);
+            dom.shows(&Pattern::text(text)) == present && (present || is_whole())
+        };
+        let unmet = wanted.iter().find(|(text, present)| !holds(text, *present));
+        let is_over = deadline.has_passed();
+        let rests_on_absence = if unmet.is_some() { is_over } else { request.text_gone.is_some() };
+        if rests_on_absence {
+            dom.iter().for_each(|dom| tab.tell_what_is_missing(dom));
+        }
         let Some((text, present)) = unmet else { return waited() };
-        if deadline.has_passed() {
+        if is_over {
             return Err(Failure::timeout(
                 format!("{} to {}", Quoted::new(text), if *present { "appear" } else { "go" }),
                 limit as u32,

@@ -1,11 +1,10 @@
 //! Collects a list's items across next links, "load more" buttons, and lists that grow or recycle as they scroll.
 
-use std::collections::{HashMap, HashSet};
-
 use tabhand_protocol::args::{Direction, Paginate, ScrollTo};
-use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Stop, counted};
-use tabhand_snapshot::items::{self, Shape};
-use tabhand_snapshot::{Dom, Key};
+use tabhand_protocol::{Failure, Outcome, Paging, Quoted, Ref, Stop, counted};
+use tabhand_snapshot::items::{self, Advance, Collection, Shape};
+use tabhand_snapshot::pager::List;
+use tabhand_snapshot::{Dom, Key, Node};
 
 use crate::clock::Deadline;
 use crate::consent::{Act, GrantedTab};
@@ -21,18 +20,28 @@ const PAGES: u32 = 10;
 /// Many clients give up on a call after a minute.
 const TIME_MS: f64 = 45_000.0;
 
+/// The most controls that a reply names.
+const NAMED: usize = 3;
+
 const TOTAL_BYTES: usize = 16 << 20;
 
 struct Collector<'a> {
     tab: &'a GrantedTab<Act>,
     request: &'a Paginate,
     shape: Option<Shape>,
-    /// The role and name of the control that `next` gave as a ref, which finds it again on the next page.
-    next_like: Option<(&'static str, String)>,
-    items: Vec<String>,
-    /// Each item, with how many like it came before it on its page. Equal rows on one page are not repeats.
-    seen: HashSet<(String, usize)>,
+    next_like: Option<Likeness>,
+    collection: Collection,
+    paging: Paging,
     pages: u32,
+}
+
+/// What finds the control that `next` gave as a ref again on the next page.
+struct Likeness {
+    key: Key,
+    role: &'static str,
+    name: String,
+    /// Whether it seemed to be the list's own. Its like must too, or on the last page a namesake would be taken.
+    is_owned: bool,
 }
 
 /// What one reading of the page found.
@@ -56,25 +65,27 @@ pub async fn paginate(tab: &GrantedTab<Act>, request: &Paginate) -> Result<Outco
             Failure::argument("items", "must be a CSS selector; leave it out to have the list detected")
         })?;
     }
-    let mut collector =
-        Collector { tab, request, shape: None, next_like: None, items: Vec::new(), seen: HashSet::new(), pages: 0 };
+    let (shape, next_like, collection, paging) = Default::default();
+    let mut collector = Collector { tab, request, shape, next_like, collection, paging, pages: 0 };
     if let Some(next) = tab.resolve_checked(request.next.as_deref().filter(|next| Ref::parse(next).is_some())).await? {
         let inspection = next.inspect().await?;
-        collector.next_like = Some((inspection.node().role(), inspection.node().name()));
+        let (role, name) = (inspection.node().role(), inspection.node().name());
+        collector.next_like = Some(Likeness { key: next.key(), role, name, is_owned: false });
     }
     let stop = match collector.collect().await {
-        Err(failure) if collector.items.is_empty() => return Err(failure),
+        Err(failure) if collector.collection.items.is_empty() => return Err(failure),
         stop => stop.unwrap_or_else(Stop::Failed),
     };
     // The items are the result. The lines that came and went with them are not told again.
     tab.call().report.borrow_mut().follow = Follow::Silently;
-    Ok(Outcome::Collected { items: collector.items, pages: collector.pages, stop })
+    let Collector { collection: Collection { items, overlap, .. }, paging, pages, .. } = collector;
+    Ok(Outcome::Collected { items, pages, stop, paging: Paging { overlap, ..paging } })
 }
 
 impl Collector<'_> {
     async fn collect(&mut self) -> Result<Stop> {
         let (most, deadline) = (self.request.max_pages.unwrap_or(PAGES), Deadline::after(TIME_MS));
-        let mut reading = self.read().await?;
+        let mut reading = self.read(Advance::Click).await?;
         if reading.keys.is_empty() {
             return Err(match &self.request.items {
                 Some(selector) => Failure::NotFound { selector: Quoted::new(selector) },
@@ -84,27 +95,30 @@ impl Collector<'_> {
         loop {
             if reading.new > 0 {
                 self.pages += 1;
-                self.tab.call().progress(Some(most), &format!("Collected {}", counted(self.items.len(), "item")));
+                self.tab
+                    .call()
+                    .progress(Some(most), &format!("Collected {}", counted(self.collection.items.len(), "item")));
             }
             let next = self.next(&reading).await?;
             match &next {
                 Some((_, true)) => return Ok(Stop::NextDisabled),
                 _ if self.pages >= most => return Ok(Stop::MaxPages),
                 _ if deadline.has_passed() => return Ok(Stop::TimeLimit),
-                _ if self.items.iter().map(String::len).sum::<usize>() > TOTAL_BYTES => return Ok(Stop::SizeLimit),
+                _ if self.collection.items.iter().map(String::len).sum::<usize>() > TOTAL_BYTES => {
+                    return Ok(Stop::SizeLimit);
+                }
                 _ => {}
             }
             let moved = match &next {
-                Some((control, _)) => {
-                    self.tab.settled(&control.frame, self.tab.gesture(control, Gesture::CLICK)).await.map(|_| false)?
-                }
+                Some((control, _)) => self.click(control).await.map(|()| false)?,
                 None => self.scroll_on(&reading).await?,
             };
-            reading = self.read().await?;
+            let advance = if next.is_some() { Advance::Click } else { Advance::Scroll };
+            reading = self.read(advance).await?;
             // A slow answer can outlast the settling.
             let patience = Deadline::after(if next.is_some() { self.tab.call().limits.action.min(2000) } else { 0 });
             while reading.new == 0 && patience.allows_retry().await {
-                reading = self.read().await?;
+                reading = self.read(advance).await?;
             }
             if reading.new == 0 && !moved {
                 return Ok(if next.is_some() { Stop::NothingNew } else { Stop::End });
@@ -112,31 +126,43 @@ impl Collector<'_> {
         }
     }
 
-    async fn read(&mut self) -> Result<Reading> {
+    async fn click(&mut self, control: &Element) -> Result<()> {
+        let label = control.label().await?;
+        self.tab.settled(&control.frame, self.tab.gesture(control, Gesture::CLICK)).await?;
+        if self.paging.clicked.len() < NAMED && !self.paging.clicked.contains(&label) {
+            self.paging.clicked.push(label);
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self, advance: Advance) -> Result<Reading> {
         let mut scope = Scope::visible_text();
-        scope.gather.mark = self.request.items.clone();
+        (scope.gather.mark, scope.gather.boxes, scope.gather.inert) = (self.request.items.clone(), true, false);
         let dom = self.tab.gather_within(None, scope).await?;
+        self.tab.tell_what_is_missing(&dom);
         if self.request.items.is_none() && self.shape.is_none() {
             self.shape = items::detect(&dom);
         }
         let found = items::select(&dom, self.shape.as_ref());
-        let before = self.items.len();
-        let described = found.iter().filter_map(|&item| items::describe(item, &dom.url));
-        let mut alike: HashMap<String, usize> = HashMap::new();
-        self.items.extend(described.filter(|item| {
-            let count = alike.entry(item.clone()).and_modify(|count| *count += 1).or_default();
-            self.seen.insert((item.clone(), *count))
-        }));
-        let next = match &self.next_like {
-            Some((role, name)) => {
-                let nodes = dom.documents().into_iter().flat_map(Dom::nodes);
-                nodes.filter(|node| node.role() == *role && !node.is_hidden() && node.name() == *name).last()
-            }
-            None => items::next_control(&dom, &found),
+        let new = self.collection.add(&dom, &found, advance);
+        let next = self.next_control(&dom, &List::new(&dom, &found)).map(|node| (node.key(), node.is_disabled()));
+        Ok(Reading { new, keys: found.iter().map(|item| item.key()).collect(), next, dom })
+    }
+
+    fn next_control<'a>(&mut self, dom: &'a Dom, list: &List<'a>) -> Option<Node<'a>> {
+        let Some(like) = &mut self.next_like else {
+            let candidates = if self.request.next.is_none() { list.candidates() } else { Vec::new() };
+            let next = candidates.iter().copied().find(|&control| list.owns(control));
+            let other = candidates.first().filter(|_| next.is_none());
+            self.paging.passed_over = other.map(|other| self.tab.memory(|memory| memory.label(&other.line())));
+            return next;
         };
-        let (keys, next) =
-            (found.iter().map(|item| item.key()).collect(), next.map(|node| (node.key(), node.is_disabled())));
-        Ok(Reading { new: self.items.len() - before, keys, next, dom })
+        let nodes = dom.documents().into_iter().flat_map(Dom::nodes);
+        let alike = nodes.filter(|node| node.role() == like.role && !node.is_hidden() && node.name() == like.name);
+        let alike = alike.filter(|&node| node.key() == like.key || !like.is_owned || list.owns(node));
+        let next = alike.min_by_key(|&node| (node.key() != like.key, list.distance(node)))?;
+        like.is_owned |= list.owns(next);
+        Some(next)
     }
 
     async fn next(&self, reading: &Reading) -> Result<Option<(Element, bool)>> {

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use tabhand_protocol::args::{HideHighlight, Highlight, ImageType, Nothing, Size, StartVideo, ToFile};
+use tabhand_protocol::args::{HideHighlight, Highlight, Nothing, Size, StartVideo, ToFile};
 use tabhand_protocol::{Failure, Level, Outcome, Video};
 
 use super::wishing::check_size;
 use crate::consent::{Act, COMMAND_MS, Full, GrantedTab, Site};
+use crate::covers::{self, Medium};
 use crate::records::{Demonstrating, Filming, Tracing};
 use crate::{Result, cdp, chrome, clock, holdings, probe};
 
@@ -17,14 +18,9 @@ const WRITING_MS: f64 = 45_000.0;
 const VIDEO_SIDE: f64 = 800.0;
 
 pub async fn pdf(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
-    let top = tab.page().await?;
-    tab.may_enter_all_frames().await?;
-    let printed = tab
-        .send_within(&None, cdp::PrintToPdf { print_background: true, prefer_c_s_s_page_size: true }, WRITING_MS)
-        .await?;
-    // What was printed could be the next page. The old document cannot answer then.
-    tab.ping(&top).await?;
-    tab.may_enter_all_frames().await?;
+    let command = cdp::PrintToPdf { print_background: true, prefer_c_s_s_page_size: true };
+    let print = async || tab.send_within(&None, command.clone(), WRITING_MS).await;
+    let printed = covers::picture(tab, Medium::Print, print).await?;
     Ok(Outcome::Pdf { base64: printed.data })
 }
 
@@ -77,14 +73,11 @@ pub async fn stop_tracing(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome>
 }
 
 /// A page that does not change sends no frames, so a film begins and ends with a screenshot.
-async fn shoot(tab: &GrantedTab) -> Result<()> {
-    let top = tab.page().await?;
-    tab.may_enter_all_frames().await?;
-    let shot =
-        tab.send(&None, cdp::Capture { format: ImageType::Jpeg, quality: Some(85), ..Default::default() }).await?;
-    tab.ping(&top).await?;
-    tab.holding().film.borrow_mut().iter_mut().for_each(|film| film.shoot(shot.data.clone(), None));
-    Ok(())
+async fn shoot(tab: &GrantedTab) {
+    let holding = tab.holding();
+    holding.film.borrow_mut().iter_mut().for_each(|film| film.ask_for_screenshot(tab));
+    let caught_up = clock::until(|| holding.film.borrow().as_ref().is_none_or(Filming::has_caught_up).then_some(()));
+    clock::within(COMMAND_MS / 4.0, caught_up).await;
 }
 
 pub async fn start_video(tab: &GrantedTab, request: &StartVideo) -> Result<Outcome> {
@@ -99,22 +92,19 @@ pub async fn start_video(tab: &GrantedTab, request: &StartVideo) -> Result<Outco
     tab.may_enter_all_frames().await?;
     let holding = tab.holding();
     Filming::start(
-        &holding,
+        tab,
         Video { filename: request.filename.clone(), size, ..Video::default() },
         fps,
         request.cursor == Some(true),
     );
-    let _ = shoot(tab).await;
+    shoot(tab).await;
     start(tab, &holding.film).await
 }
 
 pub async fn stop_video(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
     let holding = tab.holding();
-    let missing = || not_running("video", "browser_start_video");
-    holding.film.borrow().as_ref().ok_or_else(missing)?;
-    let _ = shoot(tab).await;
-    let caught_up = clock::until(|| holding.film.borrow_mut().take_if(|film| film.has_caught_up()));
-    let film = clock::within(COMMAND_MS / 10.0, caught_up).await.or_else(|| holding.film.take()).ok_or_else(missing)?;
+    shoot(tab).await;
+    let film = holding.film.take().ok_or_else(|| not_running("video", "browser_start_video"))?;
     let _ = tab.apply().await;
     Ok(Outcome::Video(Video { ms: film.ms(), ..film.video }))
 }

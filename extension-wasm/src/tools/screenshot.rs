@@ -2,10 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
-use tabhand_protocol::{Failure, Image, Outcome, Picture, Ref};
+use tabhand_protocol::{Event, Failure, Image, Outcome, Picture, Ref, Shortfall};
 
 use crate::canvas::{self, Rect};
 use crate::consent::GrantedTab;
+use crate::covers::{self, Medium};
 use crate::element::Element;
 use crate::probe::{self, Viewport};
 use crate::sight::Scope;
@@ -60,11 +61,11 @@ pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome>
     let on_screen =
         area.overlap(screen).is_some_and(|seen| seen.width >= area.width - 1.0 && seen.height >= area.height - 1.0);
     let shot = if on_screen { screen } else { area };
-    tab.may_enter_all_frames().await?;
-    let data = capture(tab, image.kind, (!on_screen).then_some((area, scale)), &view).await?;
-    // The picture could be of the next page before any event has told of it. The old document cannot answer then.
-    tab.ask(&top, probe::GetViewport {}).await?;
-    tab.may_enter_all_frames().await?;
+    let beyond = (!on_screen).then_some((area, scale));
+    let data = covers::picture(tab, Medium::Screen, async || capture(tab, image.kind, beyond, &view).await).await?;
+    if wanted.width > area.width {
+        tab.call().tell(Event::Incomplete(Shortfall::PictureWidth { whole: wanted.width as u32 }));
+    }
 
     let failed = |message: &str| chrome::refused("the screenshot", message);
     let bytes = BASE64_STANDARD.decode(&data).map_err(|error| failed(&error.to_string()))?;
@@ -89,11 +90,7 @@ async fn bounds(tab: &GrantedTab, element: &Element) -> Result<Rect> {
         return Err(Failure::Hidden { element: element.label().await?, why: "is not visible".into() });
     }
     tab.call().report.borrow_mut().scrolled_to_act = true;
-    let span = |along: fn(&probe::Point) -> f64| {
-        corners.iter().map(along).fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)))
-    };
-    let ((x, right), (y, bottom)) = (span(|corner| corner.x), span(|corner| corner.y));
-    Ok(Rect { x, y, width: right - x, height: bottom - y })
+    Ok(Rect::around(corners.iter().map(|corner| (corner.x, corner.y))))
 }
 
 /// The viewport as it is; or an area beyond it at a scale, for which the browser briefly lays the page out larger.

@@ -1,8 +1,10 @@
 //! The tools for writing tests: locators, and checks that wait until they hold.
 
+use std::cell::RefCell;
+
 use tabhand_protocol::args::{GenerateLocator, VerifyElement, VerifyList, VerifyText, VerifyValue};
 use tabhand_protocol::{Failure, Label, Outcome, Quoted, listed};
-use tabhand_snapshot::{Flags, Node, Pattern, collapse};
+use tabhand_snapshot::{Dom, Node, Pattern, collapse};
 
 use crate::Result;
 use crate::clock::{self, Deadline};
@@ -31,6 +33,16 @@ async fn expect(tab: &GrantedTab, check: impl AsyncFn() -> Result<Finding>) -> R
     }
 }
 
+/// The same for a check of the whole page. If it fails, the reply says what could not be read.
+async fn expect_in_page(tab: &GrantedTab, check: impl Fn(&Dom) -> Finding) -> Result<Outcome> {
+    let last = RefCell::new(Dom::default());
+    let checked = expect(tab, async || {
+        last.replace(tab.gather_within(None, Scope::visible_text()).await?);
+        Ok(check(&last.borrow()))
+    });
+    checked.await.inspect_err(|_| tab.tell_what_is_missing(&last.borrow()))
+}
+
 fn given<'a>(name: &str, text: &'a str) -> Result<&'a str> {
     Some(text).filter(|text| !text.trim().is_empty()).ok_or_else(|| Failure::argument(name, "is empty"))
 }
@@ -44,12 +56,11 @@ pub async fn generate_locator(tab: &GrantedTab, request: &GenerateLocator) -> Re
 pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcome> {
     let role = given("role", &request.role)?.trim().to_lowercase();
     let (role, name) = (if role == "image" { "img" } else { &role }, collapse(&request.accessible_name).to_lowercase());
-    expect(tab, async || {
-        let dom = tab.gather_within(None, Scope::visible_text()).await?;
-        let is_seen = |node: &Node| !node.has(Flags::FAINT);
+    expect_in_page(tab, |dom| {
+        let is_seen = |node: &Node| !node.is_faint();
         let all: Vec<_> = dom.documents().into_iter().flat_map(|dom| dom.with_role(role)).filter(is_seen).collect();
         let named = |fits: &dyn Fn(&str) -> bool| all.iter().find(|node| fits(&collapse(&node.name()).to_lowercase()));
-        Ok(match named(&|its| its == name).or_else(|| named(&|its| its.contains(&name))) {
+        match named(&|its| its == name).or_else(|| named(&|its| its.contains(&name))) {
             Some(node) => Ok(Some(tab.memory(|memory| memory.label(&node.line())))),
             None if all.is_empty() => Err(format!("Nothing visible has the role {}", Quoted::new(role))),
             None => {
@@ -57,18 +68,15 @@ pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcom
                 let wanted = Quoted::new(&request.accessible_name);
                 Err(format!("No visible {role} is named {wanted}. Of {}, the first are {}", all.len(), listed(&names)))
             }
-        })
+        }
     })
     .await
 }
 
 pub async fn text(tab: &GrantedTab, request: &VerifyText) -> Result<Outcome> {
     let pattern = Pattern::text(given("text", &request.text)?);
-    expect(tab, async || {
-        let is_shown = tab.gather_within(None, Scope::visible_text()).await?.shows(&pattern);
-        Ok(is_shown.then_some(None).ok_or_else(|| format!("{} is not visible", Quoted::new(&request.text))))
-    })
-    .await
+    let unseen = || format!("{} is not visible", Quoted::new(&request.text));
+    expect_in_page(tab, |dom| dom.shows(&pattern).then_some(None).ok_or_else(unseen)).await
 }
 
 pub async fn list(tab: &GrantedTab, request: &VerifyList) -> Result<Outcome> {
@@ -77,10 +85,8 @@ pub async fn list(tab: &GrantedTab, request: &VerifyList) -> Result<Outcome> {
         let list = tab.resolve(&request.target).await?;
         let label = list.label().await?;
         let dom = tab.gather_within(Some(&list), Scope::visible_text()).await?;
-        let Some(shown) = dom
-            .node(list.id)
-            .filter(|node| !node.has(Flags::HIDDEN | Flags::INVISIBLE))
-            .map(|node| collapse(&node.text()))
+        let Some(shown) =
+            dom.node(list.id).filter(|node| node.is_rendered() && !node.is_faint()).map(|node| collapse(&node.text()))
         else {
             return Ok(Err(format!("{label} is not visible")));
         };

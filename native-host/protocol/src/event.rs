@@ -86,6 +86,32 @@ pub enum Event {
     Dropped {
         count: usize,
     },
+    Incomplete(Shortfall),
+}
+
+/// What a reply does not cover, because a limit was hit or a part of the page was out of reach.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Shortfall {
+    /// A document has more nodes than one reading takes.
+    Nodes,
+    /// A single text is longer than one reading takes.
+    LongText { most: usize },
+    /// `why` is the first one's reason.
+    Frames { count: usize, why: String },
+    /// A search for a selector has not gone through all the frames.
+    FrameCount { most: usize },
+    /// A document has too many elements with a mouse listener for them to be looked up.
+    Listeners { most: usize },
+    /// Places have changed in the parts of a large page that are not shown.
+    Changes { count: usize },
+    /// Those parts were not watched for a time.
+    Unwatched,
+    /// Matches lie behind a modal dialog.
+    BehindModal { count: usize },
+    /// What was asked for is wider than one picture, in CSS pixels.
+    PictureWidth { whole: u32 },
+    /// Secret fields were painted over, and so were frames that could not be searched for them.
+    Covered { fields: usize, frames: usize },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -110,6 +110,7 @@ pub enum Outcome {
         items: Vec<String>,
         pages: u32,
         stop: Stop,
+        paging: Paging,
     },
     Image(Picture),
     Waited {
@@ -286,6 +287,17 @@ pub enum Handover {
     TimedOut,
     PageGone,
     Blind,
+}
+
+/// What `browser_paginate` decided on its way.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Paging {
+    /// The first few controls that it clicked, each once.
+    pub clicked: Vec<Label>,
+    /// A control that says "next", but does not seem to be the list's.
+    pub passed_over: Option<Label>,
+    /// How many items were left out because the reading before ended with them.
+    pub overlap: usize,
 }
 
 /// Why `browser_paginate` stopped.

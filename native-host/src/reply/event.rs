@@ -1,6 +1,6 @@
 //! Words for what happened beside a call.
 
-use tabhand_protocol::{DownloadState, Event, counted};
+use tabhand_protocol::{DownloadState, Event, Shortfall, counted};
 
 use super::{Wording, coded, logs};
 
@@ -72,6 +72,52 @@ impl Wording<'_> {
             }
             Event::Unseen(failure) => format!("The page could not be read afterwards. {}", coded(failure)),
             Event::Dropped { count } => format!("{} left out.", counted(*count, "earlier event")),
+            Event::Incomplete(shortfall) => incomplete(shortfall),
         }
+    }
+}
+
+fn incomplete(shortfall: &Shortfall) -> String {
+    match shortfall {
+        Shortfall::Nodes => {
+            "The page is too large: the limit on nodes was hit, so this reply says nothing of its end. \
+             browser_snapshot and browser_read reach that with `target`."
+                .into()
+        }
+        Shortfall::LongText { most } => {
+            format!("A text was read only to its first {most} characters, which is the limit.")
+        }
+        Shortfall::Frames { count, why } => {
+            format!("This reply says nothing of {} that cannot be read: {why}.", counted(*count, "frame"))
+        }
+        Shortfall::FrameCount { most } => {
+            format!("The search stopped at about {most} frames, which is the limit. A ref reaches the others.")
+        }
+        Shortfall::Listeners { most } => format!(
+            "Over {most} elements have a mouse listener, which is the limit, so some that take clicks may have no \
+             ref. browser_find gives any text one."
+        ),
+        Shortfall::Changes { count } => format!(
+            "At least {} off screen changed too, not told here. browser_find and browser_read see the whole page.",
+            counted(*count, "more place")
+        ),
+        Shortfall::Unwatched => {
+            "The page went unwatched since your last look, so changes off screen may be missing here.".into()
+        }
+        Shortfall::BehindModal { count } => {
+            format!(
+                "The page behind the open modal dialog has {} too, not counted here.",
+                counted(*count, "matching line")
+            )
+        }
+        Shortfall::PictureWidth { whole } => {
+            format!("The picture is the left part of {whole} CSS px, which is over the limit. Scroll for the rest.")
+        }
+        Shortfall::Covered { fields, frames: 0 } => format!("Painted over {}.", counted(*fields, "secret field")),
+        Shortfall::Covered { fields, frames } => format!(
+            "Painted over {}, and {} that could not be searched for them.",
+            counted(*fields, "secret field"),
+            counted(*frames, "frame")
+        ),
     }
 }

@@ -2,7 +2,8 @@
 
 use tabhand_protocol::args::{Button, Travel};
 use tabhand_protocol::{
-    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Quoted, ScrollPosition, counted, listed,
+    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Paging, Quoted, ScrollPosition,
+    counted, listed,
 };
 
 use super::{Wording, coded, logs, records};
@@ -47,7 +48,12 @@ impl Wording<'_> {
             Outcome::Lines { text } => self.saved_or(operation, &text, || text.clone())?,
             Outcome::Found { total, shown, text } => self.matches(operation, total, shown, &text)?,
             Outcome::Document { html } => self.document(operation, &html, room)?,
-            Outcome::Collected { items, pages, stop } => self.collection(operation, &items, pages, &stop, room)?,
+            Outcome::Collected { items, pages, stop, paging } => {
+                let notes = paged(&paging);
+                let text = self.collection(operation, &items, pages, &stop, room.saturating_sub(notes.len()))?;
+                let (summary, list) = text.split_at(text.find('\n').unwrap_or(text.len()));
+                format!("{summary}{notes}{list}")
+            }
             Outcome::Value { json } => self.value(operation, json.as_deref().unwrap_or("undefined"), room)?,
             Outcome::Image(picture) => self.picture(operation, picture, images)?,
             Outcome::Scrolled { element, moved, position } => scrolled(element, moved, position),
@@ -118,6 +124,22 @@ impl Wording<'_> {
         }
         lines.join("\n")
     }
+}
+
+fn paged(Paging { clicked, passed_over, overlap }: &Paging) -> String {
+    let mut notes = String::new();
+    if !clicked.is_empty() {
+        notes += &format!("\nWent on by clicking {}.", listed(clicked));
+    }
+    if let Some(control) = passed_over {
+        notes +=
+            &format!("\nDid not click {control}, which does not seem to be the list's. If it is, pass it as `next`.");
+    }
+    if *overlap > 0 {
+        notes +=
+            &format!("\nLeft out an overlap of {}, with which the page before had ended.", counted(*overlap, "item"));
+    }
+    notes
 }
 
 fn handover(end: Handover) -> &'static str {

@@ -10,9 +10,3 @@ mod profiles;
 mod seeing;
 mod sharing;
 mod surviving;
-
-/// Says that a test lacks its input. `eprintln!` would be swallowed along with a passing test's output.
-fn skip(what: &str) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "Skipped {what}.");
-}

@@ -83,10 +83,7 @@ fn a_pages_own_tools_are_listed_and_called() {
     let tab = browser.open(&site.url_on("localhost", "/"));
     let agent = equipped().start(&browser.home);
     browser.share(&agent, "localhost", Level::Act);
-    if tab.eval("context === undefined") == true {
-        agent.call("page_tools", json!({})).fails("unsupported");
-        return crate::skip("calling a page's tools, since this browser lacks WebMCP");
-    }
+    assert_eq!(tab.eval("context !== undefined"), true, "this browser lacks WebMCP: set CHROME_PATH to a newer one");
     agent
         .ok("page_tools", json!({}))
         .has("2 tools")
@@ -102,6 +99,11 @@ fn a_pages_own_tools_are_listed_and_called() {
     site.page("/plain", "");
     agent.ok("navigate", json!({ "url": "/plain" }));
     agent.ok("page_tools", json!({})).has("0 tools");
+
+    // Only a secure page has a `modelContext`.
+    browser.open(&site.url("/plain"));
+    browser.share(&agent, "shop.test", Level::Act);
+    agent.call("page_tools", json!({})).fails("unsupported");
 }
 
 #[test]

@@ -76,9 +76,7 @@ fn the_vec_page_is_whole_in_far_fewer_characters() {
     const PEER_CHARS: usize = 897_000;
     let sysroot = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
     let docs = std::path::Path::new(String::from_utf8(sysroot).unwrap().trim()).join("share/doc/rust/html");
-    if !docs.join("std/vec/struct.Vec.html").is_file() {
-        return crate::skip("the Vec page: this toolchain has no rust-docs component");
-    }
+    assert!(docs.join("std/vec/struct.Vec.html").is_file(), "run `rustup component add rust-docs`");
     let shared = Shared::new(Level::Look, "");
     shared.site.folder("/docs/", docs);
     shared.tab.go(&shared.site.url("/docs/std/vec/struct.Vec.html"));

@@ -107,10 +107,9 @@ fn html_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs TABHAND_ACCNAME_DIR, a copy of `accname/name` of web-platform-tests"]
 fn the_accname_cases_get_their_expected_names() {
-    let Some(folder) = env::var_os("TABHAND_ACCNAME_DIR").map(PathBuf::from) else {
-        return crate::skip("the accname cases: set TABHAND_ACCNAME_DIR to `accname/name` of web-platform-tests");
-    };
+    let folder = PathBuf::from(env::var_os("TABHAND_ACCNAME_DIR").expect("TABHAND_ACCNAME_DIR is not set"));
     let shared = Shared::new(Level::Look, "");
     shared.site.folder("/cases/", &folder);
     let (mut total, mut misses) = (0, Vec::new());
@@ -135,5 +134,5 @@ fn the_accname_cases_get_their_expected_names() {
     }
     let report = format!("{} of {total} names are right.\n{}", total - misses.len(), misses.join("\n"));
     println!("{report}");
-    assert!(total > 0 && misses.len() * 100 <= total * 3, "{report}");
+    assert!(total >= 378 && misses.len() <= 2, "{report}");
 }

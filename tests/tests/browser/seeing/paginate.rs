@@ -29,6 +29,7 @@ fn next_links_are_followed_with_progress_and_without_repeats() {
     };
 
     let all = collect(json!({})).ok().has("13 items from 3 pages").has("the next control is disabled");
+    let all = all.has("an overlap of 2 items").has("clicking link \"2\"");
     check_collected(all.section("Result"), 1..=13);
     until("progress notifications", || shared.progress().len() >= 2);
 
@@ -81,5 +82,56 @@ fn load_more_buttons_endless_lists_and_virtual_lists_are_exhausted() {
         shared.show(html);
         let all = shared.ok("paginate", json!({ "maxPages": 30 })).has("Stopped: there is no next control");
         check_collected(all.section("Result"), 1..=80);
+    }
+}
+
+#[test]
+fn equal_rows_are_all_collected() {
+    let shared = Shared::blank();
+    let collect = |html: &str| {
+        shared.show(html);
+        let reply = shared.ok("paginate", json!({ "items": "li", "maxPages": 30 }));
+        reply.section("Result").lines().filter_map(|line| line.strip_prefix("- ")).collect::<String>()
+    };
+    shared.site.page("/2", "<ul><li>D<li>B<li>E</ul>");
+    assert_eq!(collect("<ul><li>A<li>B<li>C</ul><a href=/2>Next</a>"), "ABCDBE");
+    let in_place = "<ul id=u><li>A<li>B<li>C</ul>
+        <button onclick='u.children[1].textContent = `D`; u.children[2].textContent = `E`; this.remove()'>Next</button>";
+    assert_eq!(collect(in_place), "ABCADE");
+    let appending = "<ul id=u><li>A<li>B</ul>
+        <button onclick='u.insertAdjacentHTML(`beforeend`, `<li>B<li>A`); this.remove()'>Load more</button>";
+    assert_eq!(collect(appending), "ABBA");
+    let recycling = "<div id=pane style='height: 200px; overflow: auto'>
+          <ul id=list style='height: 1200px; margin: 0; box-sizing: border-box'></ul></div>
+        <script>
+          list.innerHTML = '<li style=\"height: 40px\">A</li>'.repeat(8);
+          pane.onscroll = () => list.style.paddingTop = `${Math.min(22, Math.floor(pane.scrollTop / 40)) * 40}px`;
+        </script>";
+    assert_eq!(collect(recycling), "A".repeat(30));
+}
+
+#[test]
+fn the_lists_own_next_control_is_found_in_any_language_and_no_other() {
+    let shared = Shared::blank();
+    shared.site.page("/2", &format!("<ul>{}</ul>", products(4..=6)));
+    let list = format!("<ul>{}</ul>", products(1..=3));
+    for name in
+        ["Page suivante", "Nächste Seite", "Mehr laden", "Cargar más", "Показать ещё", "次のページ", "Load 20 more"]
+    {
+        shared.show(&format!("{list}<a href=/2>{name}</a>"));
+        check_collected(shared.ok("paginate", json!({})).has(name).section("Result"), 1..=6);
+    }
+    let next = "<button onclick='window.wrong = true; return false'>Next</button>";
+    for other in [
+        format!("<form><input aria-label=Address>{next}</form>"),
+        format!("<h2>Your order</h2>{next}"),
+        format!("<div class=checkout>{next}</div>"),
+        "<a href=/checkout>Next</a>".into(),
+    ] {
+        shared.show(&format!("{list}{other}"));
+        shared.ok("paginate", json!({})).has("3 items").has("Did not click");
+        shared.tab.holds("!window.wrong && location.pathname !== '/checkout'", true);
+        shared.show(&format!("{list}<a href=/2>›</a>{other}"));
+        check_collected(shared.ok("paginate", json!({})).section("Result"), 1..=6);
     }
 }

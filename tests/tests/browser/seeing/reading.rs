@@ -79,3 +79,21 @@ fn scroll_moves_the_page_or_a_region_and_tells_what_appeared() {
     scroll(json!({ "amount": 200 }));
     shared.tab.holds("document.querySelector('main').scrollTop", 200);
 }
+
+#[test]
+fn what_is_rendered_can_be_found_and_read() {
+    let shared = Shared::blank();
+    shared.show(
+        r#"<p aria-hidden=true>Total 1</p><div inert>Total 2</div><a href=/><span aria-hidden=true>Total 3</span> basket</a>
+        <iframe aria-hidden=true srcdoc="Total 4"></iframe><p hidden>Total 5</p>
+        <div role=dialog aria-hidden=true style="position: fixed; bottom: 0">Total 6</div><dialog id=modal>Sure?</dialog>"#,
+    )
+    .has("Total 6")
+    .lacks("Total 1");
+    let totals = ["Total 1", "Total 2", "Total 3", "Total 4", "Total 6"];
+    shared.find("Total").has("5 matches").has_all(&totals);
+    shared.ok("read", json!({ "mode": "page" })).has_all(&totals).lacks("Total 5");
+    shared.call("wait_for", json!({ "textGone": "Total 2", "time": 0.1 })).fails("timeout");
+    shared.tab.eval("modal.showModal()");
+    shared.find("Total 1").has("No match").has("behind the open modal dialog has 1 matching line");
+}

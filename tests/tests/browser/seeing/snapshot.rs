@@ -88,3 +88,20 @@ fn few_words_are_spent_and_options_narrow_them_further() {
     assert!(shared.read("out/page.md").contains(page.line("button \"Buy\"")));
     assert_eq!(shared.snapshot().section("Snapshot"), page.section("Snapshot"), "the refs have changed");
 }
+
+#[test]
+fn what_is_rendered_but_cannot_be_seen_is_marked() {
+    let shared = Shared::blank();
+    let page = shared.show(
+        r#"<p id=note style="opacity: 0">Payment failed</p><div style="opacity: 0"><p><b>Nested</b></p><button>Retry</button></div>
+        <p>Paid <span style="font-size: 0">twice</span></p><p style="color: transparent">Clear</p>
+        <p style="position: absolute; left: -9999px">Far</p><table><tr><td>Due<td style="opacity: 0">never</table>
+        <label><input type=checkbox style="opacity: 0"> Agree</label><button id=show onclick="note.style.opacity = 1">Show</button>"#,
+    );
+    for unseen in ["Payment failed", "Nested", "Retry", "twice", "Clear", "Far", "never"] {
+        assert!(page.line(unseen).contains("[invisible]"), "{unseen} in {page}");
+    }
+    page.has_all(&["- text: Paid\n", "Due | never [invisible]", "checkbox \"Agree\" [ref"]);
+    shared.find("Nested").has("[invisible]");
+    shared.click("#show").has_in("Changes", "paragraph: Payment failed");
+}

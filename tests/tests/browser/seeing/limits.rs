@@ -1,0 +1,60 @@
+//! A reply says what it has not read.
+
+use tabhand_tests::{Route, Shared, json, until};
+
+#[test]
+fn too_many_listeners_nodes_or_frames_are_told() {
+    let shared = Shared::blank();
+    let items = "<div>Item</div>".repeat(301);
+    shared
+        .show(&format!("{items}<script>document.querySelectorAll('div').forEach((div) => div.addEventListener('click', () => {{}}))</script>"))
+        .has_in("Events", "Over 300 elements have a mouse listener");
+
+    shared.show(&"<iframe></iframe>".repeat(101));
+    shared.call("snapshot", json!({ "target": "#absent" })).fails("not-found").has("100 frames");
+
+    shared.show("<p id=filler style='display: contents'></p><p>Needle</p>").lacks("### Events");
+    shared.tab.eval("for (let n = 0; n < 1e6; n++) filler.append(' ')");
+    shared.find("Needle").has("No match").has_in("Events", "the limit on nodes");
+}
+
+#[test]
+fn changes_off_screen_are_counted_where_they_are_not_shown() {
+    let shared = Shared::blank();
+    let rows: String = (0..1500).map(|row| format!("<tr id=r{row}><td>Row {row}<td>x")).collect();
+    shared.show(&format!("<button onclick='change()'>Go</button><table>{rows}</table>"));
+    let after = |script: &str| {
+        shared.tab.eval(&format!("change = () => {{ {script} }}"));
+        shared.click("button")
+    };
+    after("r900.remove()").has_in("Events", "1 more place off screen");
+    after("r901.className = 'late'; r902.style.display = 'none'").has_in("Events", "2 more places off screen");
+    after("for (let n = 1000; n < 1040; n++) window[`r${n}`].cells[1].textContent = 'paid'")
+        .has_in("Changes", "Row 1029 | paid")
+        .has_in("Events", "10 more places off screen");
+    after("r1.className = 'late'").lacks("### Events");
+}
+
+#[test]
+fn text_is_not_gone_while_its_frame_cannot_be_read() {
+    let shared = Shared::blank();
+    let gone = |seconds: f64| shared.call("wait_for", json!({ "textGone": "Paying", "time": seconds }));
+    shared.site.route("/never", Route::endless());
+    let hang = "onmessage = () => { const request = new XMLHttpRequest(); request.open('GET', '/never', false); request.send() }";
+    shared.site.page("/stuck", &format!("<p>Paying</p><script>{hang}</script>"));
+    shared.show("<iframe id=pay src='http://pay.test:$PORT/stuck'></iframe>").has("Paying");
+    shared.tab.eval("frames[0].postMessage('', '*')");
+    until("the frame to hang", || shared.site.hits("/never") == 1);
+    gone(0.1).fails("timeout").has("1 frame that cannot be read");
+    shared.tab.eval("pay.remove()");
+    gone(20.0).ok().lacks("### Events");
+
+    shared.tab.eval("document.body.innerHTML = '<iframe src=/never></iframe>'");
+    until("the frame to load", || shared.site.hits("/never") == 2);
+    gone(0.1).fails("timeout").has("not loaded yet");
+
+    shared.site.route("/refusing", Route::html("Paying").header("x-frame-options", "deny"));
+    shared.show("<iframe src='http://ads.test:$PORT/refusing'></iframe>");
+    gone(20.0).ok().has("1 frame that cannot be read");
+    shared.find("Paying").has("No match").has("1 frame that cannot be read");
+}
