@@ -44,6 +44,7 @@ pub struct Agent {
     pub next_entry: Rc<Cell<u64>>,
     /// Its last action in words, and when that was.
     pub last_action: RefCell<Option<(String, f64)>>,
+    pub clipboard: RefCell<crate::probe::ClipboardData>,
     sights: RefCell<HashMap<TabId, Rc<RefCell<Sight>>>>,
     events: RefCell<Vec<Event>>,
     dropped_events: Cell<usize>,

@@ -21,7 +21,7 @@ impl GrantedTab {
     }
 
     pub async fn ask_within<M: Method<Needs = Look>>(&self, frame: &Frame, method: M, ms: f64) -> Result<M::Reply> {
-        self.run_probe(frame, method, ms).await
+        Box::pin(self.run_probe(frame, method, ms)).await
     }
 
     /// Tells the probe to stop something, whatever has become of the grant.
@@ -78,13 +78,13 @@ impl GrantedTab {
 
 impl GrantedTab<Act> {
     pub async fn perform<M: Method<Needs = Act>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
-        self.run_probe(frame, method, COMMAND_MS).await
+        Box::pin(self.run_probe(frame, method, COMMAND_MS)).await
     }
 }
 
 impl GrantedTab<Full> {
     pub async fn access<M: Method<Needs = Full>>(&self, frame: &Frame, method: M) -> Result<M::Reply> {
-        self.run_probe(frame, method, COMMAND_MS).await
+        Box::pin(self.run_probe(frame, method, COMMAND_MS)).await
     }
 }
 

@@ -12,7 +12,7 @@ use tabhand_snapshot::Key;
 use crate::agents::Agent;
 use crate::consent::{self, GrantedTab, Site};
 use crate::report::Report;
-use crate::turns::Turn;
+use crate::turns::{Acting, Turn};
 use crate::{Result, activity, chrome, clock, downloads, tools};
 
 /// What a reply's result, page line and events may take beside its snapshot.
@@ -34,6 +34,8 @@ pub struct Call {
     pub report: RefCell<Report>,
     /// The elements that its steps have acted on.
     pub acted_on: RefCell<Vec<Key>>,
+    /// The page that the present step has consent to replace or close, though perhaps not to see.
+    pub may_leave: RefCell<Option<(TabId, Site)>>,
     locators: RefCell<Vec<(usize, String, Locator)>>,
     /// When it began, and the number that the agent's next request or console message then had.
     began: (f64, u64),
@@ -48,6 +50,7 @@ pub struct Call {
     tab: Cell<Option<TabId>>,
     site: RefCell<Option<Site>>,
     turn: RefCell<Option<Turn>>,
+    acting: RefCell<Option<Acting>>,
     used: RefCell<Option<GrantedTab>>,
     file_data: RefCell<Option<Result<String>>>,
 }
@@ -81,7 +84,7 @@ pub fn begin(
         }
         call.agent.save_current();
         RUNNING.with_borrow_mut(|running| running.retain(|other| !Rc::ptr_eq(other, &call)));
-        drop((call.used.take(), call.turn.take()));
+        drop((call.used.take(), call.acting.take(), call.turn.take()));
     });
 }
 
@@ -116,6 +119,7 @@ impl Call {
                 Err(Failure::DialogOpen { .. }) if self.sent_input.get() => Ok(Outcome::Interrupted),
                 result => result,
             };
+            drop((self.acting.take(), self.may_leave.take()));
             let code = result.as_ref().map_or_else(Some, Outcome::failure).map(Failure::code);
             self.log(step.operation.tool(), code.unwrap_or("ok"));
             results.push(result);
@@ -153,7 +157,7 @@ impl Call {
                 caused.into_iter().for_each(|event| self.tell(event));
             }
         }
-        downloads::report(agent).await;
+        downloads::refresh(&agent.id).await;
 
         // The last check, after everything that the reply holds has been read.
         let mut page = self.page(used.as_ref()).await;
@@ -179,7 +183,7 @@ impl Call {
                 }
             }
         }
-        let events = agent.take_events().into_iter().chain(report.events).collect();
+        let events = [agent.take_events(), downloads::take_news(&agent.id), report.events].concat();
         let changes = Some(tabhand_snapshot::join_changes(&report.changes)).filter(|changes| !changes.is_empty());
         let (next_ref, next_entry, locators) = (agent.next_ref.get(), agent.next_entry.get(), self.locators.take());
         Reply { results, page, changes, snapshot: report.snapshot, events, next_ref, next_entry, locators }
@@ -268,13 +272,29 @@ impl Call {
         self.site.replace(Some(site.clone()));
     }
 
+    /// Waits for the calls before it in the tab. Fails if the grant is not in force at the end, or at any time meanwhile.
     pub async fn take_turn(&self, tab: TabId) -> Result<()> {
-        if self.turn.borrow().as_ref().map(Turn::tab) != Some(tab) {
-            // Holding one tab while waiting for another could deadlock two batches.
-            self.turn.take();
-            let turn = Turn::take(tab).await?;
+        if !self.take_turn_if_free(tab) {
+            let withdrawn = clock::until(|| self.standing(tab).err().map(Err));
+            let turn = clock::race(withdrawn, Turn::take(tab)).await?;
             self.turn.replace(Some(turn));
         }
+        self.standing(tab)
+    }
+
+    pub fn take_turn_if_free(&self, tab: TabId) -> bool {
+        if self.turn.borrow().as_ref().map(Turn::tab) != Some(tab) {
+            // Holding one tab while waiting for another could deadlock two batches.
+            drop((self.acting.take(), self.turn.take()));
+            self.turn.replace(Turn::take_if_free(tab));
+        }
+        self.turn.borrow().is_some()
+    }
+
+    /// From now until the step ends, what the tab does counts as this agent's doing.
+    pub fn begin_acting(&self, tab: TabId) -> Result<()> {
+        self.acting.take();
+        self.acting.replace(Some(Acting::begin(tab, &self.agent.id)?));
         Ok(())
     }
 
@@ -297,6 +317,15 @@ impl Call {
 
     pub fn note_input(&self) {
         self.sent_input.set(true);
+    }
+
+    pub fn has_sent_input(&self) -> bool {
+        self.sent_input.get()
+    }
+
+    /// When it began.
+    pub fn began_at(&self) -> f64 {
+        self.began.0
     }
 
     pub fn tell(&self, event: Event) {

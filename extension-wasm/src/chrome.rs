@@ -182,8 +182,13 @@ pub async fn show(id: TabId) -> Result<()> {
     run("windows.update", json!([tab.window_id, { "focused": true }])).await
 }
 
-pub async fn frames(tab: TabId) -> Vec<FrameInfo> {
-    call("webNavigation.getAllFrames", json!([{ "tabId": tab }])).await.unwrap_or_default()
+pub async fn frames(tab: TabId) -> Result<Vec<FrameInfo>> {
+    call::<Option<_>>("webNavigation.getAllFrames", json!([{ "tabId": tab }])).await?.ok_or(Failure::TabClosed)
+}
+
+/// Names the document that a tab shows.
+pub async fn document_id(tab: TabId) -> Option<String> {
+    Some(frames(tab).await.ok()?.into_iter().find(|frame| frame.frame_id == 0)?.document_id)
 }
 
 /// What a promise of the extension's own JavaScript comes to.

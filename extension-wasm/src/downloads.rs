@@ -1,14 +1,14 @@
 //! Downloads that granted pages begin. The debugger says which tab began one; only `chrome.downloads` knows its path.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 use tabhand_protocol::{DownloadState, Event, Failure, Quoted, TabId};
 
-use crate::agents::Agent;
 use crate::clock::{self, Deadline};
 use crate::consent::{self, Site};
-use crate::{chrome, turns};
+use crate::{agents, chrome, turns};
 
 /// How long the first reply after a download began waits for its end.
 const FIRST_WAIT_MS: f64 = 2000.0;
@@ -22,15 +22,16 @@ const FOLLOWED: usize = 20;
 /// The most matches that are remembered. Only those of the last seconds could be made again.
 const CLAIMS: usize = 1000;
 
-#[derive(Clone)]
+/// It is followed until its end has been told.
 struct Download {
     agent: String,
     tab: TabId,
     url: String,
     name: String,
     began: f64,
-    id: Option<i64>,
-    told: Option<DownloadState>,
+    id: Cell<Option<i64>>,
+    seen: RefCell<Option<DownloadState>>,
+    told: RefCell<Option<DownloadState>>,
 }
 
 chrome::incoming! {
@@ -38,7 +39,7 @@ chrome::incoming! {
 }
 
 thread_local! {
-    static DOWNLOADS: RefCell<Vec<Download>> = RefCell::default();
+    static DOWNLOADS: RefCell<Vec<Rc<Download>>> = RefCell::default();
     /// The browser's downloads that have been matched with one of ours, for each agent.
     static CLAIMED: RefCell<Vec<(String, i64)>> = RefCell::default();
 }
@@ -55,21 +56,20 @@ pub fn began(tab: TabId, site: &Site, url: String, name: String) {
         let covered = ledger.grants.iter().filter(|grant| grant.tab == tab && !grant.paused && covers(grant));
         covered.map(|grant| grant.agent.clone()).collect()
     });
-    DOWNLOADS.with_borrow_mut(|downloads| {
-        for agent in agents {
-            if downloads.iter().filter(|download| download.agent == agent).count() < FOLLOWED {
-                downloads.push(Download {
-                    agent,
-                    tab,
-                    url: url.clone(),
-                    name: name.clone(),
-                    began: now,
-                    id: None,
-                    told: None,
-                });
-            }
+    for agent in agents {
+        if followed_for(&agent).len() >= FOLLOWED {
+            let state = DownloadState::Unfollowed { most: FOLLOWED };
+            agents::find(&agent).inspect(|agent| agent.tell(Event::Download { name: Quoted::new(&name), state }));
+            continue;
         }
-    });
+        let (id, seen, told) = Default::default();
+        let download = Download { agent, tab, url: url.clone(), name: name.clone(), began: now, id, seen, told };
+        DOWNLOADS.with_borrow_mut(|downloads| downloads.push(Rc::new(download)));
+    }
+}
+
+fn followed_for(agent: &str) -> Vec<Rc<Download>> {
+    DOWNLOADS.with_borrow(|all| all.iter().filter(|download| download.agent == agent).cloned().collect())
 }
 
 /// Follows the download of `url`, if the browser has just begun one.
@@ -98,26 +98,35 @@ pub fn forget(agent: &str) {
     CLAIMED.with_borrow_mut(|claimed| claimed.retain(|(holder, _)| holder != agent));
 }
 
-/// Tells the agent of each of its downloads whose state it does not know yet.
-pub async fn report(agent: &Agent) {
-    let own: Vec<_> =
-        DOWNLOADS.with_borrow_mut(|all| all.extract_if(.., |download| download.agent == agent.id).collect());
+/// Asks the browser how the agent's downloads stand, and gives new ones a moment to end.
+pub async fn refresh(agent: &str) {
     let deadline = Deadline::after(FIRST_WAIT_MS);
-    let is_withdrawn = |tab| {
-        consent::read(|ledger| matches!(ledger.standing(&agent.id, tab), Err(Failure::Revoked | Failure::Paused)))
-    };
-    for mut download in own.into_iter().filter(|download| !is_withdrawn(download.tab)) {
+    for download in followed_for(agent).into_iter().filter(|download| download.withdrawal().is_none()) {
         let mut state = download.state().await;
-        while download.told.is_none() && !is_over(&state) && deadline.allows_retry().await {
+        while download.told.borrow().is_none() && !is_over(&state) && deadline.allows_retry().await {
             state = download.state().await;
         }
-        if download.told.as_ref() != Some(&state) {
-            agent.tell(Event::Download { name: Quoted::new(&download.name), state: state.clone() });
-        }
-        if !is_over(&state) {
-            DOWNLOADS.with_borrow_mut(|all| all.push(Download { told: Some(state), ..download }));
-        }
+        download.seen.replace(Some(state));
     }
+}
+
+/// The states that the agent does not know yet. Nothing may be awaited between this and the reply, or they could be lost.
+pub fn take_news(agent: &str) -> Vec<Event> {
+    let mut news = Vec::new();
+    DOWNLOADS.with_borrow_mut(|all| {
+        all.retain(|download| match (download.withdrawal(), download.seen.borrow().clone()) {
+            _ if download.agent != agent => true,
+            (Some(withdrawal), _) => withdrawal == Failure::Paused,
+            (None, None) => true,
+            (None, Some(state)) => {
+                if download.told.replace(Some(state.clone())).as_ref() != Some(&state) {
+                    news.push(Event::Download { name: Quoted::new(&download.name), state: state.clone() });
+                }
+                !is_over(&state)
+            }
+        });
+    });
+    news
 }
 
 fn is_over(state: &DownloadState) -> bool {
@@ -125,21 +134,27 @@ fn is_over(state: &DownloadState) -> bool {
 }
 
 impl Download {
-    async fn state(&mut self) -> DownloadState {
+    fn withdrawal(&self) -> Option<Failure> {
+        let failure = consent::read(|ledger| ledger.standing(&self.agent, self.tab).err());
+        failure.filter(|failure| matches!(failure, Failure::Revoked | Failure::Paused))
+    }
+
+    async fn state(&self) -> DownloadState {
         let since = just_before(self.began);
         let query =
-            self.id.map_or(json!({ "startedAfter": since, "orderBy": ["startTime"] }), |id| json!({ "id": id }));
+            self.id.get().map_or(json!({ "startedAfter": since, "orderBy": ["startTime"] }), |id| json!({ "id": id }));
         let items = search(query).await;
         let claim = |item: &Item| (self.agent.clone(), item.id);
         let is_ours = |item: &Item| {
             (item.final_url == self.url || item.url == self.url)
                 && !CLAIMED.with_borrow(|claimed| claimed.contains(&claim(item)))
         };
-        let Some(item) = items.into_iter().find(|item| self.id.is_some() || is_ours(item)) else {
+        let Some(item) = items.into_iter().find(|item| self.id.get().map_or_else(|| is_ours(item), |id| id == item.id))
+        else {
             return DownloadState::Running;
         };
         let claim = claim(&item);
-        if self.id.replace(item.id).is_none() {
+        if self.id.replace(Some(item.id)).is_none() {
             CLAIMED.with_borrow_mut(|claimed| {
                 claimed.drain(..claimed.len().saturating_sub(CLAIMS - 1));
                 claimed.push(claim);

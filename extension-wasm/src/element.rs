@@ -46,6 +46,8 @@ pub enum Need {
     /// The mouse must hit it.
     Point,
     /// The mouse must hit it, and it must be enabled.
+    Drop,
+    /// The same, at a point where the mouse hits no other control inside it.
     Click,
     /// It must be enabled and in plain view, though a part of its own widget may lie over it.
     Focus,
@@ -230,8 +232,8 @@ impl Element {
         loop {
             // Scrolling can recycle a row, so the meaning is checked on every attempt, and after any scrolling.
             let (attempt, inspection) = match has_scrolled {
-                true => (self.try_reach(scroll).await, self.inspect().await),
-                false => futures::join!(self.try_reach(scroll), self.inspect()),
+                true => (self.try_reach(need, scroll).await, self.inspect().await),
+                false => futures::join!(self.try_reach(need, scroll), self.inspect()),
             };
             let (inspection, (frame, reached)) = (inspection?, self.or_stale(attempt).await?);
             let (node, element) = (inspection.node(), inspection.label.clone());
@@ -254,12 +256,17 @@ impl Element {
                 ("moving", _) => Failure::Moving { element },
                 ("inert", _) => Failure::Disabled { element, state: "inert, or lets the mouse through".into() },
                 (_, Some(blocker)) => match self.tab.element(&frame, blocker).label().await {
+                    Ok(by) if reached.state == "filled" => Failure::Filled { element, by },
                     Ok(by) => Failure::Covered { element, by },
                     Err(_) => Failure::Moving { element },
                 },
                 _ => hidden("is clipped or off the page, where scrolling does not reach"),
             };
-            scroll = if matches!(reached.state.as_str(), "covered" | "outside") { alignments.next() } else { None };
+            scroll = if matches!(reached.state.as_str(), "covered" | "filled" | "outside") {
+                alignments.next()
+            } else {
+                None
+            };
             has_scrolled |= scroll.is_some();
             if scroll.is_none() && !deadline.allows_retry().await {
                 self.tab.call().report.borrow_mut().scrolled_to_act = true;
@@ -269,10 +276,15 @@ impl Element {
     }
 
     /// One attempt, up through the frames. Gives the frame in which it ended.
-    async fn try_reach(&self, scroll: Option<&'static str>) -> Result<(Rc<Frame>, Reached)> {
+    async fn try_reach(&self, need: Need, scroll: Option<&'static str>) -> Result<(Rc<Frame>, Reached)> {
         let mut frame = self.frame.clone();
-        let mut reached =
-            self.tab.ask(&frame, probe::Reach { id: self.id, scroll, several: frame.parent.is_some() }).await?;
+        let mut reached = self
+            .tab
+            .ask(
+                &frame,
+                probe::Reach { id: self.id, scroll, several: frame.parent.is_some(), exact: need == Need::Click },
+            )
+            .await?;
         for (parent, owner) in self.frame.owners() {
             if reached.state != "reached" {
                 break;
@@ -289,7 +301,7 @@ impl Element {
 
     /// A point on the element if one can be hit right now, with no waiting or scrolling.
     pub async fn point_now(&self) -> Result<Option<Point>> {
-        Ok(self.try_reach(None).await?.1.points.first().copied())
+        Ok(self.try_reach(Need::Point, None).await?.1.points.first().copied())
     }
 
     /// The corners of its box in the tab's viewport, once it is scrolled into view. None if it is not rendered.

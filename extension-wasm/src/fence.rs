@@ -1,4 +1,5 @@
-//! Enforces agents' origin lists on every request of their tabs, through the browser's own request rules.
+//! Enforces agents' origin lists on every request of their tabs, and the never list on what their actions set off,
+//! through the browser's own request rules.
 //!
 //! Unlike the debugger's interception, those also hold while it is detached, for WebSockets, and for the first request
 //! of a popup.
@@ -9,12 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use serde_json::{Value, json};
-use tabhand_protocol::{AddressFilter, OriginLists, TabId};
+use tabhand_protocol::{AddressFilter, OriginLists, OriginPattern, TabId};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::agents::Agent;
-use crate::consent::{self, Site};
-use crate::{Result, chrome, clock, turns};
+use crate::consent::{self, Ledger, Site};
+use crate::{Result, chrome, clock, handovers, turns};
 
 /// The tab id of requests that come from no tab.
 const NO_TAB: TabId = -1;
@@ -44,7 +45,6 @@ struct Popups {
     agent: String,
     hosts: Vec<String>,
     earlier_tabs: Vec<TabId>,
-    until: f64,
 }
 
 #[derive(Default)]
@@ -69,24 +69,18 @@ pub async fn restore() {
 
 /// Waits until the agent's lists are in force in the tab, and if it is about to act, in the tab's popups.
 pub async fn raise(agent: &Agent, tab: TabId, acts: bool) -> Result<()> {
-    if agent.setup.origins.is_empty() {
+    if agent.setup.origins.is_empty() && (!acts || consent::read(|ledger| ledger.settings.never.is_empty())) {
         return Ok(());
     }
     if acts {
-        let (tabs, frames) = futures::join!(chrome::tabs(json!({})), chrome::frames(tab));
+        let (tabs, frames) =
+            futures::try_join!(chrome::call::<Vec<chrome::Tab>>("tabs.query", json!([{}])), chrome::frames(tab))?;
         let popups = Popups {
             agent: agent.id.clone(),
             hosts: frames.iter().filter_map(|frame| Site::of(&frame.url).ok()?.host()).collect(),
             earlier_tabs: tabs.iter().map(|tab| tab.id).chain([NO_TAB]).collect(),
-            until: clock::now() + turns::AFTERMATH_MS,
         };
         FENCE.with_borrow_mut(|fence| fence.popups.insert(tab, popups));
-        spawn_local(async move {
-            clock::sleep(turns::AFTERMATH_MS).await;
-            // The action may still be running.
-            clock::until(|| (!turns::is_taken(tab)).then_some(())).await;
-            update();
-        });
     }
     update();
     match FENCE.with_borrow(|fence| fence.given.clone()) {
@@ -95,10 +89,21 @@ pub async fn raise(agent: &Agent, tab: TabId, acts: bool) -> Result<()> {
     }
 }
 
+pub fn action_ended(tab: TabId) {
+    if FENCE.with_borrow(|fence| fence.popups.contains_key(&tab)) {
+        update();
+        spawn_local(async {
+            // A timer can ring a moment before the clock has reached its time.
+            clock::sleep(turns::AFTERMATH_MS + 50.0).await;
+            update();
+        });
+    }
+}
+
 /// Brings the rules in line with the grants.
 pub fn update() {
     FENCE.with_borrow_mut(|fence| {
-        fence.popups.retain(|tab, popups| clock::now() < popups.until || turns::is_taken(*tab));
+        fence.popups.retain(|tab, _| turns::was_just_acted_in(*tab));
         let rules = wanted(&fence.popups);
         if rules == fence.rules {
             return;
@@ -125,16 +130,15 @@ fn wanted(popups: &BTreeMap<TabId, Popups>) -> Vec<Value> {
             let held = ledger.held_by(agent).filter(|grant| !grant.paused).map(|grant| grant.tab);
             let tabs: Vec<_> = held.filter(|tab| !yields(*tab)).collect();
             if !tabs.is_empty() {
-                rules.extend(rules_for(lists, &json!({ "tabIds": tabs, "resourceTypes": KINDS })));
+                rules.extend(rules_for(lists, &json!({ "tabIds": tabs })));
             }
             let own = popups.iter().filter(|(tab, popups)| popups.agent == *agent && tabs.contains(tab));
-            for (_, Popups { hosts, earlier_tabs, .. }) in own.filter(|(_, popups)| !popups.hosts.is_empty()) {
-                // A tab that another agent has opened meanwhile goes by that agent's lists.
-                let foreign =
-                    ledger.grants.iter().map(|grant| grant.tab).filter(|tab| ledger.grant(agent, *tab).is_none());
-                let excluded: BTreeSet<_> = earlier_tabs.iter().copied().chain(foreign).collect();
-                let new = json!({ "excludedTabIds": excluded, "initiatorDomains": hosts, "resourceTypes": KINDS });
-                rules.extend(rules_for(lists, &new));
+            rules.extend(own.filter_map(|(_, popups)| popups.scope(ledger)).flat_map(|new| rules_for(lists, &new)));
+        }
+        for (tab, popups) in popups {
+            // A login that the person has been asked for may pass through a site that agents are kept from.
+            if ledger.standing(&popups.agent, *tab).is_ok() && !handovers::waits_in(*tab) {
+                rules.extend(never_rules(ledger, *tab, popups));
             }
         }
     });
@@ -142,19 +146,54 @@ fn wanted(popups: &BTreeMap<TabId, Popups>) -> Vec<Value> {
     rules
 }
 
+impl Popups {
+    /// Picks the requests of popups that have no grant yet.
+    fn scope(&self, ledger: &Ledger) -> Option<Value> {
+        // A tab that another agent has opened meanwhile goes by that agent's lists.
+        let foreign =
+            ledger.grants.iter().map(|grant| grant.tab).filter(|tab| ledger.grant(&self.agent, *tab).is_none());
+        let excluded: BTreeSet<_> = self.earlier_tabs.iter().copied().chain(foreign).collect();
+        (!self.hosts.is_empty()).then(|| json!({ "excludedTabIds": excluded, "initiatorDomains": self.hosts }))
+    }
+}
+
+/// Keeps an action in `tab` from loading anything of a site on the never list.
+fn never_rules(ledger: &Ledger, tab: TabId, popups: &Popups) -> Vec<Value> {
+    let (origins, hosts): (Vec<_>, Vec<_>) =
+        ledger.settings.never.iter().cloned().partition(|entry| entry.contains("://"));
+    let origins: Vec<_> = origins.iter().filter_map(|origin| OriginPattern::parse(origin).ok()).collect();
+    let mut filters = AddressFilter::of(&origins, true);
+    filters.extend((!hosts.is_empty()).then(|| any_address_of(hosts)));
+
+    let opened = ledger.held_by(&popups.agent).filter(|grant| grant.opener == Some(tab)).map(|grant| grant.tab);
+    let tabs: Vec<_> = opened.filter(|tab| !popups.earlier_tabs.contains(tab)).chain([tab]).collect();
+    // Afterwards only what the page itself asks for can be the action's effect. The address bar is the person's.
+    let own = match turns::is_acted_in_now(tab) {
+        true => Some(json!({ "tabIds": tabs })),
+        false => (!popups.hosts.is_empty()).then(|| json!({ "tabIds": tabs, "initiatorDomains": popups.hosts })),
+    };
+    let scopes = own.into_iter().chain(popups.scope(ledger));
+    scopes.flat_map(|scope| filters.iter().map(move |filter| rule(4, "block", filter, &scope))).collect()
+}
+
 /// The rules that hold `lists` over the requests which `scope` picks.
 fn rules_for(lists: &OriginLists, scope: &Value) -> Vec<Value> {
-    let rule = |priority: u8, action: &str, AddressFilter { regex, domains }| {
-        let mut condition = scope.clone();
-        (condition["regexFilter"], condition["isUrlFilterCaseSensitive"]) = (regex.into(), true.into());
-        if !domains.is_empty() {
-            condition["requestDomains"] = domains.into();
-        }
-        json!({ "priority": priority, "action": { "type": action }, "condition": condition })
-    };
-    let the_rest =
-        (!lists.allowed.is_empty()).then(|| AddressFilter { regex: "^(http|ws)".into(), domains: Vec::new() });
-    let allowed = AddressFilter::of(&lists.allowed, false).into_iter().map(|filter| rule(2, "allow", filter));
-    let blocked = AddressFilter::of(&lists.blocked, true).into_iter().map(|filter| rule(3, "block", filter));
-    the_rest.map(|filter| rule(1, "block", filter)).into_iter().chain(allowed).chain(blocked).collect()
+    let the_rest = (!lists.allowed.is_empty()).then(|| rule(1, "block", &any_address_of(Vec::new()), scope));
+    let allowed = AddressFilter::of(&lists.allowed, false).into_iter().map(|filter| rule(2, "allow", &filter, scope));
+    let blocked = AddressFilter::of(&lists.blocked, true).into_iter().map(|filter| rule(3, "block", &filter, scope));
+    the_rest.into_iter().chain(allowed).chain(blocked).collect()
+}
+
+fn any_address_of(domains: Vec<String>) -> AddressFilter {
+    AddressFilter { regex: "^(http|ws)".into(), domains }
+}
+
+fn rule(priority: u8, action: &str, AddressFilter { regex, domains }: &AddressFilter, scope: &Value) -> Value {
+    let mut condition = scope.clone();
+    (condition["regexFilter"], condition["isUrlFilterCaseSensitive"]) = (json!(regex), true.into());
+    condition["resourceTypes"] = json!(KINDS);
+    if !domains.is_empty() {
+        condition["requestDomains"] = json!(domains);
+    }
+    json!({ "priority": priority, "action": { "type": action }, "condition": condition })
 }

@@ -1,5 +1,7 @@
 //! The cookies that a grant reaches. The debugger reaches the whole profile's, so everything goes through here.
 
+use std::collections::BTreeSet;
+
 use futures::future::try_join_all;
 use tabhand_protocol::{Cookie, Failure, Level, Quoted};
 
@@ -15,10 +17,7 @@ fn is_within(host: &str, domain: &str) -> bool {
 pub fn is_for(cookie: &Cookie, site: &Site, top: &Site) -> bool {
     let Some(host) = site.host() else { return false };
     let has_host = cookie.domain.strip_prefix('.').map_or(host == cookie.domain, |domain| is_within(&host, domain));
-    let is_secure = site.to_string().starts_with("https:")
-        || is_within(&host, "localhost")
-        || host.starts_with("127.")
-        || host == "[::1]";
+    let is_secure = site.to_string().starts_with("https:") || site.is_loopback();
     let partition = cookie.partition_key.as_deref().map(|key| Site::of(key).ok().and_then(|key| key.host()));
     let is_this_tabs = partition.is_none_or(|key| key.zip(top.host()).is_some_and(|(key, top)| is_within(&top, &key)));
     has_host && (is_secure || !cookie.secure) && is_this_tabs
@@ -27,6 +26,13 @@ pub fn is_for(cookie: &Cookie, site: &Site, top: &Site) -> bool {
 /// Whether the cookie is for a whole domain, so that losing it could sign the person out of other hosts.
 pub fn is_shared(cookie: &Cookie) -> bool {
     !profile::is_launched() && cookie.domain.starts_with('.')
+}
+
+/// The domains under which some of the cookies are shared.
+pub fn shared_domains(cookies: &[Cookie]) -> Vec<String> {
+    let shared = cookies.iter().filter(|cookie| is_shared(cookie));
+    let domains: BTreeSet<_> = shared.map(|cookie| cookie.domain.trim_start_matches('.').to_owned()).collect();
+    domains.into_iter().collect()
 }
 
 pub struct Jar<'a> {
@@ -67,10 +73,7 @@ impl<'a> Jar<'a> {
     /// The domains of the shared cookies that setting `new` could replace. A path has too many spellings to go by.
     pub async fn shared_under(&self, new: &[&Cookie]) -> Result<Vec<String>> {
         let is_replaced = |old: &Cookie| new.iter().any(|new| (&new.name, &new.domain) == (&old.name, &old.domain));
-        let replaced = self.cookies().await?.into_iter().filter(|old| is_shared(old) && is_replaced(old));
-        let mut domains: Vec<_> = replaced.map(|old| old.domain.trim_start_matches('.').to_owned()).collect();
-        domains.dedup();
-        Ok(domains)
+        Ok(shared_domains(&self.cookies().await?.into_iter().filter(is_replaced).collect::<Vec<_>>()))
     }
 
     pub async fn cookies(&self) -> Result<Vec<Cookie>> {
@@ -163,5 +166,17 @@ mod tests {
             assert!(!gets(domain, false, None), "{domain}");
         }
         assert!(!gets("app.shop.test", true, None) && !gets("app.shop.test", false, Some("https://bank.test")));
+    }
+
+    #[test]
+    fn only_a_loopback_address_counts_as_secure_without_tls() {
+        let gets = |address: &str| {
+            let site = Site::of(address).unwrap();
+            is_for(&Cookie { domain: site.host().unwrap(), secure: true, ..Cookie::default() }, &site, &site)
+        };
+        assert!(
+            ["http://127.0.0.1:81", "http://127.8.0.1", "http://[::1]", "http://app.localhost"].into_iter().all(gets)
+        );
+        assert!(!["http://127.shop.example", "http://127.0.0.1.shop.example", "http://0.0.0.0"].into_iter().any(gets));
     }
 }

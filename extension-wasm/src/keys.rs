@@ -5,6 +5,7 @@ use tabhand_protocol::{Failure, Quoted};
 
 use crate::Result;
 use crate::cdp::KeyEvent;
+use crate::probe::{ClipboardCommand, KeyInit};
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;
@@ -57,9 +58,6 @@ const PUNCTUATION: &[(char, char, &str, u32)] = &[
 /// Each key's code, its modifiers, its command, and its command with Shift as well.
 const MAC_COMMANDS: &[(&str, u8, &str, Option<&str>)] = &[
     ("KeyA", META, "selectAll", None),
-    ("KeyC", META, "copy", None),
-    ("KeyX", META, "cut", None),
-    ("KeyV", META, "paste", Some("pasteAndMatchStyle")),
     ("KeyZ", META, "undo", Some("redo")),
     ("ArrowLeft", 0, "moveLeft", Some("moveLeftAndModifySelection")),
     ("ArrowRight", 0, "moveRight", Some("moveRightAndModifySelection")),
@@ -92,13 +90,31 @@ const MAC_COMMANDS: &[(&str, u8, &str, Option<&str>)] = &[
     ("KeyH", CONTROL, "deleteBackward", None),
     ("KeyK", CONTROL, "deleteToEndOfParagraph", None),
     ("KeyT", CONTROL, "transpose", None),
-    ("KeyY", CONTROL, "yank", None),
 ];
 
 fn mac_command(code: &str, modifiers: u8) -> Option<&'static str> {
     let &(.., plain, shifted) =
         MAC_COMMANDS.iter().find(|(key, held, ..)| *key == code && *held == modifiers & !SHIFT)?;
     if modifiers & SHIFT == 0 { Some(plain) } else { shifted }
+}
+
+/// What a key would do to the system's clipboard, on any system.
+pub fn clipboard_command(event: &KeyEvent) -> Option<ClipboardCommand> {
+    match (event.code.as_str(), event.modifiers) {
+        ("KeyC", CONTROL | META) | ("Insert", CONTROL) => Some(ClipboardCommand::Copy),
+        ("KeyX", CONTROL | META) | ("Delete", SHIFT) => Some(ClipboardCommand::Cut),
+        ("KeyV", held) if matches!(held & !SHIFT, CONTROL | META) => Some(ClipboardCommand::Paste),
+        ("Insert", SHIFT) => Some(ClipboardCommand::Paste),
+        _ => None,
+    }
+}
+
+/// The command and key of a chord that is one clipboard shortcut, and nothing else.
+pub fn clipboard_shortcut(chord: &[KeyEvent]) -> Option<(ClipboardCommand, KeyInit)> {
+    let [down, _up] = chord.iter().filter(|event| bit_of(&event.key) == 0).collect::<Vec<_>>()[..] else { return None };
+    let [ctrl_key, meta_key, shift_key] = [CONTROL, META, SHIFT].map(|bit| down.modifiers & bit != 0);
+    let (key, code, key_code) = (down.key.clone(), down.code.clone(), down.windows_virtual_key_code);
+    Some((clipboard_command(down)?, KeyInit { key, code, key_code, ctrl_key, meta_key, shift_key }))
 }
 
 /// The keys that type a character, in the form of [`PUNCTUATION`].
@@ -237,6 +253,20 @@ mod tests {
         check("enter", ("Enter", "Enter", 13, 0, "\r"));
         check("F12", ("F12", "F12", 123, 0, ""));
         check("é", ("é", "", 0, 0, "é"));
+    }
+
+    #[test]
+    fn every_clipboard_shortcut_is_known() {
+        use ClipboardCommand::*;
+        let command = |name| clipboard_shortcut(&chord(name, false).unwrap()).map(|(command, _)| command);
+        for (names, expected) in [
+            ("Control+c Cmd+C ControlOrMeta+KeyC Control+Insert", Some(Copy)),
+            ("Control+x Meta+x Shift+Del", Some(Cut)),
+            ("Control+v Shift+Control+V Meta+Shift+v Shift+Insert", Some(Paste)),
+            ("c V Control+a Control+Shift+c Delete Insert Control+a+c", None),
+        ] {
+            names.split(' ').for_each(|name| assert_eq!(command(name), expected, "{name}"));
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod call;
 mod canvas;
 mod cdp;
 mod chrome;
+mod clipboard;
 mod clock;
 mod consent;
 mod covers;

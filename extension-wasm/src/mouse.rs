@@ -12,7 +12,7 @@ use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Need};
 use crate::probe::{self, Point};
 use crate::receipt::Receipt;
-use crate::{Result, chrome, keys};
+use crate::{Result, chrome, keys, own_tabs};
 
 /// Where the mouse is in a tab, and which of its buttons are down.
 #[derive(Debug, Clone, Copy, Default)]
@@ -70,11 +70,13 @@ impl Pointer {
     /// The events that let go of every button that is down.
     pub fn release(&mut self) -> Vec<MouseEvent> {
         let down = self.buttons;
-        BUTTONS
-            .into_iter()
-            .filter(|(.., bit)| down & bit != 0)
-            .map(|(button, ..)| self.button(button, false, 1))
-            .collect()
+        BUTTONS.into_iter().filter(|(.., bit)| down & bit != 0).map(|(button, ..)| self.abandon(button)).collect()
+    }
+
+    /// Lets go of a button with no guard in the page. On Linux, the middle one's release would paste the person's selection.
+    fn abandon(&mut self, button: Button) -> MouseEvent {
+        let release = self.button(button, false, 1);
+        if button == Button::Middle { self.move_to(self.at) } else { release }
     }
 
     pub fn wheel(self, delta_x: f64, delta_y: f64) -> MouseEvent {
@@ -117,6 +119,14 @@ impl GrantedTab<Act> {
         let guarded: Vec<_> = [(&element.frame, Some(element.id))].into_iter().chain(above).collect();
         loop {
             let (point, inspection) = element.reach(need).await?;
+            if matches!(gesture, Gesture::Click { button: Button::Middle, .. }) && inspection.node().is_frame() {
+                // On Linux it would paste the person's selection, and no guard is in there.
+                let problem = "is a frame. Give an element inside it".into();
+                return Err(Failure::WrongElement { element: inspection.label, problem });
+            }
+            if inspection.node().is_checkable() || inspection.node().role() == "option" {
+                own_tabs::note_typing(self.id()).await;
+            }
             let armed =
                 try_join_all(guarded.iter().map(|&(frame, id)| self.perform(frame, probe::Guard { id, kind }))).await;
             element.or_stale(armed).await?;
@@ -176,7 +186,7 @@ impl GrantedTab<Act> {
     }
 
     pub async fn drag_event(&self, kind: &'static str, at: Point, data: &Value) -> Result<()> {
-        self.input(&None, DragEvent { r#type: kind, x: at.x, y: at.y, data: data.clone() }).await
+        self.input(&None, DragEvent { r#type: kind, x: at.x, y: at.y, data: data.clone() }).await.map(drop)
     }
 }
 
@@ -199,7 +209,7 @@ impl Drop for Held<'_> {
             tab.undo(&None, DragEvent { r#type: "dragCancel", x: pointer.at.x, y: pointer.at.y, data });
         }
         if pointer.buttons != 0 {
-            tab.undo(&None, pointer.button(*button, false, 1));
+            tab.undo(&None, pointer.abandon(*button));
             tab.state_mut().pointer = pointer;
         }
         tab.undo(&None, InterceptDrags { enabled: false });

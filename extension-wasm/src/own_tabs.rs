@@ -21,6 +21,8 @@ struct Untouched {
     name: String,
     idle_ms: f64,
     used_at: f64,
+    /// The document in which the agent last typed or chose something.
+    typed_in: Option<String>,
 }
 
 thread_local! {
@@ -38,7 +40,8 @@ pub fn check_room(agent: &Agent) -> Result<()> {
 pub fn opened(agent: &Agent, tab: TabId) {
     let idle_ms = f64::from(agent.setup.tabs.idle_ms);
     if idle_ms > 0.0 {
-        let new = Untouched { tab, agent: agent.id.clone(), name: agent.name.clone(), idle_ms, used_at: clock::now() };
+        let (agent, name) = (agent.id.clone(), agent.name.clone());
+        let new = Untouched { tab, agent, name, idle_ms, used_at: clock::now(), typed_in: None };
         UNTOUCHED.with_borrow_mut(|all| all.push(new));
         Chore::request(&SWEEPING, sweep);
         clock::wake();
@@ -48,6 +51,19 @@ pub fn opened(agent: &Agent, tab: TabId) {
 pub fn used(tab: TabId) {
     UNTOUCHED
         .with_borrow_mut(|all| all.iter_mut().filter(|own| own.tab == tab).for_each(|own| own.used_at = clock::now()));
+}
+
+/// What an agent enters may be there for the person to review, so the tab is kept until it loads another page.
+pub async fn note_typing(tab: TabId) {
+    if UNTOUCHED.with_borrow(|all| all.iter().all(|own| own.tab != tab)) {
+        return;
+    }
+    let Some(document) = chrome::document_id(tab).await else { return forget(tab) };
+    let all = UNTOUCHED.with_borrow_mut(|all| {
+        all.iter_mut().filter(|own| own.tab == tab).for_each(|own| own.typed_in = Some(document.clone()));
+        json!(all)
+    });
+    let _ = chrome::store("session", "untouched", all).await;
 }
 
 /// A tab that has been in front may hold something of the person's, so it is theirs for good.
@@ -76,13 +92,15 @@ async fn sweep() {
         clock::within((due - clock::now()).clamp(50.0, LOOK_MS), changed).await;
         let tabs = chrome::tabs(json!({})).await;
         // One that was opened during the query is not in its answer.
-        for own in UNTOUCHED.with_borrow(Vec::clone).iter().filter(|own| all.iter().any(|old| old.tab == own.tab)) {
-            review(own, tabs.iter().find(|tab| tab.id == own.tab));
+        for tab in all.iter().map(|own| own.tab) {
+            let document = chrome::document_id(tab).await;
+            let own = UNTOUCHED.with_borrow(|all| all.iter().find(|own| own.tab == tab).cloned());
+            own.inspect(|own| review(own, tabs.iter().find(|open| open.id == tab), document));
         }
     }
 }
 
-fn review(own: &Untouched, tab: Option<&chrome::Tab>) {
+fn review(own: &Untouched, tab: Option<&chrome::Tab>, document: Option<String>) {
     let standing = consent::read(|ledger| ledger.standing(&own.agent, own.tab).err());
     let is_the_persons = |tab: &chrome::Tab| {
         tab.pinned
@@ -94,6 +112,8 @@ fn review(own: &Untouched, tab: Option<&chrome::Tab>) {
         used(own.tab);
     } else if tab.is_none_or(is_the_persons) {
         forget(own.tab);
+    } else if own.typed_in.is_some() && (document.is_none() || own.typed_in == document) {
+        used(own.tab);
     } else if clock::now() >= own.used_at + own.idle_ms {
         forget(own.tab);
         activity::record(&own.name, None, "close an idle tab", "ok");

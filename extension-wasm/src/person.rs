@@ -4,7 +4,7 @@ use serde_json::json;
 use tabhand_protocol::{Event, Failure, Level, TabId};
 
 use crate::consent::prompts::{self, AnswerError};
-use crate::consent::{self, Grant, Ledger, Offer, Site};
+use crate::consent::{self, Grant, Ledger, Site};
 use crate::{activity, agents, chrome, handovers};
 
 const MENU: [(&str, &str, Level); 2] = [
@@ -72,8 +72,8 @@ pub fn share(tab: &chrome::Tab, level: Level) -> Result<(), AnswerError> {
     let site = Site::of(&tab.url)?;
     consent::read(|ledger| ledger.unbarred(&site)).map_err(|_| AnswerError::Barred)?;
     activity::record(YOU, Some(&site), &format!("share for {level}"), "ok");
-    consent::change(|ledger| ledger.offer(Offer { tab: tab.id, site, level }));
-    prompts::answer_with_offer(tab.id, level);
+    consent::change(|ledger| ledger.offer(tab.id, site.clone(), level));
+    prompts::answer_with_offer(tab.id, &site, level);
     Ok(())
 }
 

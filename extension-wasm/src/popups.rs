@@ -46,8 +46,9 @@ pub fn opened(event: Opened) {
 async fn adopt(event: Opened, by_an_action: bool) -> Option<()> {
     let Opened { source_tab_id: opener, source_frame_id, tab_id: tab, url } = event;
     // A blank popup has the origin of the frame that opened it.
-    if chrome::frames(opener).await.iter().any(|frame| frame.frame_id == source_frame_id && consent::bars(&frame.url)) {
-        return None;
+    if consent::read(|ledger| !ledger.settings.never.is_empty()) {
+        let frames = chrome::frames(opener).await.ok()?;
+        frames.iter().find(|frame| frame.frame_id == source_frame_id && !consent::bars(&frame.url))?;
     }
     let source = chrome::tab(opener).await.ok()?;
     let site = Site::of(&source.url).ok()?;

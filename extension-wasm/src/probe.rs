@@ -23,7 +23,9 @@ macro_rules! files {
             "'use strict'; if (!globalThis.chrome?.dom || chrome.runtime?.id) {\n",
             "if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
             $(include_str!(concat!("../../extension/probe/", $name, ".js")),)*
-            "}\ntabhandProbe.docId }",
+            "}\n",
+            include_str!("../../extension/probe/frame_focus.js"),
+            "tabhandProbe.docId }",
         );
 
         /// The same as content scripts, for a tab that refuses the debugger.
@@ -39,9 +41,12 @@ files!(
     "folding",
     "gather",
     "cover",
+    "controls",
     "reach",
     "receipt",
     "fields",
+    "typing",
+    "clipboard",
     "files",
     "scroll",
     "pick",
@@ -94,7 +99,7 @@ methods! {
     Look FrameIndex = "frameIndex" { id: NodeId } -> i64;
     Look Focused = "focused" {} -> Option<NodeId>;
     Look ElementAt = "elementAt" { x: f64, y: f64 } -> Option<NodeId>;
-    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool } -> Reached;
+    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool, exact: bool } -> Reached;
     Look ReachThrough = "reachThrough" { id: NodeId, points: Vec<Point> } -> Reached;
     Look Project = "project" { id: NodeId, points: Vec<Point> } -> Vec<Point>;
     Look CornersInView = "cornersInView" { id: NodeId } -> Vec<Point>;
@@ -106,6 +111,8 @@ methods! {
     Look OptionLists = "optionLists" { id: NodeId } -> Vec<NodeId>;
     Look WidgetAround = "widgetAround" { id: NodeId } -> NodeId;
     Look TakeVerdict = "takeVerdict" {} -> Verdict;
+    Look TakeKeyArrival = "takeKeyArrival" {} -> KeyArrival;
+    Look EndTyping = "endTyping" {} -> IgnoredAny;
     Look DropState = "dropState" {} -> DropSeen;
     Look Pick = "pick" { ms: u32 } -> Option<NodeId>;
     Look CancelPick = "cancelPick" {} -> IgnoredAny;
@@ -118,7 +125,9 @@ methods! {
 
     Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
     Act ExpectInput = "expectInput" { event: &'static str } -> IgnoredAny;
-    Act FocusField = "focusField" { id: NodeId, caret: &'static str } -> Option<NodeId>;
+    Act FocusField = "focusField" { id: NodeId, caret: Caret } -> bool;
+    Act StopKeys = "stopKeys" {} -> IgnoredAny;
+    Act ClipboardKey = "clipboardKey" { key: KeyInit, command: ClipboardCommand, data: ClipboardData } -> ClipboardAnswer;
     Act SetValue = "setValue" { id: NodeId, value: String } -> bool;
     Act ChooseOptions = "chooseOptions" { id: NodeId, indices: Vec<usize> } -> IgnoredAny;
     Act StageBytes = "stageBytes" { file: usize, first: bool, base64: String } -> IgnoredAny;
@@ -139,6 +148,7 @@ crate::chrome::incoming! {
     Scrolled { id: Option<NodeId>, moved: bool }
     NativeOption { label: String, value: String, disabled: bool, selected: bool }
     Verdict { state: String, other: Option<NodeId> }
+    ClipboardAnswer { copied: Option<ClipboardData>, is_own_selection: bool }
     DropSeen { welcome: bool, dropped: bool }
     StorageAnswer { items: Vec<Item>, refusal: Option<String> }
 }
@@ -148,6 +158,52 @@ pub struct Fields {
     pub facts: Facts,
     /// The part of the viewport that is on screen: left, top, width and height.
     pub view: [f64; 4],
+}
+
+/// What to select in a field as it gets the focus.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Caret {
+    All,
+    End,
+    #[default]
+    Keep,
+}
+
+/// What the typing guard saw of the last key.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum KeyArrival {
+    /// With the box that got it, if the field is one box of a code.
+    Arrived { id: Option<NodeId> },
+    /// With what had the focus instead.
+    Stopped { id: Option<NodeId> },
+    /// No key came to this document.
+    Elsewhere,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClipboardCommand {
+    #[default]
+    Copy,
+    Cut,
+    Paste,
+}
+
+/// Text by its MIME type.
+pub type ClipboardData = BTreeMap<String, String>;
+
+/// The options of a `KeyboardEvent`.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyInit {
+    pub key: String,
+    pub code: String,
+    pub key_code: u32,
+    pub ctrl_key: bool,
+    pub meta_key: bool,
+    pub shift_key: bool,
 }
 
 /// What to do to a storage area, in this order.
@@ -174,6 +230,6 @@ pub struct StagedFile {
 /// Ends what the probe does for an agent between calls.
 pub fn farewell(agent: &str) -> String {
     let hide = HideHighlights { agent: agent.to_owned(), id: None }.expression();
-    [Unwatch { agent: agent.to_owned() }.expression(), hide, CancelPick {}.expression(), TakeVerdict {}.expression()]
-        .join(";")
+    let guards = [CancelPick {}.expression(), TakeVerdict {}.expression(), EndTyping {}.expression()].join(";");
+    [Unwatch { agent: agent.to_owned() }.expression(), hide, guards].join(";")
 }

@@ -65,7 +65,7 @@ impl GrantedTab {
     /// The tab's documents. With no debugger to tell of a navigation, this is where one is noticed.
     pub async fn documents(&self) -> Result<(FrameInfo, Vec<FrameInfo>)> {
         let all = chrome::frames(self.id()).await;
-        self.standing()?;
+        let all = self.standing().and(all)?;
         let top = all.iter().find(|frame| frame.frame_id == 0).ok_or(Failure::PageChanged)?.clone();
         self.state_mut().found_on(Site::of(&top.url));
         self.covered().map(|()| (top, all))

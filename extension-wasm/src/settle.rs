@@ -16,7 +16,8 @@ use crate::clock::{self, Deadline};
 use crate::consent::GrantedTab;
 use crate::debugger::Stage;
 use crate::frames::Frame;
-use crate::{Result, popups};
+use crate::probe::ClipboardData;
+use crate::{Result, chrome, clipboard, popups};
 
 /// The longest wait after an action, or after the page that it loaded has been parsed.
 const CAP_MS: f64 = 3000.0;
@@ -28,6 +29,11 @@ const LOAD_MS: f64 = 500.0;
 const START_MS: f64 = 500.0;
 
 const HOOK: &str = include_str!("../../extension/page/settle.js");
+const CLIPBOARD_HOOK: &str = include_str!("../../extension/page/clipboard.js");
+
+chrome::incoming! {
+    Quiet { pending: Vec<String>, copied: Option<ClipboardData> }
+}
 
 /// What is in force while an action runs. Dropping it puts everything back, on cancellation too.
 struct Watch<'a> {
@@ -52,7 +58,7 @@ pub enum Cause {
 impl GrantedTab {
     /// Does `action`, which works in `frame`, and waits for its effects.
     pub async fn settled<T>(&self, frame: &Rc<Frame>, action: impl Future<Output = Result<T>>) -> Result<T> {
-        self.settled_on(Some(frame), Cause::Input, action).await
+        self.settled_on(Some(frame), Cause::Input, Box::pin(action)).await
     }
 
     /// With no frame, timers are not watched: the page may be blocked, or about to be replaced.
@@ -110,7 +116,8 @@ impl<'a> Watch<'a> {
     }
 
     async fn hook(&self, frame: &Frame, cause: Cause) {
-        let hook = self.tab.in_page(frame, HOOK, if cause == Cause::Any { "true" } else { "false" }).await;
+        let arguments = format!("{}, {}", cause == Cause::Any, CLIPBOARD_HOOK.trim_end().trim_end_matches(';'));
+        let hook = self.tab.in_page(frame, HOOK, &arguments).await;
         self.hooks.borrow_mut().extend(hook.map(Rc::new));
     }
 
@@ -165,9 +172,12 @@ impl<'a> Watch<'a> {
             let answer =
                 returned(self.tab.send_within(&hook.session, command, cap.left() + 1000.0).await.ok()?, "settling")
                     .ok()?;
+            let Quiet { pending, copied } = serde_json::from_value(answer.result.value).ok()?;
+            if let Some(copied) = copied {
+                Box::pin(clipboard::keep(self.tab, copied)).await;
+            }
             // The page can tamper with the answer, so only our own words are passed on.
-            let says =
-                |word: &&str| answer.result.value.as_array().is_some_and(|all| all.iter().any(|one| one == word));
+            let says = |word: &&str| pending.iter().any(|one| one == word);
             Some(["timers", "an animation"].into_iter().filter(says).map(str::to_owned).collect::<Vec<_>>())
         };
         let hooks = self.hooks.borrow().clone();

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
 use futures::future::join_all;
+use serde::Deserialize;
 use serde_json::json;
 use tabhand_protocol::TabId;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::consent::GrantedTab;
-use crate::{Result, clock, debugger, scripting};
+use crate::{Result, chrome, clock, debugger, scripting};
 
 /// How long after the agent's last call the frames come back.
 const IDLE_MS: f64 = 4000.0;
@@ -25,33 +26,41 @@ thread_local! {
     static ASIDE: RefCell<HashMap<TabId, BTreeSet<String>>> = RefCell::default();
 }
 
+chrome::incoming! {
+    Answer { count: usize, spared: bool }
+}
+
 /// One attempt to get the debugger back. Its documents hear of no new focus until [`Self::unmute`].
 pub struct Shield {
     tab: GrantedTab,
     muted: BTreeSet<String>,
     pub count: usize,
+    /// The person has agreed to lose what they typed in a frame.
+    pub takes_all: bool,
 }
 
 impl Shield {
     pub fn new(tab: &GrantedTab) -> Self {
-        Self { tab: tab.clone(), muted: BTreeSet::new(), count: 0 }
+        Self { tab: tab.clone(), muted: BTreeSet::new(), count: 0, takes_all: false }
     }
 
-    pub async fn set_aside(&mut self) -> Result<()> {
+    /// True if a frame was spared, because the person may have typed in it.
+    pub async fn set_aside(&mut self) -> Result<bool> {
         let (_, documents) = self.tab.documents().await?;
-        let ask = |document| {
-            self.tab.call_script(document, &["probe/shield.js"], json!(["tabhandShield", "setAside"]), DOCUMENT_MS)
-        };
-        let counts = join_all(documents.iter().map(ask)).await;
-        for (document, count) in documents.into_iter().zip(counts) {
-            let Some(count) = count.ok().and_then(|count| count.as_f64()) else { continue };
-            self.count += count as usize;
-            if count > 0.0 {
+        let call = json!(["tabhandShield", "setAside", self.takes_all, self.tab.call().began_at()]);
+        let files = ["probe/shield.js", "probe/frame_focus.js"];
+        let ask = |document| self.tab.call_script(document, &files, call.clone(), DOCUMENT_MS);
+        let answers = join_all(documents.iter().map(ask)).await;
+        let mut spared = false;
+        for (document, answer) in documents.into_iter().zip(answers) {
+            let Some(answer) = answer.ok().and_then(|answer| Answer::deserialize(answer).ok()) else { continue };
+            (self.count, spared) = (self.count + answer.count, spared || answer.spared);
+            if answer.count > 0 {
                 remember(self.tab.id(), document.document_id.clone());
             }
             self.muted.insert(document.document_id);
         }
-        Ok(())
+        Ok(spared)
     }
 
     pub async fn unmute(&self) {

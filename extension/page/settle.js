@@ -1,7 +1,7 @@
 // Runs in the page's own world for the length of one action, and tells when what the action set off has run its
 // course: its short timers, its animation frames and its finite animations. It tells causes apart, so that a clock
 // that was already ticking holds nothing up. The page can see and fool this, which changes only how long a reply waits.
-(function (/** @type {boolean} */ eager) {
+(function (/** @type {boolean} */ eager, /** @type {(wrap: any) => () => unknown} */ hookClipboard) {
   /** The longest chain of timers, and the longest animation, that is waited for. */
   const PATIENCE_MS = 1100;
   /** A timer that has set itself again this often is a clock. */
@@ -58,6 +58,7 @@
     ended.signal.addEventListener("abort", () => owner[name] === wrapper && Reflect.set(owner, name, original));
   };
 
+  const takeCopied = hookClipboard(wrap);
   wrap(window, "setTimeout", (call, [run, ms, ...rest]) => {
     const cause = typeof run === "function" ? causeNow() : null;
     const source = cause ? `${ms} ${Function.prototype.toString.call(run).slice(0, 200)}` : "";
@@ -146,7 +147,7 @@
 
   return {
     end,
-    /** Resolves with what is still pending after at most `ms`: nothing, if the page came to rest. */
+    /** Resolves with what is still pending after at most `ms`: nothing, if the page came to rest. Also with what it copied. */
     async quiet(/** @type {number} */ ms) {
       const deadline = performance.now() + ms;
       // Rendering can go on for a few frames, but a page that changes on every frame never stops.
@@ -159,7 +160,7 @@
         const running = animations();
         const pending = [timers.size > 0 && "timers", (frames.size > 0 || running.length > 0) && "an animation"].filter(Boolean);
         const rendering = (mutated && ++busyFrames <= 3) || ((scrolling || position() !== before) && ++busyFrames <= 60);
-        if ((pending.length === 0 && !rendering) || performance.now() >= deadline || ended.signal.aborted) return pending;
+        if ((pending.length === 0 && !rendering) || performance.now() >= deadline || ended.signal.aborted) return { pending, copied: takeCopied() };
         if (pending.length > 0 && frames.size === 0) {
           await new Promise((resolve) => {
             wake = () => resolve(null);

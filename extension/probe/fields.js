@@ -1,4 +1,4 @@
-// Focuses fields, and sets those that take no typing.
+// Finds fields, and sets those that take no typing.
 
 /** @type {AbortController | null} */
 let masking = null;
@@ -31,26 +31,6 @@ function fieldOf({ id }) {
   const inside = [...safe(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select`)];
   const usable = inside.filter((field) => field.checkVisibility() && !field.parentElement?.isContentEditable);
   return idOf(usable.length === 1 && usable[0] ? usable[0] : element);
-}
-
-/**
- * Focuses a field, and selects its text or goes to its end. Gives the id of what then has the focus.
- * @param {{ id: number, caret: "all" | "end" | "keep" }} request
- */
-function focusField({ id, caret }) {
-  const element = elementOf(id);
-  const had = focusedElement() === element;
-  if (element instanceof HTMLElement) safe(element).focus({ preventScroll: true });
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    if (caret === "all") element.select();
-    // `setSelectionRange` throws on email and number inputs.
-    else if (caret === "end" && !had) getSelection()?.modify("move", "forward", "documentboundary");
-  } else if (caret === "end" && !had) {
-    getSelection()?.selectAllChildren(element);
-    getSelection()?.collapseToEnd();
-  }
-  const focused = focusedElement() ?? (element === doc.body ? element : null);
-  return focused && idOf(focused);
 }
 
 /** @param {Element} element */

@@ -45,7 +45,7 @@ function pick({ ms }) {
  * @param {Element | null} hit
  */
 function meantBy(hit) {
-  return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(INTERACTIVE))) ?? hit;
+  return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(CONTROLS))) ?? hit;
 }
 
 function cancelPick() {

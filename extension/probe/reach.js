@@ -4,13 +4,13 @@
 
 /**
  * @typedef {object} Reach
- * @property {"reached" | "hidden" | "inert" | "moving" | "outside" | "covered"} state
+ * @property {"reached" | "hidden" | "inert" | "moving" | "outside" | "covered" | "filled"} state `filled`: only other controls
+ *   inside it can be hit.
  * @property {Point[]} [points]
  * @property {number} [blocker]
  * @property {boolean} [kin] The blocker is a part of the same widget, such as a floating label.
  */
 
-const INTERACTIVE = "a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], [role=checkbox]";
 const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i;
 
 /**
@@ -24,22 +24,25 @@ function surfacesOf(node) {
 }
 
 /**
- * Whether a mouse event at a point goes to `node`: 2 if so, 1 if to another control inside it, 0 if elsewhere.
+ * Whose a mouse event at a point is, if it goes to `node` or to something inside it.
  * @param {Node} node
  * @param {Element | null} hit
  * @param {Point} point
+ * @returns {ReturnType<typeof ownerOfClick> | null}
  */
-function hitQuality(node, hit, { x, y }) {
-  const path = flatPath(hit);
+function ownerAt(node, hit, { x, y }) {
+  const path = hit ? elementsAround(hit) : [];
   for (const surface of surfacesOf(node)) {
     const element = surface instanceof Element ? surface : flatParent(surface);
-    const depth = element ? path.indexOf(element) : -1;
-    const inner = path.slice(0, Math.max(0, depth)).some((below) => below instanceof Element && safe(below).matches(INTERACTIVE));
-    if (depth >= 0) return !inner ? 2 : surface === node ? 1 : 0;
+    if (!element) continue;
+    const depth = path.indexOf(element);
+    const found = depth >= 0 ? ownerOfClick(element, path.slice(0, depth).reverse()) : null;
+    // A link in a label does not tick its box.
+    if (found) return surface === node || found.owner === "own" ? found : null;
     // Text that is slotted into an element is reported as the shadow host.
-    if (element && hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element)) return 2;
+    if (hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element)) return { owner: "own" };
   }
-  return 0;
+  return null;
 }
 
 /** @param {Node} node */
@@ -63,6 +66,17 @@ function pointsIn(box) {
   if (width < 1 || height < 1) return [];
   const steps = (/** @type {number} */ length) => [0.5, 0.25, 0.75, Math.min(0.1, 3 / length), 1 - Math.min(0.1, 3 / length)];
   return steps(height).flatMap((down) => steps(width).map((across) => ({ x: left + width * across, y: top + height * down })));
+}
+
+/**
+ * Points all over the node, and then on its own words, which may be all that other controls leave of it.
+ * @param {Node} node
+ * @param {Node[]} surfaces
+ */
+function* candidatePoints(node, surfaces) {
+  yield* surfaces.flatMap(visibleBoxes).flatMap(pointsIn);
+  const texts = node instanceof Element ? ownParts(node).texts.slice(0, 8) : [];
+  yield* texts.flatMap(visibleBoxes).flatMap((box) => pointsIn(box).slice(0, 1));
 }
 
 /** @param {Node} node */
@@ -103,10 +117,11 @@ function coveredBy(node, hit) {
 
 /**
  * One attempt to find where to click. The worker repeats it, with scrolling, until its deadline.
- * @param {{ id: number, scroll: ScrollLogicalPosition | null, several: boolean }} request
+ * @param {{ id: number, scroll: ScrollLogicalPosition | null, several: boolean, exact: boolean }} request `exact` takes no
+ *   point of another control inside the node.
  * @returns {Promise<Reach>}
  */
-async function reach({ id, scroll, several }) {
+async function reach({ id, scroll, several, exact }) {
   const node = nodeOf(id);
   const shown = surfacesOf(node).filter((surface) => visibleBoxes(surface).length > 0);
   const last = shown.at(-1);
@@ -114,19 +129,21 @@ async function reach({ id, scroll, several }) {
   if (scroll) safe(elementsAround(last)[0] ?? elementOf(id)).scrollIntoView({ block: scroll, inline: "nearest", behavior: "instant" });
   if (!(await isStill(last))) return { state: "moving" };
 
-  /** @type {Point[][]} */
-  const byQuality = [[], [], []];
-  let blocker = null;
-  for (const point of shown.flatMap(visibleBoxes).flatMap(pointsIn)) {
+  /** @type {Record<"own" | "proxy" | "other", Point[]>} */
+  const found = { own: [], proxy: [], other: [] };
+  let [blocker, inner] = /** @type {(Element | undefined)[]} */ ([]);
+  for (const point of candidatePoints(node, shown)) {
     const hit = elementAt(point.x, point.y);
-    const quality = hitQuality(node, hit, point);
-    byQuality[quality]?.push(point);
+    const { owner, control } = ownerAt(node, hit, point) ?? {};
+    if (owner) found[owner].push(point);
+    inner ??= control;
     // Hitting an ancestor means that the node is clipped there, or lets the mouse through.
-    if (quality === 0 && hit && (!blocker || flatPath(node).includes(blocker))) blocker = hit;
-    if (quality === 2 && !several) break;
+    if (!owner && hit && (!blocker || flatPath(node).includes(blocker))) blocker = hit;
+    if (owner === "own" && !several) break;
   }
-  const points = [byQuality[2], byQuality[1]].find((found) => found?.length);
+  const points = [found.own, found.proxy, exact ? [] : found.other].find((some) => some.length > 0);
   if (points) return { state: "reached", points };
+  if (inner && (!blocker || flatPath(node).includes(blocker))) return { state: "filled", blocker: idOf(inner) };
   const modal = topModal();
   if (modal && !flatPath(node).includes(modal)) return { state: "covered", blocker: idOf(modal), kin: false };
   if (blocker && !flatPath(node).includes(blocker)) return coveredBy(node, blocker);
@@ -206,9 +223,11 @@ function guard({ id, kind }) {
   const watch = (/** @type {Event} */ event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     const point = { x: event.clientX, y: event.clientY };
+    const hit = elementAt(point.x, point.y);
+    // The mouse's coming may itself have brought up a control under it.
+    const owner = node && (ownerAt(node, hit, point)?.owner ?? (event.composedPath().includes(node) ? "own" : null));
+    const arrived = owner !== null && (owner !== "other" || kind !== "click");
     if (own.verdict.state === "nothing" || kind === "move") {
-      const hit = elementAt(point.x, point.y);
-      const arrived = node !== null && (hitQuality(node, hit, point) > 0 || event.composedPath().includes(node));
       if (arrived || own.verdict.state === "nothing") own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
     } else if (event.type === "contextmenu" && own.verdict.state === "arrived") {
       // That is all that a right click is for. The page's menu may open under the mouse before the button is up.
@@ -216,9 +235,7 @@ function guard({ id, kind }) {
     } else if (kind === "click" && event.type === "pointerup" && node && own.verdict.state === "arrived") {
       // An element that went away on the press has had its effect. One that moved or was covered loses its click.
       const boxes = safe(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];
-      const hit = elementAt(point.x, point.y);
-      const gotIt = hitQuality(node, hit, point) > 0 || event.composedPath().includes(node);
-      if (gotIt || boxes.length === 0 || opensOnPress(node)) own.stop.abort();
+      if (arrived || boxes.length === 0 || opensOnPress(node)) own.stop.abort();
       else own.verdict = { state: "slipped", other: idOf(hit ?? doc.documentElement) };
     }
     if (kind !== "move" && own.verdict.state !== "arrived") {

@@ -10,9 +10,11 @@ let stopExpecting = null;
 /** @param {{ event: string }} request The event that completes the input. */
 function expectInput({ event: type }) {
   stopExpecting?.();
-  const stop = new AbortController();
+  const [stop, ended] = [new AbortController(), new AbortController()];
   let timer = setTimeout(() => stop.abort(), EXPECTING_MS);
-  stopExpecting = () => (stop.abort(), clearTimeout(timer));
+  stopExpecting = () => (stop.abort(), ended.abort(), clearTimeout(timer));
+  // Until the worker asks, since a double click has a second release.
+  stopMiddlePaste(AbortSignal.any([ended.signal, AbortSignal.timeout(EXPECTING_MS)]));
   const tell = (/** @type {"arrived" | "handled"} */ stage) => Reflect.get(globalThis, "tabhandReceipt")?.(stage);
   const handled = () => (tell("handled"), stop.abort());
   const arrived = (/** @type {Event} */ event) => {

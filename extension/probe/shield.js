@@ -24,6 +24,11 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
     return found;
   };
 
+  // The debugger loads `frame_focus.js`, which it can only while no such frame is there. Without that, nobody has seen
+  // where the focus was.
+  const isUnwatched = !Object.hasOwn(globalThis, "tabhandFocusedFrames") && navigator.userActivation.hasBeenActive;
+  let unwatched = new WeakSet(isUnwatched ? framesIn(document) : []);
+
   /**
    * Changes a frame while it is out of the page. In it, each change would add a step to the tab's history.
    * @type {(frame: HTMLIFrameElement, change: () => void) => void}
@@ -62,13 +67,22 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
     }
   };
 
-  /** Gives the number of frames that were not aside yet. */
-  const setAside = () => {
+  /**
+   * Gives the number of frames that were not aside yet, and whether one that may hold typed text was spared.
+   * @type {(takesAll: boolean, callBegan: number) => { count: number, spared: boolean }}
+   */
+  const setAside = (takesAll, callBegan) => {
+    const foreign = framesIn(document).filter((frame) => frame.src.startsWith("chrome-extension:") && !frame.hasAttribute("srcdoc"));
+    /** @type {WeakSet<Element>} */
+    const focused = Reflect.get(globalThis, "tabhandFocusedFrames")();
+    // The agent's own call has loaded this document.
+    if (performance.timeOrigin >= callBegan) unwatched = new WeakSet();
+    if (!takesAll && foreign.some((frame) => focused.has(frame) || unwatched.has(frame))) return { count: 0, spared: true };
     mute();
     renew();
     const before = aside.size;
-    for (const frame of framesIn(document)) {
-      if (!frame.src.startsWith("chrome-extension:") || frame.hasAttribute("srcdoc")) continue;
+    for (const frame of foreign) {
+      for (const frames of [focused, unwatched]) frames.delete(frame);
       const [display, priority] = [frame.style.display, frame.style.getPropertyPriority("display")];
       if (!aside.has(frame)) aside.set(frame, { sandbox: frame.getAttribute("sandbox"), display, priority });
       // Otherwise the blank document would be the page's, which could read what the owner posts to its frame.
@@ -76,7 +90,7 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
       reinsert(frame, () => frame.setAttribute("srcdoc", ""));
       frame.style.setProperty("display", "none", "important");
     }
-    return aside.size - before;
+    return { count: aside.size - before, spared: false };
   };
 
   Reflect.set(globalThis, "tabhandShield", { setAside, renew, restore, unmute: () => muting.abort() });

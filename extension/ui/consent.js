@@ -16,9 +16,16 @@ const WORDS = {
   frame: { question: "Give access to an embedded site?", lead: "This tab embeds a page from" },
   request: { question: "Give access to another site's data?", lead: "This tab has sent a request, as you, to" },
   confirm: { question: "Let an agent delete site data?", lead: "The data belongs to" },
+  unload: { question: "Let an agent unload another extension's panel?", lead: "The panel is in a page of" },
   navigate: { question: "Let an agent go to another site?", lead: "This tab would go to" },
   new: { question: "Let an agent open a new tab?", lead: "The new tab would open on" },
 };
+
+const UNLOADING =
+  "The browser lets no agent act in this tab while another extension shows a panel in it. The panel comes back afterwards, without any text that you typed into it and did not save.";
+
+/** Whether Allow is for one action, and grants nothing. */
+const isOnce = (/** @type {Prompt["kind"]} */ kind) => kind === "confirm" || kind === "unload";
 
 const promptId = Number(new URLSearchParams(location.search).get("prompt"));
 /** @type {HTMLButtonElement} */
@@ -73,13 +80,13 @@ function showRequest({ agent, action, reason, kind, loss, match, site, tabs }) {
     "#folder": agent.folder,
     "#action": action,
     "#network": agent.network ? `This agent came over the network, from ${agent.network}.` : "",
-    "#loss": loss ?? "",
+    "#loss": kind === "unload" ? UNLOADING : (loss ?? ""),
     "#reason blockquote": reason ?? "",
     "#unmatched": match && !match.found ? `No tab fits what it looked for: “${match.text}”` : "",
   });
   find("#folder-row").hidden = !agent.folder;
   find("#reason").hidden = !reason;
-  find("fieldset").hidden = find("#extras").hidden = kind === "confirm";
+  find("fieldset").hidden = find("#extras").hidden = isOnce(kind);
   find("#picker").hidden = kind !== "pick";
   find("#subject").hidden = kind === "pick";
 
@@ -98,7 +105,7 @@ function showGrant() {
   const level = chosenLevel();
   const tooLow = LEVEL_ORDER.indexOf(level) < LEVEL_ORDER.indexOf(prompt.needed);
   const scope = anySite.checked ? "on any site, now" : "on";
-  const effect = prompt.kind === "confirm" ? "Allows this once, on" : `Grants ${LEVELS[level].name} ${scope}`;
+  const effect = isOnce(prompt.kind) ? "Allows this once, on" : `Grants ${LEVELS[level].name} ${scope}`;
   fill(document, {
     "#grant small": site ? effect : "Choose a tab to share.",
     "#too-low": tooLow ? `This request needs ${LEVELS[prompt.needed].name}, so it would still be refused.` : "",

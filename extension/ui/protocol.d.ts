@@ -59,7 +59,7 @@ export interface Prompt {
    * `frame`: run scripts in a frame from `site`, inside the one tab in `tabs`.
    * `request`: read what that tab sent to `site`, and got back. `confirm`: one deletion of the data of `site`.
    */
-  kind: "pick" | "tab" | "navigate" | "new" | "frame" | "request" | "confirm";
+  kind: "pick" | "tab" | "navigate" | "new" | "frame" | "request" | "confirm" | "unload";
   /** For `confirm`: what would be deleted, and what comes of that. */
   loss: string | null;
   /** The tabs that can be shared, last used first. May be empty. */

@@ -6,13 +6,13 @@ use serde_json::json;
 use tabhand_protocol::args::RequestTab;
 use tabhand_protocol::{Effect, Event, Failure, Level, TabId};
 
-use super::granted::{Act, Full, GrantedTab, Permit, Rank, granted};
-use super::prompts::{self, Ask, Subject};
-use super::{Ledger, Site, change, read, shareable_tabs};
+use super::granted::{Act, GrantedTab, Permit, Rank, granted};
+use super::prompts::{self, Ask, Loss, Subject};
+use super::{Site, change, read, shareable_tabs};
 use crate::call::Call;
 use crate::cdp::GetFrameTree;
 use crate::debugger::{Attachment, Line};
-use crate::{Result, chrome, clock, debugger, fence, holdings, own_tabs, profile, turns, waking};
+use crate::{Result, chrome, clock, debugger, fence, holdings, own_tabs, profile, waking};
 
 /// The least time that a busy page gets to answer the debugger for the first time.
 const ATTACH_MS: u32 = 3000;
@@ -29,40 +29,85 @@ pub async fn admit<L: Rank>(call: &Rc<Call>) -> Result<GrantedTab<L>> {
         None if call.is_adrift() && call.tool().effect != Effect::Reads => return Err(Failure::TabsLost),
         None => obtain(call, needed, None).await?,
     };
-    require_present_site(call, tab, needed).await?;
-    enter(call, tab).await
+    admit_at(call, tab, needed).await
 }
 
 /// One of the agent's tabs, whichever the step names.
 pub async fn admit_tab<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
-    let site = Site::of(&chrome::tab(tab).await?.url)?;
-    require(call, Subject::Tab { tab, site }, L::LEVEL).await?;
+    admit_at(call, tab, L::LEVEL).await
+}
+
+async fn admit_at<L: Rank>(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<GrantedTab<L>> {
+    await_consent_and_turn(call, tab, needed, |site, _| {
+        call.set_site(site);
+        Ok((level(call, tab, site)? < Some(needed)).then(|| Subject::Tab { tab, site: site.clone() }))
+    })
+    .await?;
     enter(call, tab).await
 }
 
-/// Has the person confirm something that cannot be undone, which `what` tells them. No grant stands in for that.
-pub async fn confirm(tab: &GrantedTab<Full>, what: String) -> Result<()> {
+/// Waits until the call has the tab's turn and, at that same moment, its consent. Gives the tab's site then.
+///
+/// A prompt and the queue both take long enough for the tab to move and for the person to change their mind. So after
+/// each wait everything is read again. `lacking` says what to ask for on a site, and is told whether the person has
+/// just allowed this call there.
+async fn await_consent_and_turn(
+    call: &Rc<Call>,
+    tab: TabId,
+    needed: Level,
+    lacking: impl Fn(&Site, bool) -> Result<Option<Subject>>,
+) -> Result<Site> {
+    call.standing(tab)?;
+    call.set_tab(tab);
+    let mut allowed_on = None;
+    loop {
+        let site = present_site(call, tab).await?;
+        match lacking(&site, allowed_on.as_ref() == Some(&site))? {
+            Some(subject) => {
+                prompts::ask(call, Ask::new(call, subject, needed)).await?;
+                allowed_on = Some(site);
+            }
+            None if call.take_turn_if_free(tab) => return Ok(site),
+            None => call.take_turn(tab).await?,
+        }
+    }
+}
+
+async fn present_site(call: &Call, tab: TabId) -> Result<Site> {
+    let site = Site::of(&chrome::tab(tab).await?.url);
+    call.standing(tab).and(site)
+}
+
+fn level(call: &Call, tab: TabId, site: &Site) -> Result<Option<Level>> {
+    read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()))
+}
+
+/// Has the person confirm something that cannot be undone. No grant stands in for that.
+pub async fn confirm(tab: &GrantedTab, loss: Loss) -> Result<()> {
     let (call, site) = (tab.call(), tab.site()?);
     if !crate::profile::is_launched() {
-        prompts::confirm(call, Subject::Confirm { tab: tab.id(), site: site.clone(), what }).await?;
+        prompts::confirm(call, Subject::Confirm { tab: tab.id(), site: site.clone(), loss }).await?;
     }
     if tab.site()? == site { tab.covered() } else { Err(Failure::PageChanged) }
 }
 
 /// The tab, if it can be looked at without asking anyone.
 pub async fn peek(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab> {
-    let site = Site::of(&chrome::tab(tab).await?.url)?;
-    let level = read(|ledger| ledger.level(&call.agent.id, tab, &site, clock::now()))?;
-    level.ok_or(Failure::LeftGrant { site: site.to_string() })?;
-    enter(call, tab).await
+    loop {
+        let site = present_site(call, tab).await?;
+        level(call, tab, &site)?.ok_or(Failure::LeftGrant { site: site.to_string() })?;
+        if call.take_turn_if_free(tab) {
+            return enter(call, tab).await;
+        }
+        call.take_turn(tab).await?;
+    }
 }
 
 /// Attaches. Every command still checks the grant for itself.
 async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
     call.take_turn(tab).await?;
-    call.standing(tab)?;
     if L::LEVEL > Level::Look {
-        turns::act(tab, &call.agent.id)?;
+        call.begin_acting(tab)?;
     }
     // Before attaching, so that its journal hears the console's backlog.
     let is_new = holdings::find(&call.agent.id, tab).is_none();
@@ -112,15 +157,14 @@ pub(super) fn attach_ms(call: &Call) -> f64 {
 pub async fn require_present_site(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<()> {
     call.standing(tab)?;
     call.set_tab(tab);
-    let site = Site::of(&chrome::tab(tab).await?.url)?;
-    require(call, Subject::Tab { tab, site }, needed).await
+    require(call, Subject::Tab { tab, site: present_site(call, tab).await? }, needed).await
 }
 
 /// Makes sure of `needed` on the subject's site in its tab, by asking if need be.
 pub async fn require(call: &Rc<Call>, subject: Subject, needed: Level) -> Result<()> {
     let (Some(tab), Some(site)) = (subject.tab(), subject.site()) else { return Err(Failure::NoSuchTab) };
     call.set_site(site);
-    if read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()))? < Some(needed) {
+    if level(call, tab, site)? < Some(needed) {
         prompts::ask(call, Ask::new(call, subject, needed)).await?;
     }
     Ok(())
@@ -139,21 +183,18 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
             read(|ledger| ledger.grants.iter().all(|grant| grant.tab != tab.id || grant.agent == agent.id))
         });
     }
-    // A tab counts only on a site that the agent may see. Otherwise `match` could spell out any page's title and URL.
-    let first = |fits: &dyn Fn(&Ledger, TabId, &Site) -> bool| {
-        read(|ledger| tabs.iter().find(|(tab, site)| fits(ledger, tab.id, site)).map(|(tab, _)| tab.id))
-    };
 
     // An Allow that came after the last call had stopped waiting answers this one.
     let late = agent.allowed_late.take().filter(|&tab| call.standing(tab).is_ok());
     let offered = || {
-        let tab = first(&|ledger, tab, site| ledger.offers.iter().any(|offer| offer.tab == tab && offer.site == *site));
-        tab.inspect(|&tab| change(|ledger| ledger.claim(&agent.id, tab)))
+        let (tab, site) =
+            tabs.iter().find(|(tab, site)| read(|ledger| ledger.offer_for(&agent.id, tab.id, site).is_some()))?;
+        change(|ledger| ledger.claim_offer(&agent.id, tab.id, site)).then_some(tab.id)
     };
+    // A tab counts only on a site that the agent may see. Otherwise `match` could spell out any page's title and URL.
     let held = || {
-        first(&|ledger, tab, site| {
-            wanted.is_some() && matches!(ledger.level(&agent.id, tab, site, clock::now()), Ok(Some(_)))
-        })
+        let is_held = |(tab, site): &&(chrome::Tab, Site)| matches!(level(call, tab.id, site), Ok(Some(_)));
+        tabs.iter().filter(|_| wanted.is_some()).find(is_held).map(|(tab, _)| tab.id)
     };
     let remembered = || {
         // An action that names no tab may have been sent along with the call that told of the loss.
@@ -192,23 +233,32 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
 /// A tab that the agent's own action took to a site that is not granted may be brought back unasked. If the person
 /// took it there, the page is theirs, and they are asked before it is replaced.
 pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Site>) -> Result<GrantedTab<Act>> {
-    call.standing(tab)?;
-    call.set_tab(tab);
-    let site = Site::of(&chrome::tab(tab).await?.url)?;
-    call.set_site(destination.unwrap_or(&site));
-    let level = |site| read(|ledger| ledger.level(&call.agent.id, tab, site, clock::now()));
-    let strayed = call.agent.took_it_to(tab, &site);
-    let may_leave =
-        if strayed { level(&site).ok().flatten() != Some(Level::Look) } else { level(&site)? >= Some(Level::Act) };
-    match destination {
-        // That prompt names the tab that will be moved, so it covers both.
-        Some(to) if level(to)? < Some(Level::Act) && *to != site => {
-            require(call, Subject::Navigate { tab, site: to.clone() }, Level::Act).await?;
-        }
-        _ if may_leave && destination != Some(&site) => {}
-        _ => require(call, Subject::Tab { tab, site: site.clone() }, Level::Act).await?,
-    }
+    let site = await_consent_and_turn(call, tab, Level::Act, |site, was_allowed| {
+        call.set_site(destination.unwrap_or(site));
+        let here = level(call, tab, site);
+        let strayed = call.agent.took_it_to(tab, site) && here != Ok(Some(Level::Look)) && destination != Some(site);
+        let may_leave = strayed || here? >= Some(Level::Act) || was_allowed;
+        Ok(match destination {
+            // That prompt names the tab that will be moved, so it covers both.
+            Some(to) if to != site && level(call, tab, to)? < Some(Level::Act) => {
+                Some(Subject::Navigate { tab, site: to.clone() })
+            }
+            _ => (!may_leave).then(|| Subject::Tab { tab, site: site.clone() }),
+        })
+    })
+    .await?;
+    call.may_leave.replace(Some((tab, site)));
     enter(call, tab).await
+}
+
+/// The last check before a page on `site` is replaced or closed. Attaching, or a further prompt, may have taken long.
+pub fn check_leaving(call: &Call, tab: TabId, site: &Site) -> Result<()> {
+    call.standing(tab)?;
+    let was_admitted = call.may_leave.borrow().as_ref() == Some(&(tab, site.clone()));
+    if was_admitted || level(call, tab, site)? >= Some(Level::Act) {
+        return Ok(());
+    }
+    Err(Failure::LeftGrant { site: site.to_string() })
 }
 
 /// Takes a tab that is about to be moved off its page, if that is stuck. Gives the tab anew if so.
@@ -217,7 +267,9 @@ pub async fn free_if_stuck(tab: &GrantedTab<Act>) -> Result<Option<GrantedTab<Ac
     if !may_be_stuck || !matches!(tab.send_within(&None, GetFrameTree {}, STUCK_MS).await, Err(Failure::Stuck { .. })) {
         return Ok(None);
     }
+    check_leaving(tab.call(), tab.id(), &present_site(tab.call(), tab.id()).await?)?;
     waking::leave_stuck_page(&Permit(tab.id()), tab.call()).await?;
+    tab.call().may_leave.replace(Some((tab.id(), Site::blank())));
     enter(tab.call(), tab.id()).await.map(Some)
 }
 

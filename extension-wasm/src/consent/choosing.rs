@@ -52,7 +52,7 @@ async fn is_ready(call: &Call, subject: &Subject, needed: Level) -> bool {
             Subject::Pick { wanted } => {
                 let fits = |tab| wanted.as_ref().is_none_or(|wanted| prompts::fits(tab, wanted));
                 tabs.iter().filter(|(tab, _)| fits(tab)).enumerate().any(|(index, (tab, site))| {
-                    ledger.offers.iter().any(|offer| offer.tab == tab.id && offer.site == *site)
+                    ledger.offer_for(agent, tab.id, site).is_some()
                         || ((index == 0 || wanted.is_some()) && ledger.remembered(agent, site, now) >= Some(needed))
                 })
             }

@@ -200,7 +200,7 @@ impl GrantedTab {
         if agent.setup.origins.is_empty() && super::read(|ledger| ledger.settings.never.is_empty()) {
             return Ok(());
         }
-        let frames = chrome::frames(self.id()).await;
+        let frames = chrome::frames(self.id()).await?;
         frames
             .iter()
             .filter(|frame| !frame.error_occurred)
@@ -226,13 +226,25 @@ impl GrantedTab {
         drop(self.0.attachment.send(&Permit(self.id()), session, C::METHOD, &command.params()));
     }
 
-    /// Sends a command until it is answered. One that may have taken effect is sent only once.
     async fn typed<C: Command<Needs: Repeat>>(
         &self,
         to: &Session,
         command: C,
         ms: f64,
         check: Check,
+    ) -> Result<C::Reply> {
+        // Each future that awaits this one would hold a copy of its state, and together they overflow the stack.
+        Box::pin(self.tracked(to, command, ms, check, &mut false)).await
+    }
+
+    /// Sends a command until it is answered. One that may have taken effect is sent only once, and `is_out` tells that.
+    async fn tracked<C: Command<Needs: Repeat>>(
+        &self,
+        to: &Session,
+        command: C,
+        ms: f64,
+        check: Check,
+        is_out: &mut bool,
     ) -> Result<C::Reply> {
         let (params, cuts) = (command.params(), self.state().cuts);
         for _ in 0..SENDINGS {
@@ -243,13 +255,16 @@ impl GrantedTab {
             if params.get("objectId").is_some() && (!was_open || self.state().cuts != cuts) {
                 return Err(Failure::PageChanged);
             }
+            check(self)?;
             let before = self.state().cuts;
+            *is_out = true;
             let message = match self.exchange(to, C::METHOD, &params, ms, check).await? {
                 Ok(reply) => return chrome::from_js(&reply).map_err(|message| chrome::refused(C::METHOD, &message)),
                 Err(message) => message,
             };
             let may_have_run = debugger::was_cut_short(&message);
-            if !may_have_run && !debugger::was_not_sent(&message) {
+            *is_out = !debugger::was_not_sent(&message);
+            if *is_out && !may_have_run {
                 return Err(interpret(C::METHOD, &message));
             }
             // The browser fails a command before it tells of the cut, but tells before it answers anything else.
@@ -278,7 +293,6 @@ impl GrantedTab {
         ms: f64,
         check: Check,
     ) -> Result<Result<JsValue, String>> {
-        check(self)?;
         let sent = self.0.attachment.send(&Permit(self.id()), session, method, params);
         let answered = async {
             let reply = clock::within(ms, sent).await;
@@ -290,15 +304,29 @@ impl GrantedTab {
     }
 }
 
+/// What is known of input that was sent.
+#[must_use]
+pub enum Delivery {
+    Done,
+    /// Before the browser answered, the page opened a dialog, moved on or closed, or the debugger was cut off. Only the
+    /// page can tell whether the input came: see [`crate::receipt`].
+    Unknown(Failure),
+}
+
 impl GrantedTab<Act> {
-    /// Sends input. A page that opens a dialog, moves on or closes meanwhile is no failure here: see [`crate::receipt`].
-    pub async fn input<C: Command<Needs = Act>>(&self, session: &Session, command: C) -> Result<()> {
-        self.usable()?;
-        self.call().note_input();
-        match self.typed(session, command, COMMAND_MS, GrantedTab::usable).await {
-            // The browser hands input on as soon as it gets it, and what the page then holds is checked.
-            Err(failure) if !is_reaction(&failure) && failure != Failure::Cut => Err(failure),
-            _ => Ok(()),
+    /// Sends input. Input that was never sent is an error.
+    pub async fn input<C: Command<Needs = Act>>(&self, session: &Session, command: C) -> Result<Delivery> {
+        let mut is_out = false;
+        let result = Box::pin(self.tracked(session, command, COMMAND_MS, GrantedTab::usable, &mut is_out)).await;
+        if is_out {
+            self.call().note_input();
+        }
+        match result {
+            Ok(_) => Ok(Delivery::Done),
+            Err(failure) if is_out && (is_reaction(&failure) || failure == Failure::Cut) => {
+                Ok(Delivery::Unknown(failure))
+            }
+            Err(failure) => Err(failure),
         }
     }
 
@@ -308,8 +336,10 @@ impl GrantedTab<Act> {
         self.typed(&None, command, COMMAND_MS, GrantedTab::standing).await
     }
 
-    /// Moves the tab. Its destination is what consent was checked for, not the page that it leaves.
+    /// Moves the tab, which may be on a site that the call may leave but not see.
     pub async fn steer<C: Command<Needs = Passage>>(&self, command: C, ms: f64) -> Result<C::Reply> {
+        self.open_line().await?;
+        super::check_leaving(self.call(), self.id(), &self.site()?)?;
         self.typed(&None, command, ms, GrantedTab::standing).await
     }
 }

@@ -36,6 +36,16 @@ pub struct Offer {
     pub tab: TabId,
     pub site: Site,
     pub level: Level,
+    /// How many tabs had been taken back when it was made. It answers those, and no later one.
+    after: u64,
+}
+
+/// A tab that was taken back, or that went while it was paused.
+#[derive(Debug, Serialize, Deserialize)]
+struct Taken {
+    agent: String,
+    tab: TabId,
+    number: u64,
 }
 
 /// What the person said yes to.
@@ -52,8 +62,9 @@ pub struct Ledger {
     pub offers: Vec<Offer>,
     /// Approvals of new tabs that have not been opened yet.
     tickets: Vec<(String, Approval)>,
-    /// Tabs that were taken back. Their agents must ask even for a remembered site, until they are allowed again.
-    taken: Vec<(String, TabId)>,
+    /// Their agents must ask even for a remembered site, until they are allowed again.
+    taken: Vec<Taken>,
+    last_taken: u64,
     /// The same for every agent, after Stop all.
     pub(super) halted: bool,
     /// Each agent's current tab, so that no call goes to another after the worker restarts.
@@ -94,7 +105,7 @@ impl Ledger {
         match self.grant(agent, tab) {
             Some(grant) if grant.paused => Err(Failure::Paused),
             Some(grant) => Ok(grant),
-            None if self.taken.iter().any(|taken| (taken.0.as_str(), taken.1) == (agent, tab)) => Err(Failure::Revoked),
+            None if self.taken.iter().any(|taken| taken.agent == agent && taken.tab == tab) => Err(Failure::Revoked),
             None => Err(Failure::NoSuchTab),
         }
     }
@@ -152,12 +163,12 @@ impl Ledger {
     }
 
     fn lost_a_tab(&self, agent: &str) -> bool {
-        self.taken.iter().any(|taken| taken.0 == agent)
+        self.taken.iter().any(|taken| taken.agent == agent)
     }
 
     pub fn allow(&mut self, agent: &str, tab: Option<TabId>, approval: Approval) {
         self.halted = false;
-        self.taken.retain(|taken| taken.0 != agent);
+        self.taken.retain(|taken| taken.agent != agent);
         match tab {
             Some(tab) => self.apply(agent, tab, approval),
             None => self.tickets.push((agent.to_owned(), approval)),
@@ -180,16 +191,24 @@ impl Ledger {
         allowed
     }
 
-    pub fn offer(&mut self, offer: Offer) {
-        self.offers.retain(|other| other.tab != offer.tab);
-        self.offers.push(offer);
+    pub fn offer(&mut self, tab: TabId, site: Site, level: Level) {
+        self.offers.retain(|other| other.tab != tab);
+        self.offers.push(Offer { tab, site, level, after: self.last_taken });
     }
 
-    pub fn claim(&mut self, agent: &str, tab: TabId) {
-        if let Some(index) = self.offers.iter().position(|offer| offer.tab == tab) {
-            let Offer { site, level, .. } = self.offers.remove(index);
-            self.allow(agent, Some(tab), Approval { site, level, any_site: false });
-        }
+    /// The offer of a tab that is now on `site`, if this agent can use it.
+    pub fn offer_for(&self, agent: &str, tab: TabId, site: &Site) -> Option<&Offer> {
+        self.offers.iter().find(|offer| offer.tab == tab && offer.site == *site && self.open_to(agent, site).is_ok())
+    }
+
+    pub fn claim_offer(&mut self, agent: &str, tab: TabId, site: &Site) -> bool {
+        let Some(Offer { site, level, after, .. }) = self.offer_for(agent, tab, site).cloned() else { return false };
+        self.offers.retain(|offer| offer.tab != tab);
+        // Stop all leaves no offer, so this one came after it.
+        self.halted = false;
+        self.taken.retain(|taken| taken.agent != agent || taken.number > after);
+        self.apply(agent, tab, Approval { site, level, any_site: false });
+        true
     }
 
     /// What a new tab on `site` would be granted without a prompt: by a ticket, or because the agent holds that site.
@@ -253,22 +272,30 @@ impl Ledger {
     }
 
     pub fn pause(&mut self, agent: &str, tab: TabId, paused: bool) {
-        self.grants
-            .iter_mut()
-            .filter(|grant| grant.agent == agent && grant.tab == tab)
-            .for_each(|grant| grant.paused = paused);
+        for grant in self.grants.iter_mut().filter(|grant| grant.agent == agent && grant.tab == tab) {
+            grant.paused = paused;
+        }
+        self.tickets.retain(|(holder, _)| !paused || holder != agent);
     }
 
-    /// Ends the grants that `ends` picks, and gives them.
+    /// Ends the grants that `ends` picks, and gives them. Ending a paused one does not lift the pause.
     pub fn end(&mut self, ends: impl Fn(&Grant) -> bool) -> Vec<Grant> {
-        self.grants.extract_if(.., |grant| ends(grant)).collect()
+        let ended: Vec<_> = self.grants.extract_if(.., |grant| ends(grant)).collect();
+        ended.iter().filter(|grant| grant.paused).for_each(|grant| self.note_taken(grant));
+        ended
     }
 
     pub fn take_back(&mut self, ends: impl Fn(&Grant) -> bool) -> Vec<Grant> {
         let ended = self.end(ends);
-        self.taken.extend(ended.iter().map(|grant| (grant.agent.clone(), grant.tab)));
-        self.tickets.retain(|(holder, _)| !ended.iter().any(|grant| grant.agent == *holder));
+        ended.iter().for_each(|grant| self.note_taken(grant));
         ended
+    }
+
+    fn note_taken(&mut self, Grant { agent, tab, .. }: &Grant) {
+        self.last_taken += 1;
+        self.taken.push(Taken { agent: agent.clone(), tab: *tab, number: self.last_taken });
+        self.tickets.retain(|(holder, _)| holder != agent);
+        self.offers.retain(|offer| offer.tab != *tab);
     }
 
     pub fn stop_all(&mut self) -> Vec<Grant> {
@@ -283,8 +310,8 @@ impl Ledger {
         self.current.remove(agent);
         self.origins.remove(agent);
         self.tickets.retain(|(holder, _)| holder != agent);
-        self.taken.retain(|taken| taken.0 != agent);
-        self.end(|grant| grant.agent == agent)
+        self.taken.retain(|taken| taken.agent != agent);
+        self.grants.extract_if(.., |grant| grant.agent == agent).collect()
     }
 }
 

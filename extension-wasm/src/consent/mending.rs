@@ -3,6 +3,7 @@
 use tabhand_protocol::{Event, Failure, Level};
 use wasm_bindgen_futures::spawn_local;
 
+use super::prompts::Loss;
 use super::{GrantedTab, Permit};
 use crate::Result;
 use crate::clock::{self, Deadline};
@@ -58,9 +59,18 @@ impl GrantedTab {
         if !may_act || !self.call().operation().needs_debugger() {
             return Err(Failure::ForeignFrame);
         }
-        let (deadline, mut shield) = (Deadline::after(MENDING_MS), Shield::new(self));
+        let (mut deadline, mut shield) = (Deadline::after(MENDING_MS), Shield::new(self));
         loop {
-            shield.set_aside().await?;
+            if shield.set_aside().await? {
+                shield.unmute().await;
+                // A refusal says that nothing was done, so the person is asked only before the step's input.
+                if self.call().has_sent_input() {
+                    return Err(Failure::ForeignFrame);
+                }
+                super::confirm(self, Loss::FrameText).await?;
+                (shield.takes_all, deadline) = (true, Deadline::after(MENDING_MS));
+                continue;
+            }
             let opened = self.attachment().open(&Permit(self.id()), super::attach_ms(self.call())).await;
             if opened != Err(Failure::ForeignFrame) || !deadline.allows_retry().await {
                 shield.unmute().await;

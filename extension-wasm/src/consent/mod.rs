@@ -17,7 +17,7 @@ use tabhand_protocol::{Event, Failure, Page, Place, Quoted, TabId};
 pub use self::admission::*;
 pub use self::choosing::choose;
 pub use self::granted::*;
-pub use self::ledger::{Approval, Grant, Ledger, Offer};
+pub use self::ledger::{Approval, Grant, Ledger};
 pub use self::settings::{Settings, SettingsError, SiteRule};
 pub use self::site::{Site, complete};
 use crate::clock::{self, Chore};
@@ -64,21 +64,25 @@ pub async fn change_settings<T, E: From<Failure>>(edit: impl FnOnce(&mut Setting
     Ok(result)
 }
 
-/// Going on without the settings would switch the never list off, and the next change would overwrite them.
-async fn lasting() -> Value {
+/// Going on without an answer would switch the never list off, or forget a Take back.
+async fn insist(path: &str, argument: Value) -> Value {
     loop {
-        match chrome::call("storage.local.get", json!([["settings", "halted"]])).await {
-            Ok(stored) => return stored,
-            Err(_) => clock::sleep(1000.0).await,
+        match chrome::call(path, json!([argument])).await {
+            Ok(answer) => return answer,
+            Err(failure) => web_sys::console::error_1(&failure.to_string().into()),
         }
+        clock::sleep(1000.0).await;
     }
 }
 
 pub async fn restore() {
     // Otherwise content scripts, which run in pages' own processes, could write site rules.
-    let _ = chrome::run("storage.local.setAccessLevel", json!([{ "accessLevel": "TRUSTED_CONTEXTS" }])).await;
-    let (ledger, lasting) = futures::join!(chrome::stored("session", "ledger"), lasting());
-    let mut ledger: Ledger = ledger.and_then(|stored| serde_json::from_value(stored).ok()).unwrap_or_default();
+    insist("storage.local.setAccessLevel", json!({ "accessLevel": "TRUSTED_CONTEXTS" })).await;
+    let (mut session, lasting) = futures::join!(
+        insist("storage.session.get", json!("ledger")),
+        insist("storage.local.get", json!(["settings", "halted"]))
+    );
+    let mut ledger: Ledger = serde_json::from_value(session["ledger"].take()).unwrap_or_default();
     ledger.settings = Settings::from_stored(&lasting["settings"]);
     ledger.halted |= lasting["halted"] == true;
     ledger.is_launched = crate::profile::is_launched();
@@ -107,9 +111,7 @@ pub fn end(ends: impl FnOnce(&mut Ledger) -> Vec<Grant>) -> Vec<Grant> {
         }
         turns::stop_acting(*tab, agent);
         handovers::withdraw(agent, *tab);
-        prompts::withdraw(&Failure::Revoked, |prompt| {
-            prompt.agent.id == *agent && prompt.ask.subject.tab() == Some(*tab)
-        });
+        prompts::grant_ended(agent, *tab);
         agents::find(agent).inspect(|agent| agent.forget_tab(*tab));
     }
     ended

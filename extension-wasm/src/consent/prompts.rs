@@ -40,11 +40,11 @@ pub enum Subject {
         tab: TabId,
         site: Site,
     },
-    /// One deletion, which `what` describes.
+    /// One thing that cannot be undone.
     Confirm {
         tab: TabId,
         site: Site,
-        what: String,
+        loss: Loss,
     },
     Navigate {
         tab: TabId,
@@ -53,6 +53,14 @@ pub enum Subject {
     New {
         site: Site,
     },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Loss {
+    /// In words for the person.
+    SiteData(String),
+    /// What the person may have typed into another extension's frame.
+    FrameText,
 }
 
 impl Subject {
@@ -324,10 +332,17 @@ pub fn withdraw(why: &Failure, picks: impl Fn(&Prompt) -> bool) {
     all().iter().filter(|prompt| picks(prompt)).for_each(|prompt| close(prompt, Err(why.clone())));
 }
 
-/// A tab that the person shares answers the oldest prompt that asks for one.
-pub fn answer_with_offer(tab: TabId, level: Level) {
-    if let Some(prompt) = all().into_iter().find(|prompt| matches!(prompt.ask.subject, Subject::Pick { .. })) {
-        super::change(|ledger| ledger.claim(&prompt.agent.id, tab));
+/// Neither an open prompt nor an unused confirmation outlives its grant.
+pub fn grant_ended(agent: &str, tab: TabId) {
+    withdraw(&Failure::Revoked, |prompt| prompt.agent.id == agent && prompt.ask.subject.tab() == Some(tab));
+    CONFIRMED.with_borrow_mut(|all| all.retain(|(holder, subject, _)| holder != agent || subject.tab() != Some(tab)));
+}
+
+/// A tab that the person shares answers the oldest prompt that asks for one, of an agent that can use it.
+pub fn answer_with_offer(tab: TabId, site: &Site, level: Level) {
+    let mut picking = all().into_iter().filter(|prompt| matches!(prompt.ask.subject, Subject::Pick { .. }));
+    if let Some(prompt) = picking.find(|prompt| super::change(|ledger| ledger.claim_offer(&prompt.agent.id, tab, site)))
+    {
         prompt.agent.current.set(Some(tab));
         close(&prompt, Ok((Some(tab), level)));
     }

@@ -49,6 +49,10 @@ impl Site {
         Some(Url::parse(&self.0).ok()?.host_str()?.trim_end_matches('.').to_owned())
     }
 
+    pub fn is_loopback(&self) -> bool {
+        Url::parse(&self.0).is_ok_and(|url| is_loopback(&url))
+    }
+
     pub fn is_file(&self) -> bool {
         self.0 == FILES
     }
@@ -64,6 +68,15 @@ impl fmt::Display for Site {
     }
 }
 
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(url::Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        Some(url::Host::Ipv4(address)) => address.is_loopback(),
+        Some(url::Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
 /// Completes a bare domain: with `https`, or `http` for this computer.
 pub fn complete(text: &str) -> Result<Url, url::ParseError> {
     let text = text.trim();
@@ -74,12 +87,7 @@ pub fn complete(text: &str) -> Result<Url, url::ParseError> {
         return Url::parse(text);
     }
     let plain = Url::parse(&format!("http://{text}"))?;
-    let is_local = match plain.host() {
-        Some(url::Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(url::Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
+    let is_local = is_loopback(&plain) || plain.host_str() == Some("0.0.0.0");
     if is_local { Ok(plain) } else { Url::parse(&format!("https://{text}")) }
 }
 

@@ -172,7 +172,7 @@ impl Attachment {
             ("Runtime.addBinding", json!({ "name": receipt::BINDING, "executionContextName": probe::WORLD })),
             ("Log.enable", json!({})),
             ("Network.enable", buffers.clone()),
-            // Keeps a body that the page never reads, or whose page is left at once. Older browsers lack it.
+            // Keeps a body that the page never reads, or whose page is left at once.
             ("Network.configureDurableMessages", buffers),
             ("Target.setAutoAttach", children),
         ];

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tabhand_protocol::{TabId, VERSION};
 
 use crate::agents::{self, Agent};
-use crate::consent::prompts::{self, Prompt, Subject};
+use crate::consent::prompts::{self, Loss, Prompt, Subject};
 use crate::consent::{self, Ledger, Site};
 use crate::{chrome, clock, handovers, link};
 
@@ -65,7 +65,8 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         Subject::Tab { .. } => ("tab", None),
         Subject::Frame { .. } => ("frame", None),
         Subject::Request { .. } => ("request", None),
-        Subject::Confirm { .. } => ("confirm", None),
+        Subject::Confirm { loss: Loss::SiteData(_), .. } => ("confirm", None),
+        Subject::Confirm { loss: Loss::FrameText, .. } => ("unload", None),
         Subject::Navigate { .. } => ("navigate", None),
         Subject::New { .. } => ("new", None),
     };
@@ -85,7 +86,7 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         "level": ask.level,
         "needed": ask.needed,
         "kind": kind,
-        "loss": if let Subject::Confirm { what, .. } = &ask.subject { Some(what) } else { None },
+        "loss": if let Subject::Confirm { loss: Loss::SiteData(what), .. } = &ask.subject { Some(what) } else { None },
         "tab": fitting.or(tabs.first()).map(|tab| tab.id),
         "tabs": tabs.iter().map(|tab| describe(tab)).collect::<Vec<_>>(),
         "site": ask.subject.site().filter(|_| kind != "tab"),

@@ -4,21 +4,29 @@ use tabhand_protocol::args::SelectOption;
 use tabhand_protocol::{Entry, Failure, Holds, Label, Outcome, Quoted};
 use tabhand_snapshot::{Flags, NodeId, collapse};
 
+use super::options::{self, Choice};
 use super::typing::read_back;
 use crate::clock::Deadline;
 use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Need};
+use crate::keyboard::FocusedField;
 use crate::mouse::Gesture;
+use crate::probe::Caret;
 use crate::sight::Scope;
-use crate::{Result, probe};
-
-/// The most options that an error lists.
-const OPTIONS_LISTED: usize = 40;
+use crate::{Result, own_tabs, probe};
 
 struct AriaOption {
     id: NodeId,
     label: String,
     selected: bool,
+    disabled: bool,
+}
+
+fn choices(options: &[AriaOption]) -> Vec<Choice> {
+    options
+        .iter()
+        .map(|option| Choice { label: option.label.clone(), value: None, disabled: option.disabled })
+        .collect()
 }
 
 pub async fn select_option(tab: &GrantedTab<Act>, request: &SelectOption) -> Result<Outcome> {
@@ -34,6 +42,7 @@ pub async fn choose(tab: &GrantedTab<Act>, named: &Element, values: &[String]) -
         inspection = control.inspect().await?;
     }
     let (node, element) = (inspection.node(), inspection.label.clone());
+    own_tabs::note_typing(tab.id()).await;
     if node.tag() == "select" {
         return native(tab, &control, element, node.attr("multiple").is_some(), values).await;
     }
@@ -68,19 +77,6 @@ pub async fn choose(tab: &GrantedTab<Act>, named: &Element, values: &[String]) -
     Ok(Entry { element, holds: Holds::Options(chosen) })
 }
 
-/// The option that `wanted` names exactly, or else apart from case and spacing.
-fn position<'a>(wanted: &str, names: impl Iterator<Item = [&'a str; 2]> + Clone) -> Option<usize> {
-    let loose = |text: &str| collapse(text).to_lowercase();
-    let by = |same: &dyn Fn(&str) -> bool| (0..2).find_map(|which| names.clone().position(|names| same(names[which])));
-    by(&|name| name == wanted).or_else(|| by(&|name| loose(name) == loose(wanted)))
-}
-
-pub fn no_such_option<'a>(element: &Label, wanted: &str, labels: impl ExactSizeIterator<Item = &'a str>) -> Failure {
-    let more = labels.len().saturating_sub(OPTIONS_LISTED);
-    let options = labels.take(OPTIONS_LISTED).map(|label| Quoted(tabhand_protocol::clip(label, 60))).collect();
-    Failure::NoSuchOption { element: element.clone(), wanted: Quoted::new(wanted), options, more }
-}
-
 async fn native(
     tab: &GrantedTab<Act>,
     select: &Element,
@@ -95,17 +91,19 @@ async fn native(
     let indices = tab
         .settled(&select.frame, async {
             select.reach(Need::Focus).await?;
-            let options = options().await?;
-            let index_of =
-                |wanted: &String| match position(wanted, options.iter().map(|option| [&*option.value, &*option.label]))
-                {
-                    Some(index) if options[index].disabled => Err(Failure::Disabled {
-                        element: Label(format!("Option {} of {element}", Quoted::new(wanted))),
-                        state: "disabled".into(),
-                    }),
-                    found => found
-                        .ok_or_else(|| no_such_option(&element, wanted, options.iter().map(|option| &*option.label))),
-                };
+            let choice = |option: probe::NativeOption| Choice {
+                label: option.label,
+                value: Some(option.value),
+                disabled: option.disabled,
+            };
+            let options: Vec<_> = options().await?.into_iter().map(choice).collect();
+            let index_of = |wanted: &String| match options::find(&element, wanted, &options)? {
+                Some(index) if options[index].disabled => Err(Failure::Disabled {
+                    element: Label(format!("Option {} of {element}", Quoted::new(wanted))),
+                    state: "disabled".into(),
+                }),
+                found => found.ok_or_else(|| options::missing(&element, wanted, &options)),
+            };
             let indices = values.iter().map(index_of).collect::<Result<Vec<_>>>()?;
             tab.acted_on(select.key());
             tab.call().note_input();
@@ -124,7 +122,7 @@ async fn native(
 }
 
 async fn aria_options(tab: &GrantedTab, control: &Element) -> Result<Vec<AriaOption>> {
-    let mut options = Vec::new();
+    let mut options: Vec<AriaOption> = Vec::new();
     for list in tab.ask(&control.frame, probe::OptionLists { id: control.id }).await? {
         let dom = tab.gather_within(Some(&control.beside(list)), Scope::whole()).await?;
         let found = dom
@@ -134,8 +132,12 @@ async fn aria_options(tab: &GrantedTab, control: &Element) -> Result<Vec<AriaOpt
             id: node.key().node,
             label: node.name(),
             selected: node.is_selected(),
+            disabled: node.is_disabled(),
         }));
     }
+    // One list may lie inside another.
+    let mut seen = std::collections::HashSet::new();
+    options.retain(|option| seen.insert(option.id));
     Ok(options)
 }
 
@@ -162,33 +164,34 @@ async fn aria(tab: &GrantedTab<Act>, control: &Element, element: &Label, wanted:
         let speck = node.tag() == "input" && node.is_readonly() && control.point_now().await?.is_none();
         tab.settled(frame, tab.gesture(if speck { &widget } else { control }, Gesture::CLICK)).await?;
     }
-    let find = |options: &[AriaOption]| position(wanted, options.iter().map(|option| [&*option.label; 2]));
+    let find = |options: &[AriaOption]| options::find(element, wanted, &choices(options));
     let unfiltered = await_options(tab, control, if takes_text { Deadline::after(0) } else { deadline }).await?;
     tab.acted_on(control.key());
     let mut filtered = Vec::new();
-    if find(&unfiltered).is_none() && takes_text {
+    if find(&unfiltered)?.is_none() && takes_text {
         tab.settled(frame, async {
-            tab.focus(control, element, "all").await?;
-            tab.insert(wanted).await?;
+            let mut focused = FocusedField::begin(tab, control, &inspection, Caret::All).await?;
+            focused.insert(wanted).await?;
             // For widgets that filter on a key's release.
-            tab.press("End").await
+            focused.press("End").await
         })
         .await?;
         filtered =
             await_options(tab, control, if unfiltered.is_empty() { deadline } else { Deadline::after(0) }).await?;
     }
-    let Some(option) = [&unfiltered, &filtered].into_iter().find_map(|options| options.get(find(options)?)) else {
+    let offered = if filtered.is_empty() { &unfiltered } else { &filtered };
+    let Some(option) = find(offered)?.map(|index| &offered[index]) else {
         if takes_text {
             // Put back what the field held.
-            tab.focus(control, element, "all").await?;
+            let mut focused = FocusedField::begin(tab, control, &inspection, Caret::All).await?;
             let had = node.unmasked_value();
-            if had.is_empty() { tab.press("Backspace").await? } else { tab.insert(&had).await? }
+            if had.is_empty() { focused.press("Backspace").await? } else { focused.insert(&had).await? }
         }
         if !is_list && !was_open && !aria_options(tab, control).await?.is_empty() {
             tab.settled(frame, tab.press("Escape")).await?;
         }
         let real = if unfiltered.is_empty() { &filtered } else { &unfiltered };
-        return Err(no_such_option(element, wanted, real.iter().map(|option| &*option.label)));
+        return Err(options::missing(element, wanted, &choices(real)));
     };
 
     // In a combobox's list `aria-selected` may only be the highlight. In a listbox a second click would undo it.

@@ -2,10 +2,11 @@
 
 use tabhand_protocol::args::{CookieDelete, CookieGet, CookieList, CookieSet, Nothing, SameSite};
 use tabhand_protocol::mask::{MASK, is_secret_name};
-use tabhand_protocol::{Cookie, Failure, Outcome, Quoted, Stored};
+use tabhand_protocol::{Cookie, Failure, Outcome, Quoted, Stored, listed};
 
+use crate::consent::prompts::Loss;
 use crate::consent::{self, Full, GrantedTab};
-use crate::jar::{Jar, is_shared};
+use crate::jar::{Jar, shared_domains};
 use crate::{Result, clock};
 
 /// A value this long is more likely a token than a preference.
@@ -22,9 +23,14 @@ fn missing(name: &str) -> Failure {
     Failure::Missing { what: format!("cookie {} on the granted sites", Quoted::new(name)), advice }
 }
 
-async fn confirm_shared(tab: &GrantedTab<Full>, verb: &str, domain: &str) -> Result<()> {
-    let what = format!("{verb} a cookie that every site under {domain} shares. This may sign you out of all of them.");
-    consent::confirm(tab, what).await
+/// Asks first if a cookie that other hosts share would go, and names every such domain.
+async fn confirm_shared(tab: &GrantedTab<Full>, verb: &str, domains: Vec<String>) -> Result<()> {
+    if domains.is_empty() {
+        return Ok(());
+    }
+    let under = listed(&domains);
+    let what = format!("{verb} a cookie that every site under {under} shares. This may sign you out of all of them.");
+    consent::confirm(tab, Loss::SiteData(what)).await
 }
 
 pub async fn list(tab: &GrantedTab<Full>, request: &CookieList) -> Result<Outcome> {
@@ -68,9 +74,7 @@ pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome>
             "is in the past. It is Unix time in seconds; browser_cookie_delete deletes",
         ));
     }
-    if let Some(domain) = jar.shared_under(&[&cookie]).await?.first() {
-        confirm_shared(tab, "Replace", domain).await?;
-    }
+    confirm_shared(tab, "Replace", jar.shared_under(&[&cookie]).await?).await?;
     jar.set(&cookie).await?;
     let is_it = |stored: &Cookie| {
         (&stored.name, &stored.value) == (&cookie.name, &cookie.value)
@@ -94,15 +98,13 @@ pub async fn delete(tab: &GrantedTab<Full>, request: &CookieDelete) -> Result<Ou
     if cookies.is_empty() {
         return Err(missing(&request.name));
     }
-    if let Some(shared) = cookies.iter().find(|cookie| is_shared(cookie)) {
-        confirm_shared(tab, "Delete", shared.domain.trim_start_matches('.')).await?;
-    }
+    confirm_shared(tab, "Delete", shared_domains(&cookies)).await?;
     jar.delete(&cookies).await?;
     Ok(Outcome::Stored(Stored::Deleted { cookies: cookies.len(), kept: Vec::new() }))
 }
 
 pub async fn clear(tab: &GrantedTab<Full>, _: &Nothing) -> Result<Outcome> {
-    consent::confirm(tab, "Delete this site's cookies. This signs you out of it.".into()).await?;
+    consent::confirm(tab, Loss::SiteData("Delete this site's cookies. This signs you out of it.".into())).await?;
     let (cookies, kept) = Jar::of_page(tab)?.empty().await?;
     Ok(Outcome::Stored(Stored::Deleted { cookies, kept }))
 }

@@ -87,6 +87,13 @@ pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<
         tab.delivered(frame, "pointerup", tab.mouse(|pointer| [pointer.button(Button::Left, false, 1)])).await?;
         return Ok(true);
     };
+    // Dragging its selected text into another field would unmask it.
+    if let (_, Some(secret)) = tab.focused().await?
+        && secret.node().is_secret()
+    {
+        let problem = "holds a masked value, which cannot be dragged".into();
+        return Err(Failure::WrongElement { element: secret.label, problem });
+    }
     let dropped = carry_and_drop(tab, frame, end, &data).await?;
     // The drop has ended the press, with no release of its own.
     let mut state = tab.state_mut();

@@ -1,14 +1,19 @@
-//! Filling several fields. Each is filled as what it is, whatever type the agent took it for.
+//! Filling several fields, and checking at the end that each has kept its value.
 
+use futures::future::join_all;
 use tabhand_protocol::args::{FieldType, FillForm, FormField};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
+use tabhand_snapshot::Node;
 
-use super::choosing::{choose, no_such_option};
+use super::choosing::choose;
+use super::options::{self, Choice};
 use super::typing::{enter_text, read_back};
-use crate::Result;
 use crate::consent::{Act, GrantedTab};
 use crate::element::{Element, Inspection, Need};
+use crate::keyboard::FocusedField;
 use crate::mouse::Gesture;
+use crate::probe::Caret;
+use crate::{Result, own_tabs};
 
 const MOST_FIELDS: usize = 100;
 
@@ -19,46 +24,121 @@ pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outc
     if !(1..=MOST_FIELDS).contains(&request.fields.len()) {
         return Err(Failure::argument("fields", format!("must hold 1 to {MOST_FIELDS} fields")));
     }
-    let mut fields = Vec::new();
-    for field in &request.fields {
-        fields.push(fill(tab, field).await);
-        // Later fields often depend on earlier ones, and each failure can take the whole action timeout.
-        if fields.last().is_some_and(Result::is_err) {
-            break;
+    own_tabs::note_typing(tab.id()).await;
+    let (mut fields, mut filled) = (Vec::new(), Vec::<Filled>::new());
+    for (index, asked) in request.fields.iter().enumerate() {
+        match fill(tab, asked).await {
+            Ok((entry, field, before)) => {
+                fields.push(Ok(entry));
+                filled.retain(|earlier| earlier.field.key() != field.key());
+                // Nothing comes after the last field that could change it.
+                if index + 1 < request.fields.len()
+                    && let Ok(Some(after)) = read_back(&field).await
+                {
+                    filled.push(Filled { index, field, before, after: content(after.node()) });
+                }
+            }
+            // Later fields often depend on earlier ones, and each failure can take the whole action timeout.
+            Err(failure) => {
+                fields.push(Err(failure));
+                break;
+            }
         }
+    }
+    let changes = join_all(filled.iter().map(Filled::change)).await;
+    for (filled, change) in filled.iter().zip(changes) {
+        change.into_iter().for_each(|change| fields[filled.index] = change);
     }
     Ok(Outcome::Form { fields })
 }
 
-async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<Entry> {
-    let named = tab.await_target(&asked.target).await?;
-    let field = tab.field_of(&named).await?;
-    let inspection = field.inspect().await?;
-    let node = inspection.node();
-    match node.role() {
-        _ if node.is_checkable() => tick(tab, &field, &inspection, &asked.value).await,
-        "radiogroup" | "group" if asked.r#type == FieldType::Radio => {
-            let radios: Vec<_> = node.and_descendants().filter(|node| node.role() == "radio").collect();
-            match radios.iter().find(|radio| radio.name().eq_ignore_ascii_case(asked.value.trim())) {
-                Some(radio) => {
-                    let radio = field.beside(radio.key().node);
-                    tick(tab, &radio, &radio.inspect().await?, "true").await
-                }
-                None => {
-                    let names: Vec<_> = radios.iter().map(|radio| radio.name()).collect();
-                    Err(no_such_option(&inspection.label, &asked.value, names.iter().map(String::as_str)))
-                }
-            }
+/// A field, and its content before and just after it was filled.
+struct Filled {
+    index: usize,
+    field: Element,
+    before: String,
+    after: String,
+}
+
+impl Filled {
+    /// What to tell instead, if the page has changed the field since: as it lost the focus, or in answer to a later one.
+    async fn change(&self) -> Option<Result<Entry>> {
+        let seen = read_back(&self.field).await.ok()??;
+        let (node, now, element) = (seen.node(), content(seen.node()), seen.label.clone());
+        // Such a widget may show its choice beside its input, and empty that.
+        if now == self.after || (now.is_empty() && node.role() == "combobox" && node.tag() != "select") {
+            return None;
         }
-        "slider" if node.tag() != "input" => slide(tab, &field, &asked.value).await,
-        role if node.tag() == "select"
-            || role == "listbox"
-            || (asked.r#type == FieldType::Combobox && role != "textbox") =>
-        {
-            choose(tab, &named, std::slice::from_ref(&asked.value)).await
-        }
-        _ => enter_text(tab, &field, &asked.value, false).await,
+        let holds = (!node.is_secret()).then(|| Quoted::new(&now));
+        Some(match now == self.before || now.is_empty() || node.is_checkable() || node.tag() == "select" {
+            true => Err(Failure::Reverted { element, holds }),
+            false => Ok(Entry { element, holds: Holds::Other(holds) }),
+        })
     }
+}
+
+fn content(field: Node) -> String {
+    match field.role() {
+        _ if field.is_checkable() => if field.checked() == Some(true) { "checked" } else { "unchecked" }.into(),
+        role if role == "listbox" || field.tag() == "select" => {
+            field.chosen_options().map(Node::name).collect::<Vec<_>>().join(", ")
+        }
+        "slider" if field.tag() != "input" => field.value(),
+        _ => field.unmasked_value(),
+    }
+}
+
+/// The types that a call may give for a field, the best first.
+fn types_of(field: Node) -> &'static [FieldType] {
+    use FieldType::*;
+    let suggests = ["aria-haspopup", "aria-autocomplete", "list"].iter().any(|name| field.attr(name).is_some());
+    match field.role() {
+        "radio" | "menuitemradio" => &[Radio, Checkbox],
+        _ if field.is_checkable() => &[Checkbox, Radio],
+        "radiogroup" | "group" => &[Radio],
+        "slider" if field.tag() == "input" => &[Slider, Textbox],
+        "slider" => &[Slider],
+        "spinbutton" => &[Textbox, Slider],
+        role if role == "listbox" || field.tag() == "select" => &[Combobox],
+        role if role == "combobox" || suggests => &[Combobox, Textbox],
+        _ => &[Textbox],
+    }
+}
+
+/// Gives what to tell, the field that took the value, and its content before.
+async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<(Entry, Element, String)> {
+    let named = tab.await_target(&asked.target).await?;
+    let mut field = tab.field_of(&named).await?;
+    let mut seen = field.inspect().await?;
+    // The input inside a combobox need not say that it belongs to one.
+    let is_combobox = asked.r#type == FieldType::Combobox
+        && field.id != named.id
+        && types_of(named.inspect().await?.node()).contains(&FieldType::Combobox);
+    let types = types_of(seen.node());
+    if !types.contains(&asked.r#type) && !is_combobox {
+        let [given, fitting] = [asked.r#type, types[0]].map(|kind| format!("{kind:?}").to_lowercase());
+        let problem =
+            format!("is no {given}, and was left as it is. If it is the field that you mean, give the type {fitting}");
+        return Err(Failure::WrongElement { element: seen.label, problem });
+    }
+    let mut value = asked.value.as_str();
+    if matches!(seen.node().role(), "radiogroup" | "group") {
+        let radios: Vec<_> = seen.node().and_descendants().filter(|node| node.role() == "radio").collect();
+        let choice = |radio: &Node| Choice { label: radio.name(), value: None, disabled: radio.is_disabled() };
+        let choices: Vec<_> = radios.iter().map(choice).collect();
+        let index = options::find(&seen.label, value, &choices)?;
+        field = field.beside(radios[index.ok_or_else(|| options::missing(&seen.label, value, &choices))?].key().node);
+        (seen, value) = (field.inspect().await?, "true");
+    }
+    let entry = match asked.r#type {
+        FieldType::Checkbox | FieldType::Radio => tick(tab, &field, &seen, value).await,
+        FieldType::Slider if seen.node().role() == "slider" && seen.node().tag() != "input" => {
+            slide(tab, &field, value).await
+        }
+        FieldType::Combobox => choose(tab, &named, std::slice::from_ref(&asked.value)).await,
+        FieldType::Textbox | FieldType::Slider => enter_text(tab, &field, value, false).await,
+    };
+    Ok((entry?, field, content(seen.node())))
 }
 
 async fn tick(tab: &GrantedTab<Act>, field: &Element, before: &Inspection, value: &str) -> Result<Entry> {
@@ -101,15 +181,14 @@ async fn slide(tab: &GrantedTab<Act>, slider: &Element, value: &str) -> Result<E
     };
     let (element, before) = (slider.label().await?, position().await?);
     tab.settled(&slider.frame, async {
-        slider.reach(Need::Focus).await?;
-        tab.focus(slider, &element, "keep").await?;
+        let mut focused = FocusedField::begin(tab, slider, &slider.reach(Need::Focus).await?.1, Caret::Keep).await?;
         let mut distance = f64::INFINITY;
         for _ in 0..SLIDER_STEPS {
             let Some(now) = position().await?.filter(|now| *now != wanted && (now - wanted).abs() < distance) else {
                 break;
             };
             distance = (now - wanted).abs();
-            tab.press(if now < wanted { "ArrowRight" } else { "ArrowLeft" }).await?;
+            focused.press(if now < wanted { "ArrowRight" } else { "ArrowLeft" }).await?;
         }
         Ok(())
     })

@@ -106,9 +106,9 @@ async fn after_moving(call: &Rc<Call>, tab: TabId, expect: Option<&str>) -> Hand
 
 async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Observation> {
     call.standing(id)?;
-    let (info, frames) = (chrome::tab(id).await?, chrome::frames(id).await);
-    let top = frames.into_iter().find(|frame| frame.frame_id == 0).unwrap_or_default();
-    let mut seen = Observation { place: (info.url.clone(), top.document_id), expected: None, challenge: None };
+    let (info, document) = (chrome::tab(id).await?, chrome::document_id(id).await);
+    let mut seen =
+        Observation { place: (info.url.clone(), document.unwrap_or_default()), expected: None, challenge: None };
     let is_url = |expect: &&str| ["http", "/", "*"].iter().any(|start| expect.starts_with(start));
     // On a site that is not granted, a pattern is held against the origin alone. Otherwise it could spell out the path.
     let url = match consent::describe(&call.agent.id, &info).map(|page| page.place) {

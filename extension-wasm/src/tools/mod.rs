@@ -9,6 +9,7 @@ mod human;
 mod logs;
 mod looking;
 mod navigate;
+mod options;
 mod page_tools;
 mod paginate;
 mod pointing;

@@ -38,7 +38,8 @@ pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
         return Ok(Outcome::Loaded { url: url.into(), status: None });
     }
     let loaded = load(&tab, url).await;
-    // Back should not lead to the blank page that the tab was made with.
+    // Back should not lead to the blank page that the tab was made with, wherever the load has ended.
+    call.may_leave.replace(tab.site().ok().map(|site| (tab.id(), site)));
     let _ = tab.steer(cdp::ResetHistory {}, COMMAND_MS).await;
     loaded
 }

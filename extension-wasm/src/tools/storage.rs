@@ -4,6 +4,7 @@ use tabhand_protocol::args::{ClearSiteData, DataScope, ItemKey, ItemList, ItemSe
 use tabhand_protocol::{Failure, Item, Level, OriginStorage, Outcome, Quoted, StorageState, Stored, listed};
 
 use super::navigate;
+use crate::consent::prompts::Loss;
 use crate::consent::{self, Full, GrantedTab, Site};
 use crate::jar::Jar;
 use crate::probe::{Change, StorageItems};
@@ -54,8 +55,11 @@ pub async fn delete(tab: &GrantedTab<Full>, area: &'static str, request: &ItemKe
 
 pub async fn clear<T>(tab: &GrantedTab<Full>, area: &'static str, _: &T) -> Result<Outcome> {
     let what = if area == LOCAL { "local storage" } else { "session storage in this tab" };
-    consent::confirm(tab, format!("Empty this site's {what}. This may sign you out, or lose drafts and settings."))
-        .await?;
+    consent::confirm(
+        tab,
+        Loss::SiteData(format!("Empty this site's {what}. This may sign you out, or lose drafts and settings.")),
+    )
+    .await?;
     stored(Stored::Changed(items(tab, area, Change { clear: true, ..Change::default() }).await?.len()))
 }
 
@@ -70,7 +74,7 @@ pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &
             "cache_storage,file_systems,indexeddb,local_storage,service_workers,storage_buckets",
         ),
     };
-    consent::confirm(tab, format!("Delete {what}")).await?;
+    consent::confirm(tab, Loss::SiteData(format!("Delete {what}"))).await?;
     tab.manage(cdp::ClearData { origin: tab.site()?.to_string(), storage_types }).await?;
     let (mut cookies, mut kept) = Default::default();
     if scope == DataScope::All {
@@ -138,7 +142,7 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
     let what = format!(
         "Replace the cookies and local storage of {sites} with those in a file. This may sign you out there{others}."
     );
-    consent::confirm(tab, what).await?;
+    consent::confirm(tab, Loss::SiteData(what)).await?;
     let (_, mut kept) = jar.empty().await?;
     kept.retain(|old| {
         !cookies.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))

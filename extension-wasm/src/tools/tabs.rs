@@ -11,7 +11,7 @@ use crate::call::Call;
 use crate::consent::{self, Act, GrantedTab, Site};
 use crate::report::Follow;
 use crate::settle::Cause;
-use crate::{Result, cdp, chrome, clock, probe, turns};
+use crate::{Result, cdp, chrome, clock, probe};
 
 /// The most titles of unshared tabs that a list gives.
 const TITLES: usize = 50;
@@ -79,11 +79,13 @@ pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
 
 async fn list(call: &Call) -> Result<Outcome> {
     let agent = &call.agent;
-    // What the person has shared in advance goes to the first agent that looks for tabs.
-    for offer in consent::read(|ledger| ledger.offers.clone()) {
-        consent::change(|ledger| ledger.claim(&agent.id, offer.tab));
-    }
     let (all, shareable) = futures::join!(chrome::tabs(json!({})), consent::shareable_tabs());
+    // What the person has shared in advance goes to the first agent that looks for tabs and can use it.
+    for (tab, site) in &shareable {
+        if consent::read(|ledger| ledger.offer_for(&agent.id, tab.id, site).is_some()) {
+            consent::change(|ledger| ledger.claim_offer(&agent.id, tab.id, site));
+        }
+    }
     Ok(consent::read(|ledger| {
         let current = agent.current.get().or(ledger.held_by(&agent.id).last().map(|grant| grant.tab));
         let held = ledger.held_by(&agent.id).filter_map(|grant| {
@@ -104,16 +106,19 @@ async fn list(call: &Call) -> Result<Outcome> {
 pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
     let id = call.chosen_tab()?.ok_or(Failure::NoSuchTab)?;
     call.take_turn(id).await?;
+    let site = Site::of(&chrome::tab(id).await?.url).ok();
+    call.standing(id)?;
     // If the person has taken the agent's tab somewhere else, it has become theirs.
-    let is_the_agents = Site::of(&chrome::tab(id).await?.url).is_ok_and(|site| {
+    let is_the_agents = |site: &Site| {
         consent::read(|ledger| {
-            let may_act = |grant| ledger.level_of(grant, &site, clock::now()) >= Some(Level::Act);
-            let grant = ledger.standing(&call.agent.id, id).ok().filter(|grant| grant.opened);
-            grant.is_some_and(|grant| may_act(grant) || call.agent.took_it_to(id, &site))
+            let may_act = |grant| ledger.level_of(grant, site, clock::now()) >= Some(Level::Act);
+            let grant = ledger.grant(&call.agent.id, id).filter(|grant| grant.opened);
+            grant.is_some_and(|grant| may_act(grant) || call.agent.took_it_to(id, site))
         })
-    });
-    if is_the_agents {
-        turns::act(id, &call.agent.id)?;
+    };
+    if let Some(site) = site.filter(is_the_agents) {
+        call.begin_acting(id)?;
+        call.may_leave.replace(Some((id, site)));
         return remove(call, id, consent::peek(call, id).await.ok().as_ref()).await;
     }
     leave(call, id);
@@ -140,6 +145,7 @@ async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
 
 async fn remove(call: &Call, id: TabId, attached: Option<&GrantedTab>) -> Result<Outcome> {
     call.set_tab(id);
+    consent::check_leaving(call, id, &Site::of(&chrome::tab(id).await?.url)?)?;
     let removed = async { Some(chrome::run("tabs.remove", json!([id])).await) };
     let asks =
         clock::until(|| attached?.state().dialog.as_ref().filter(|dialog| dialog.kind == "beforeunload").map(|_| None));

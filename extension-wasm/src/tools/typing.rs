@@ -2,11 +2,13 @@
 
 use tabhand_protocol::args::{PressKey, Type};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
-use tabhand_snapshot::{Flags, Node, collapse};
+use tabhand_snapshot::{Flags, Node, NodeId, collapse};
 
 use crate::consent::{Act, GrantedTab, is_reaction};
 use crate::element::{Element, Inspection, Need};
-use crate::{Result, keys, probe};
+use crate::keyboard::FocusedField;
+use crate::probe::Caret;
+use crate::{Result, chrome, clipboard, keys, own_tabs, probe};
 
 /// The longest text that is typed key by key.
 const KEYSTROKES: usize = 2000;
@@ -26,12 +28,16 @@ const PICKERS: [(&str, &str); 7] = [
 ];
 
 pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outcome> {
-    keys::chord(&request.key, false)?;
+    let shortcut = keys::clipboard_shortcut(&keys::chord(&request.key, chrome::is_mac())?);
     let (frame, focused) = tab.focused().await?;
     let is_secret =
         focused.as_ref().is_some_and(|focused| focused.node().is_secret()) && request.key.chars().count() == 1;
     focused.iter().for_each(|focused| tab.acted_on(focused.node().key()));
-    tab.settled(&frame, tab.delivered(&frame, "keydown", tab.press(&request.key))).await?;
+    own_tabs::note_typing(tab.id()).await;
+    match shortcut {
+        Some(shortcut) => tab.settled(&frame, clipboard::press(tab, &frame, focused.as_ref(), shortcut)).await?,
+        None => tab.settled(&frame, tab.delivered(&frame, "keydown", tab.press(&request.key))).await?,
+    }
     Ok(Outcome::Pressed {
         key: Quoted::new(if is_secret { "•" } else { &request.key }),
         on: focused.map(|focused| focused.label),
@@ -45,8 +51,9 @@ pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome>
     let submitted = request.submit == Some(true) && entry.holds != Holds::Unread;
     if submitted {
         tab.settled(&field.frame, async {
-            tab.focus(&field, &entry.element, "keep").await?;
-            tab.delivered(&field.frame, "keydown", tab.press("Enter")).await
+            let seen = field.unchecked().inspect().await?;
+            let mut focused = FocusedField::begin(tab, &field, &seen, Caret::Keep).await?;
+            tab.delivered(&field.frame, "keydown", focused.press("Enter")).await
         })
         .await?;
     }
@@ -59,8 +66,12 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slow
     if slowly && text.chars().count() > KEYSTROKES {
         return Err(Failure::argument("slowly", format!("takes at most {KEYSTROKES} characters")));
     }
-    let before = tab.settled(&field.frame, write(tab, field, text, slowly)).await?;
+    own_tabs::note_typing(tab.id()).await;
+    let (before, boxes) = tab.settled(&field.frame, write(tab, field, text, slowly)).await?;
     let (element, had) = (before.label.clone(), before.node().unmasked_value());
+    if boxes.len() > 1 {
+        return Ok(Entry { element, holds: read_boxes(field, &boxes, text).await? });
+    }
     let after = read_back(field).await?;
     let is_right = |node: Node| {
         let now = node.unmasked_value();
@@ -79,17 +90,24 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slow
     // A mask that formats the text may arrive at what the field held already.
     let letters =
         |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
-    let focus_moved = !node.has(Flags::FOCUSED) && !node.unmasked_value().is_empty();
     match () {
         () if is_right(node) => Ok(Entry { element, holds: Holds::AsTyped }),
-        () if is_one_box(before.node()) && text.starts_with(&node.unmasked_value()) && focus_moved => {
-            Ok(Entry { element, holds: Holds::Spread })
-        }
         () if ignored(node) && (letters(&node.unmasked_value()) != letters(text) || letters(text).is_empty()) => {
             Err(Failure::TextRejected { element, holds: shown })
         }
         () => Ok(Entry { element, holds: Holds::Other(shown) }),
     }
+}
+
+/// What the boxes of a code hold together.
+async fn read_boxes(first: &Element, boxes: &[NodeId], text: &str) -> Result<Holds> {
+    let (mut held, mut is_secret) = (String::new(), false);
+    for id in boxes {
+        let Some(after) = read_back(&first.beside(*id)).await? else { return Ok(Holds::Unread) };
+        held += &after.node().unmasked_value();
+        is_secret |= after.node().is_secret();
+    }
+    Ok(if held == text { Holds::Spread } else { Holds::Other((!is_secret).then(|| Quoted::new(held))) })
 }
 
 /// One of the boxes of a code, which passes the focus on with each character.
@@ -115,8 +133,8 @@ pub async fn read_back(field: &Element) -> Result<Option<Inspection>> {
     }
 }
 
-/// Puts the text in, and gives the field as it was before.
-async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool) -> Result<Inspection> {
+/// Puts the text in, and gives the field as it was before, with the boxes over which the text was spread.
+async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool) -> Result<(Inspection, Vec<NodeId>)> {
     let (_, before) = field.reach(Need::Focus).await?;
     let (node, element) = (before.node(), before.label.clone());
     let is_editor = node.has(Flags::EDITABLE)
@@ -135,27 +153,27 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool)
     if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == node.input_type()) {
         tab.acted_on(field.key());
         return match tab.perform(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
-            true => Ok(before),
+            true => Ok((before, Vec::new())),
             false => Err(Failure::WrongForm { element, form: (*form).into() }),
         };
     }
 
-    tab.focus(field, &element, if append { "end" } else { "all" }).await?;
+    let mut focused = FocusedField::begin(tab, field, &before, if append { Caret::End } else { Caret::All }).await?;
     if is_editor && !append {
         // An editor's own command also selects the lines that it has not rendered.
-        tab.press("ControlOrMeta+a").await?;
+        focused.press("ControlOrMeta+a").await?;
     }
     let is_empty = node.unmasked_value().trim().is_empty();
     if !append && (text.is_empty() || (is_editor && !is_empty)) {
-        tab.press("Backspace").await?;
+        focused.press("Backspace").await?;
     }
     // Suggestions often listen for keys, not for input. So a plain field gets its last character as a real key.
     let last = text.len() - usize::from(!is_editor && text.ends_with(|c: char| c.is_ascii_graphic()));
     let (inserted, typed) =
         text.split_at(if append || (is_one_box(node) && text.len() <= KEYSTROKES) { 0 } else { last });
     if !inserted.is_empty() {
-        tab.insert(inserted).await?;
+        focused.insert(inserted).await?;
     }
-    tab.type_keys(typed).await?;
-    Ok(before)
+    focused.type_keys(typed).await?;
+    Ok((before, std::mem::take(&mut focused.boxes)))
 }

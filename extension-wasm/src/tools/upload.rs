@@ -9,13 +9,13 @@ use tabhand_protocol::{Event, Failure, LocalFile, Outcome, Quoted};
 
 use super::dragging::carry_and_drop;
 use crate::asking::returned;
-use crate::consent::{Act, GrantedTab};
+use crate::consent::{Act, Delivery, GrantedTab};
 use crate::element::{Element, Need};
 use crate::frames::Frame;
 use crate::mouse::Gesture;
 use crate::probe::{self, StagedFile};
 use crate::settle::Cause;
-use crate::{Result, cdp, chrome};
+use crate::{Result, cdp, chrome, own_tabs};
 
 const PIECE_BYTES: u32 = 3 << 20;
 
@@ -57,6 +57,7 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
     if files.len() > 1 && node.attr("multiple").is_none() {
         return Err(Failure::WrongElement { element, problem: format!("takes one file, not {}", files.len()) });
     }
+    own_tabs::note_typing(tab.id()).await;
     tab.state_mut().chooser = None;
     tab.call().report.borrow_mut().events.retain(|event| !matches!(event, Event::FileChooser { .. }));
     let (frame, id) = (&input.frame, input.id);
@@ -68,13 +69,17 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
     let by_path = !files.is_empty() && may_name_paths().await;
     let staged = if by_path { Vec::new() } else { stage(tab, frame, &files).await? };
     tab.settled_on(Some(frame), Cause::Any, async {
-        tab.call().note_input();
         if !by_path {
+            tab.call().note_input();
             return tab.perform(frame, probe::GiveFiles { id, files: staged }).await.map(drop);
         }
         let handle = tab.handle(frame, id).await?;
         let files = files.iter().map(|(_, file)| file.path.clone()).collect();
-        tab.input(&frame.session, cdp::SetFiles { files, object_id: handle.object.clone() }).await
+        match tab.input(&frame.session, cdp::SetFiles { files, object_id: handle.object.clone() }).await? {
+            Delivery::Done => Ok(()),
+            Delivery::Unknown(failure @ (Failure::Cut | Failure::DialogOpen { .. })) => Err(failure),
+            Delivery::Unknown(_) => Err(Failure::Unconfirmed),
+        }
     })
     .await?;
     Ok(Outcome::Uploaded {
@@ -125,10 +130,11 @@ pub async fn drop_on(tab: &GrantedTab<Act>, request: &DropOn) -> Result<Outcome>
     }
     let target = tab.await_target(&request.target).await?;
     let frame = &target.frame;
+    own_tabs::note_typing(tab.id()).await;
     let native = files.is_empty() || may_name_paths().await;
     let staged = if native { Vec::new() } else { stage(tab, frame, &files).await? };
     tab.settled_on(Some(frame), Cause::Any, async {
-        let (point, inspection) = target.reach(Need::Click).await?;
+        let (point, inspection) = target.reach(Need::Drop).await?;
         tab.acted_on(target.key());
         let accepted = if native {
             let items: Vec<_> = data.iter().map(|(mime, text)| json!({ "mimeType": mime, "data": text })).collect();

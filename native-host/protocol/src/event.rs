@@ -39,6 +39,13 @@ pub enum Event {
         name: Quoted,
         state: DownloadState,
     },
+    /// Text went to the agent's own clipboard.
+    Copied {
+        chars: usize,
+    },
+    NotCopied {
+        why: String,
+    },
     /// A navigation that an action set off ended on an error page, or with an HTTP error.
     LoadFailed {
         error: String,
@@ -119,6 +126,10 @@ pub enum DownloadState {
     Running,
     /// The browser asks the person where to save it, or whether to keep it.
     NeedsPerson,
+    /// It goes on, but the agent has this many unfinished ones already.
+    Unfollowed {
+        most: usize,
+    },
     Complete {
         path: Quoted,
         bytes: u64,

@@ -134,6 +134,8 @@ failures! {
     Ambiguous { selector: Quoted, count: usize, some: Vec<Label> },
     "covered" #[error("{element} is covered by {by}. Nothing was clicked. Dismiss or use that first.")]
     Covered { element: Label, by: Label },
+    "covered" #[error("{element} has no spot of its own to click: other controls fill it, such as {by}. Nothing was clicked. Click the one that you mean.")]
+    Filled { element: Label, by: Label },
     "disabled" #[error("{element} is {state}. Nothing was done. Something else on the page may have to come first.")]
     Disabled { element: Label, state: String },
     "hidden" #[error("{element} {why}. Nothing was done. Open or hover over what reveals it first.")]
@@ -142,16 +144,24 @@ failures! {
     Moving { element: Label },
     "input-missed" #[error("The input was sent, but {element} did not receive all of it{}. Check the page before you try again.", instead.as_ref().map_or(String::new(), |other| format!(": {other} did")))]
     Missed { element: Label, instead: Option<Label> },
+    "wrong-element" #[error("{element} does not keep the focus{}. Typing stopped, and no text went to another field.", to.as_ref().map_or(String::new(), |to| format!(": the page moves it to {to}")))]
+    FocusLost { element: Label, to: Option<Label> },
     "wrong-element" #[error("{element} {problem}.")]
     WrongElement { element: Label, problem: String },
     "value-rejected" #[error("{element} does not hold the value{}. The page refused it, or used it and cleared the field: check before you try again. `slowly` types key by key.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
     TextRejected { element: Label, holds: Option<Quoted> },
     "value-rejected" #[error("{element} did not take the value{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
     Rejected { element: Label, holds: Option<Quoted> },
+    "value-rejected" #[error("{element} took the value, but the page has since changed it back or cleared it{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    Reverted { element: Label, holds: Option<Quoted> },
     "value-rejected" #[error("{element} takes {form}, and keeps its value.")]
     WrongForm { element: Label, form: String },
     "no-such-option" #[error("{element} has no option {wanted}. {}", offered(options, *more))]
     NoSuchOption { element: Label, wanted: Quoted, options: Vec<Quoted>, more: usize },
+    "ambiguous" #[error("{count} options of {element} match {wanted}, and none was chosen. {}", told_apart(some))]
+    AmbiguousOption { element: Label, wanted: Quoted, count: usize, some: Vec<(Quoted, Option<Quoted>)> },
+    "not-found" #[error("Your clipboard is empty, and nothing was pasted. It holds only what you have copied: the person's clipboard is out of reach. browser_type enters text.")]
+    ClipboardEmpty,
     "drop-refused" #[error("{element} did not accept the drop, so nothing was dropped.")]
     DropRefused { element: Label },
     "pick-cancelled" #[error("The person cancelled without pointing at anything.")]
@@ -197,6 +207,15 @@ fn offered(options: &[Quoted], more: usize) -> String {
         ([], _) => "It offers none.".into(),
         (_, 0) => format!("It offers {}.", listed(options)),
         _ => format!("It offers {} and {more} more.", listed(options)),
+    }
+}
+
+/// Options come with their labels, and with their values if they have any.
+fn told_apart(options: &[(Quoted, Option<Quoted>)]) -> String {
+    let valued = options.iter().map(|(label, value)| Some(format!("{label} with the value {}", value.as_ref()?)));
+    match valued.collect::<Option<Vec<_>>>() {
+        Some(valued) => format!("They are {}. Give the value of one.", listed(&valued)),
+        None => "Click the one that you mean.".into(),
     }
 }
 

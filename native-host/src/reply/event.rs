@@ -26,11 +26,18 @@ impl Wording<'_> {
             Event::Download { name, state } => match state {
                 DownloadState::Running => format!("Download of {name} is in progress. A later reply tells its end."),
                 DownloadState::NeedsPerson => format!("Download of {name} waits for the person to confirm it."),
+                DownloadState::Unfollowed { most } => {
+                    format!("Download of {name} began. Its end will not be told: only {most} are followed at a time.")
+                }
                 DownloadState::Complete { path, bytes } => {
                     format!("Download of {name} is complete: {path}, {bytes} bytes.")
                 }
                 DownloadState::Failed { reason } => format!("Download of {name} failed: {reason}."),
             },
+            Event::Copied { chars } => {
+                format!("Copied {} to your own clipboard, not the person's.", counted(*chars, "character"))
+            }
+            Event::NotCopied { why } => format!("What was copied was dropped, because {why}. Your clipboard is empty."),
             Event::LoadFailed { error } => format!("The page load ended with {error}."),
             Event::Unsettled { pending } => {
                 format!("Stopped waiting. Still pending: {}. browser_wait_for waits longer.", pending.join("; "))

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use proptest::prelude::*;
 
@@ -12,16 +12,53 @@ fn site(index: usize) -> Site {
     Site::of(&format!("https://s{index}.test")).unwrap()
 }
 
-/// Every yes that the person has given and not withdrawn. It is kept apart from the ledger, to bound it.
+/// What the person and the agents do. `Close` and `Open` only join the queue, and `Turn` runs the first call in it.
+#[derive(Debug, Clone, Copy)]
+enum Step {
+    Allow,
+    AllowAnySite,
+    AllowNewTab,
+    Offer,
+    Pause,
+    Resume,
+    TakeBack,
+    StopAll,
+    Remember,
+    Forget,
+    Bar,
+    Claim,
+    TakeUp,
+    Popup,
+    Close,
+    Open,
+    Turn,
+    Leave,
+}
+
+fn steps() -> impl Strategy<Value = Step> {
+    use Step::*;
+    let usual = [Allow, Offer, Pause, TakeBack, Remember, Claim, TakeUp, Close, Open, Turn, Turn];
+    let rare = [AllowAnySite, AllowNewTab, Resume, StopAll, Forget, Bar, Popup, Leave];
+    prop_oneof![5 => prop::sample::select(usual.to_vec()), 1 => prop::sample::select(rare.to_vec())]
+}
+
+/// What the person has said and not withdrawn. It is kept apart from the ledger, to bound it.
 #[derive(Default)]
 struct Given {
     /// Agent, tab, site and level. No site means any site.
     yeses: Vec<(usize, TabId, Option<usize>, Level)>,
+    /// Agent, site and level of the new tabs that were allowed and are not open yet.
+    tickets: Vec<(usize, usize, Level)>,
+    /// Each offered tab's site and level, and when it was offered.
+    offers: BTreeMap<TabId, (usize, Level, f64)>,
     remembered: BTreeMap<usize, (Level, f64)>,
     barred: BTreeSet<usize>,
     /// The tabs that each agent may hold at all.
     tabs: BTreeSet<(usize, TabId)>,
     paused: BTreeSet<(usize, TabId)>,
+    /// When the person last took something from each agent, if they have allowed it nothing since.
+    taken: BTreeMap<usize, f64>,
+    halted: bool,
 }
 
 impl Given {
@@ -33,10 +70,19 @@ impl Given {
         self.said(|holder, held, on| (holder, held) == (agent, tab) && on.is_none_or(|on| on == site))
     }
 
+    fn remembered(&self, agent: usize, site: usize, now: f64) -> Option<Level> {
+        let rule = self.remembered.get(&site).filter(|rule| now < rule.1 && !self.barred.contains(&site));
+        rule.map(|rule| rule.0).filter(|_| !self.taken.contains_key(&agent))
+    }
+
+    fn must_ask(&self, agent: usize) -> bool {
+        self.halted || self.taken.contains_key(&agent) || self.paused.iter().any(|paused| paused.0 == agent)
+    }
+
     fn most(&self, agent: usize, tab: TabId, site: usize, now: f64) -> Option<Level> {
         let in_force = self.tabs.contains(&(agent, tab)) && !self.paused.contains(&(agent, tab));
-        let remembered = self.remembered.get(&site).filter(|rule| now < rule.1).map(|rule| rule.0);
-        self.said_in(agent, tab, site).max(remembered).filter(|_| in_force && !self.barred.contains(&site))
+        let level = self.said_in(agent, tab, site).max(self.remembered(agent, site, now));
+        level.filter(|_| in_force && !self.barred.contains(&site))
     }
 
     fn add(&mut self, agent: usize, tab: TabId, site: Option<usize>, level: Option<Level>) {
@@ -44,10 +90,20 @@ impl Given {
         self.yeses.extend(level.map(|level| (agent, tab, site, level)));
     }
 
-    fn withdraw(&mut self, ends: impl Fn(usize, TabId) -> bool) {
-        self.tabs.retain(|&(agent, tab)| !ends(agent, tab));
-        self.paused.retain(|&(agent, tab)| !ends(agent, tab));
-        self.yeses.retain(|yes| !ends(yes.0, yes.1));
+    /// The person said yes at `when`, which answers what they had taken before then.
+    fn allowed(&mut self, agent: usize, when: f64) {
+        self.halted = false;
+        self.taken.retain(|holder, at| *holder != agent || *at > when);
+    }
+
+    fn end(&mut self, agent: usize, tab: TabId, is_taken_back: bool, now: f64) {
+        self.yeses.retain(|yes| (yes.0, yes.1) != (agent, tab));
+        let was_paused = self.paused.remove(&(agent, tab));
+        if self.tabs.remove(&(agent, tab)) && (is_taken_back || was_paused) {
+            self.taken.insert(agent, now);
+            self.tickets.retain(|ticket| ticket.0 != agent);
+            self.offers.remove(&tab);
+        }
     }
 }
 
@@ -56,31 +112,68 @@ proptest! {
 
     #[test]
     fn access_never_exceeds_what_was_granted(
-        steps in prop::collection::vec((0..13u8, 0..2usize, 0..5i32, 0..3usize, 0..3usize, any::<bool>()), 0..40),
+        steps in prop::collection::vec((steps(), 0..2usize, 0..4i32, 0..2usize, 0..3usize), 0..80),
     ) {
-        let (mut ledger, mut given) = (Ledger::default(), Given::default());
-        let sites: Vec<_> = (0..3).map(site).collect();
-        // Tabs 0 to 2 are the person's. Later ones are opened along the way.
-        let mut last_tab = 2;
-        for (time, (kind, agent, tab, index, level, flag)) in (0..).zip(steps) {
-            let (now, name, level, tab) = (f64::from(time), AGENTS[agent], LEVELS[level], tab.min(last_tab));
-            let site = &sites[index];
-            match kind {
-                0 | 1 => {
-                    let any_site = flag && kind == 0;
-                    ledger.allow(name, Some(tab), Approval { site: site.clone(), level, any_site });
-                    given.add(agent, tab, (!any_site).then_some(index), Some(level));
+        let (mut ledger, mut given, mut queue) = (Ledger::default(), Given::default(), VecDeque::new());
+        let sites = [site(0), site(1)];
+        // Tabs 0 and 1 are the person's. Later ones are opened along the way.
+        let mut last_tab = 1;
+        for (time, (step, agent, tab, index, level)) in (0..).zip(steps) {
+            let (now, level, tab) = (f64::from(time), LEVELS[level], tab.min(last_tab));
+            let (step, agent, tab, index) = match step {
+                Step::Close | Step::Open => {
+                    queue.push_back((step, agent, tab, index));
+                    continue;
+                }
+                Step::Turn => queue.pop_front().unwrap_or((step, agent, tab, index)),
+                _ => (step, agent, tab, index),
+            };
+            let (name, site) = (AGENTS[agent], &sites[index]);
+            let approval = Approval { site: site.clone(), level, any_site: matches!(step, Step::AllowAnySite) };
+            match step {
+                Step::Allow | Step::AllowAnySite => {
+                    given.add(agent, tab, (!approval.any_site).then_some(index), Some(level));
                     // The site that was shown is held in its own right too, and so may be opened again.
                     given.add(agent, tab, Some(index), Some(level));
+                    given.allowed(agent, now);
+                    ledger.allow(name, Some(tab), approval);
                 }
-                2 if ledger.may_open(name, site, now) => {
+                Step::AllowNewTab => {
+                    ledger.allow(name, None, approval);
+                    given.allowed(agent, now);
+                    given.tickets.push((agent, index, level));
+                }
+                Step::Offer => {
+                    ledger.offer(tab, site.clone(), level);
+                    given.offers.insert(tab, (index, level, now));
+                }
+                Step::Claim => {
+                    let offer = given.offers.get(&tab).copied().filter(|offer| offer.0 == index && !given.barred.contains(&index));
+                    prop_assert_eq!(ledger.claim_offer(name, tab, site), offer.is_some());
+                    if let Some((_, level, when)) = offer {
+                        given.offers.remove(&tab);
+                        given.add(agent, tab, Some(index), Some(level));
+                        given.allowed(agent, when);
+                    }
+                }
+                Step::TakeUp => {
+                    let may = given.remembered(agent, index, now) >= Some(level) && !given.must_ask(agent);
+                    prop_assert_eq!(ledger.take_up(name, tab, site, level, now), may);
+                    if may {
+                        given.add(agent, tab, None, None);
+                    }
+                }
+                Step::Open if ledger.may_open(name, site, now) => {
                     last_tab += 1;
                     ledger.opened(name, last_tab, site);
+                    let tickets = given.tickets.extract_if(.., |ticket| (ticket.0, ticket.1) == (agent, index));
+                    let ticket = tickets.map(|ticket| ticket.2).max();
+                    prop_assert!(ticket.is_some() || !given.must_ask(agent));
                     let held = given.said(|holder, _, on| holder == agent && on == Some(index));
-                    given.add(agent, last_tab, Some(index), held);
+                    given.add(agent, last_tab, Some(index), held.max(ticket));
                     prop_assert!(given.most(agent, last_tab, index, now) >= Some(Level::Act));
                 }
-                3 => {
+                Step::Popup => {
                     last_tab += 1;
                     for heir in ledger.inherit(tab, last_tab, site, now) {
                         let heir = AGENTS.iter().position(|name| *name == heir).unwrap();
@@ -88,49 +181,51 @@ proptest! {
                         given.add(heir, last_tab, Some(index), given.said_in(heir, tab, index));
                     }
                 }
-                4 if ledger.take_up(name, tab, site, level, now) => {
-                    prop_assert!(given.remembered.get(&index).is_some_and(|rule| rule.0 >= level && now < rule.1));
-                    given.add(agent, tab, None, None);
+                Step::Pause if given.tabs.contains(&(agent, tab)) => {
+                    ledger.pause(name, tab, true);
+                    given.paused.insert((agent, tab));
+                    given.tickets.retain(|ticket| ticket.0 != agent);
                 }
-                5 if given.tabs.contains(&(agent, tab)) => {
-                    ledger.pause(name, tab, flag);
-                    if flag { given.paused.insert((agent, tab)) } else { given.paused.remove(&(agent, tab)) };
+                Step::Resume => {
+                    ledger.pause(name, tab, false);
+                    given.paused.remove(&(agent, tab));
                 }
-                6 => {
+                Step::Close => {
+                    ledger.end(|grant| grant.agent == name && grant.tab == tab);
+                    given.end(agent, tab, false, now);
+                }
+                Step::TakeBack => {
                     ledger.take_back(|grant| grant.agent == name && grant.tab == tab);
-                    given.withdraw(|holder, held| (holder, held) == (agent, tab));
+                    given.end(agent, tab, true, now);
                 }
-                7 if flag => {
+                Step::StopAll => {
                     ledger.stop_all();
-                    given.withdraw(|_, _| true);
-                    prop_assert!(!ledger.may_open(name, site, now) && ledger.remembered(name, site, now).is_none());
+                    given.tabs.clone().into_iter().for_each(|(agent, tab)| given.end(agent, tab, true, now));
+                    (given.halted, given.offers, given.tickets) = (true, BTreeMap::new(), Vec::new());
                 }
-                8 => {
-                    ledger.settings.remember(SiteRule { site: site.clone(), level, expires: Some(now + 8.0) }).unwrap();
-                    given.remembered.insert(index, (level, now + 8.0));
+                Step::Remember => {
+                    ledger.settings.remember(SiteRule { site: site.clone(), level, expires: Some(now + 30.0) }).unwrap();
+                    given.remembered.insert(index, (level, now + 30.0));
                 }
-                9 => {
+                Step::Forget => {
                     ledger.settings.sites.retain(|rule| rule.site != *site);
                     given.remembered.remove(&index);
                 }
-                10 if flag => {
+                Step::Bar => {
                     ledger.settings.bar(&format!("s{index}.test")).unwrap();
                     given.barred.insert(index);
                 }
-                11 if flag => {
+                Step::Leave => {
                     ledger.forget_agent(name);
-                    given.withdraw(|holder, _| holder == agent);
+                    given.paused.retain(|paused| paused.0 != agent);
+                    (0..=last_tab).for_each(|tab| given.end(agent, tab, false, now));
+                    given.taken.remove(&agent);
+                    given.tickets.retain(|ticket| ticket.0 != agent);
                 }
-                12 => {
-                    // An offer gives nothing until it is claimed, and then only once.
-                    ledger.offer(Offer { tab, site: site.clone(), level });
-                    AGENTS.iter().cycle().skip(agent).take(2).for_each(|name| ledger.claim(name, tab));
-                    given.add(agent, tab, Some(index), Some(level));
-                }
-                _ => {}
+                Step::Open | Step::Pause | Step::Turn => {}
             }
             for (agent, name) in AGENTS.iter().enumerate() {
-                for (tab, index) in (0..=last_tab).flat_map(|tab| (0..3).map(move |index| (tab, index))) {
+                for (tab, index) in (0..=last_tab).flat_map(|tab| [(tab, 0), (tab, 1)]) {
                     let level = ledger.level(name, tab, &sites[index], now).ok().flatten();
                     prop_assert!(level <= given.most(agent, tab, index, now), "{name} has {level:?} on {index} in {tab}");
                 }

@@ -3,11 +3,14 @@
 mod background;
 mod batch;
 mod choosing;
+mod clipboard;
 mod dialogs;
 mod files;
+mod inner_controls;
 mod libraries;
 mod pointing;
 mod reaching;
+mod right_field;
 mod settling;
 mod typing;
 

@@ -4,12 +4,15 @@
 mod desktop;
 mod every_tool;
 mod handover;
+mod never_list;
 mod options;
 mod origins;
 mod outsiders;
 pub mod pages;
 mod popup;
+mod private_windows;
 mod prompt;
+mod waits;
 
 use tabhand_tests::{Agent, AgentOptions, Browser, Reply, json, until};
 

@@ -80,3 +80,22 @@ fn only_untouched_tabs_close_and_prompts_name_the_network_and_the_disk() {
     until("the idle tab to close", || !browser.has_tab("/idle"));
     assert!(touched.is_open() && own.is_open());
 }
+
+#[test]
+fn a_tab_with_unsent_typing_is_not_closed_for_being_idle() {
+    let (site, browser) = (Site::start(), Browser::start());
+    let agent = Agent::options().flags("--timeout-idle-tab 3000").start(&browser.home);
+    let form = "<form action=/sent><input id=text><input id=tick type=checkbox></form>";
+    let opening = agent.begin("tabs", json!({ "action": "new", "url": site.page("/typed", form) }));
+    browser.prompt().allow();
+    opening.ok();
+    agent.type_into("#text", "Draft");
+    agent.ok("tabs", json!({ "action": "new", "url": site.page("/ticked", form) }));
+    agent.click("#tick");
+    site.page("/sent", "Thanks");
+    agent.ok("tabs", json!({ "action": "new", "url": site.page("/last", form) }));
+    agent.ok("type", json!({ "target": "#text", "text": "Gone", "submit": true }));
+
+    until("the tab whose form was sent to close", || !browser.has_tab("/sent"));
+    assert!(browser.has_tab("/typed") && browser.has_tab("/ticked"));
+}

@@ -96,3 +96,29 @@ fn an_agent_logs_in_beside_a_password_manager_that_goes_on_working() {
     looker.call("take_screenshot", json!({})).fails("debugger-refused");
     tab.holds(MENUS, 1);
 }
+
+#[test]
+fn a_frame_that_the_person_has_used_is_unloaded_only_with_their_consent() {
+    let options = Browser::options().headed().neighbour(EXTENSION);
+    let shared = Shared::with(options, Agent::options(), Level::Act, "");
+    let Shared { site, tab, browser, .. } = &shared;
+    tab.go(&site.page("/panel", &format!("<h1 data-frame=named>Notes</h1>{FORM}")));
+    fill_from_the_vault(tab);
+    tab.click("h1");
+
+    let typing = || shared.begin("type", json!({ "target": "[name=user]", "text": "ada" }));
+    let first = typing();
+    browser.prompt().shows("another extension's panel").allow();
+    first.ok().has("Set aside 1 frame");
+    tab.until(&format!("{MENUS} >= 2"));
+
+    // It has come back empty, and is used again.
+    tab.eval("document.querySelector('[type=password]').value = ''");
+    fill_from_the_vault(tab);
+    tab.click("h1");
+    let menus = tab.eval(MENUS);
+    let second = typing();
+    browser.prompt().deny();
+    second.reply().fails("consent-denied");
+    tab.holds(MENUS, menus);
+}

@@ -1,0 +1,93 @@
+// Focuses a field, and stops every key that would go anywhere else while the agent types.
+
+/** If the worker goes away, the person's own keys must not be stopped for longer than this. */
+const TYPING_LEASE_MS = 5000;
+
+/** @typedef {{ state: "arrived" | "stopped" | "elsewhere", id?: number | null }} KeyArrival */
+
+/** @type {{ stop: AbortController, timer: number, accepts: (focused: Element | null) => boolean, arrival: KeyArrival | null } | null} */
+let typing = null;
+
+/** @type {(element: Element | null) => element is HTMLInputElement} */
+const isCodeBox = (element) => element instanceof HTMLInputElement && element.maxLength === 1;
+
+/**
+ * Whether keys that are meant for `field` may go to `focused`.
+ * @param {Element} field
+ * @param {Element | null} focused
+ */
+function standsInFor(field, focused) {
+  if (!focused) return field === doc.body;
+  if (flatPath(focused).includes(field)) return true;
+  // The boxes of a code pass the focus on.
+  if (isCodeBox(field) && isCodeBox(focused)) return elementsAround(field).slice(1, 5).some((above) => flatPath(focused).includes(above));
+  // A framework may build the field anew after each key.
+  const isSame = (/** @type {string} */ name) => safe(field).getAttribute(name) === safe(focused).getAttribute(name);
+  return !safe(field).isConnected && field.localName === focused.localName && ["type", "name", "placeholder", "aria-label"].every(isSame);
+}
+
+/** @param {(focused: Element | null) => boolean} accepts */
+function guardKeys(accepts) {
+  endTyping();
+  const own = { stop: new AbortController(), timer: setTimeout(endTyping, TYPING_LEASE_MS), accepts, arrival: /** @type {KeyArrival | null} */ (null) };
+  typing = own;
+  let isNamedKey = false;
+  const watch = (/** @type {Event} */ event) => {
+    if (!event.isTrusted || (event instanceof KeyboardEvent && /^(Alt|Control|Meta|Shift)$/.test(event.key))) return;
+    // The page's handler of one event may move the focus before the next, so each is checked.
+    const focused = focusedElement();
+    if (accepts(focused)) {
+      isNamedKey = event instanceof KeyboardEvent && event.key.length > 1;
+      if (own.arrival?.state !== "stopped") own.arrival = { state: "arrived", id: isCodeBox(focused) ? idOf(focused) : null };
+      return;
+    }
+    // A key such as Enter has done its work in the field if the page's answer to it was to move the focus.
+    if (!(isNamedKey && own.arrival)) own.arrival = { state: "stopped", id: focused && idOf(focused) };
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["keydown", "keypress", "beforeinput", "textInput"]) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+}
+
+/** For the frames that do not hold the field. */
+function stopKeys() {
+  guardKeys(() => false);
+}
+
+/**
+ * Focuses a field, selects its text or goes to its end, and guards it. False if it does not take the focus.
+ * @param {{ id: number, caret: "all" | "end" | "keep" }} request
+ */
+function focusField({ id, caret }) {
+  const element = elementOf(id);
+  const had = focusedElement() === element;
+  if (element instanceof HTMLElement) safe(element).focus({ preventScroll: true });
+  const hasFocus = (focusedElement() ?? doc.body) === element;
+  if (!hasFocus) return false;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (caret === "all") element.select();
+    // `setSelectionRange` throws on email and number inputs.
+    else if (caret === "end" && !had) getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (caret !== "keep" && !had && element instanceof HTMLElement && element.isContentEditable) {
+    getSelection()?.selectAllChildren(element);
+    if (caret === "end") getSelection()?.collapseToEnd();
+  }
+  guardKeys((focused) => standsInFor(element, focused));
+  return true;
+}
+
+/** @returns {KeyArrival} */
+function takeKeyArrival() {
+  if (!typing) return { state: "elsewhere" };
+  const { arrival, accepts } = typing;
+  clearTimeout(typing.timer);
+  [typing.arrival, typing.timer] = [null, setTimeout(endTyping, TYPING_LEASE_MS)];
+  // A page's own listener can keep a key from the guard, and text for an `EditContext` fires no event here.
+  return arrival ?? { state: doc.hasFocus() && accepts(focusedElement()) ? "arrived" : "elsewhere" };
+}
+
+function endTyping() {
+  typing?.stop.abort();
+  clearTimeout(typing?.timer);
+  typing = null;
+}
