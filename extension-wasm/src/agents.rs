@@ -45,6 +45,8 @@ pub struct Agent {
     /// Its last action in words, and when that was.
     pub last_action: RefCell<Option<(String, f64)>>,
     pub clipboard: RefCell<crate::probe::ClipboardData>,
+    /// The values of its `--secrets` that it has typed.
+    pub typed_secrets: RefCell<std::collections::BTreeSet<String>>,
     sights: RefCell<HashMap<TabId, Rc<RefCell<Sight>>>>,
     events: RefCell<Vec<Event>>,
     dropped_events: Cell<usize>,

@@ -57,7 +57,7 @@ pub struct Call {
 
 pub fn begin(
     agent: Rc<Agent>,
-    Request { id, steps, batch, limits, next_ref, next_entry, had_tab, files }: Request,
+    Request { id, steps, batch, limits, next_ref, next_entry, had_tab, files, typed_secrets }: Request,
     choosing: Option<Choosing>,
 ) {
     if steps.is_empty() {
@@ -65,6 +65,7 @@ pub fn begin(
         return agent.send(&FromWorker::Reply { call: id, reply });
     }
     crate::watchdog::note_call();
+    agent.typed_secrets.borrow_mut().extend(typed_secrets);
     agent.next_ref.set(agent.next_ref.get().max(next_ref));
     agent.next_entry.set(agent.next_entry.get().max(next_entry));
     let began = (clock::now(), agent.next_entry.get());

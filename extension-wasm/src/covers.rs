@@ -68,13 +68,18 @@ impl Search<'_> {
             };
             let kind = |node: Node| if node.unmasked_value().trim().is_empty() { Kind::Empty } else { Kind::Filled };
             let mut secrets: Vec<_> =
-                dom.nodes().filter(|node| node.is_secret()).map(|node| secret(node, kind(node))).collect();
+                dom.nodes().filter(|node| self.is_secret(*node)).map(|node| secret(node, kind(node))).collect();
             // What is hidden on screen may show in print.
             let owners =
                 dom.nodes().filter(|node| node.is_frame() && (node.is_rendered() || self.medium == Medium::Print));
             secrets.extend(join_all(owners.map(|owner| self.inside(secret(owner, Kind::Frame)))).await.concat());
             Ok((secrets, fields.view))
         })
+    }
+
+    fn is_secret(&self, node: Node) -> bool {
+        let typed = self.tab.call().agent.typed_secrets.borrow();
+        node.is_secret() || (node.is_field() && typed.iter().any(|secret| node.unmasked_value().contains(secret)))
     }
 
     async fn inside(&self, owner: Secret) -> Vec<Secret> {

@@ -23,7 +23,8 @@ impl Node<'_> {
         !is_native && (self.has(Flags::EDITABLE) || self.attr("role") == Some("textbox"))
     }
 
-    fn is_field(self) -> bool {
+    /// Whether it holds a value that is typed, or chosen from a native list.
+    pub fn is_field(self) -> bool {
         let is_typed = self.is_text_field() && !matches!(self.input_type(), "range" | "color");
         is_typed || self.tag() == "select" || self.holds_its_text()
     }
@@ -102,8 +103,13 @@ impl Split {
         // A script may keep each box to one digit, where the markup does not.
         let hold_digits = is_digit(&first.value) && all(&|part| part.value.is_empty() || is_digit(&part.value));
         let is_code = values.len() >= 4 && (all(&|part| part.max_length == 1) || (are_named_alike && hold_digits));
-        !clues.ordinary
-            && (is_code || (all(&|part| part.value.len() <= 8) && without_cards(&values.join(" ")).is_some()))
+        let lengths: Vec<_> = self.boxes.iter().map(|part| part.max_length).collect();
+        // The check digit comes last, when the other boxes have been filled for some time.
+        let is_card_begun = matches!(lengths[..], [4, 4, 4, 4] | [4, 6, 5])
+            && !all(&|part| part.value.len() as i64 == part.max_length)
+            && all(&|part| part.value.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_card = all(&|part| part.value.len() <= 8) && without_cards(&values.join(" ")).is_some();
+        !clues.ordinary && (is_code || is_card_begun || is_card)
     }
 }
 

@@ -159,8 +159,8 @@ mod tests {
                     5分钟前|3時間前|5분 전|5 dakika önce|1 hour 5 minutes ago";
         for age in ages.split('|') {
             assert_eq!(
-                [without_ticking, without_times].map(|without| without(&format!("Nr 17 {age}"))),
-                ["nr 17"; 2],
+                [without_ticking, without_times].map(|without| without(&format!("Nr 17 seen {age}"))),
+                ["nr 17 seen"; 2],
                 "{age}"
             );
         }

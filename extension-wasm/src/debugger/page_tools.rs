@@ -16,6 +16,8 @@ crate::chrome::incoming! {
 pub struct PageTools {
     pub offered: Vec<PageTool>,
     pub answers: Vec<News>,
+    /// Whether any tool was not kept, being one too many or nested too deeply.
+    pub has_refused: bool,
 }
 
 impl PageTools {
@@ -25,8 +27,10 @@ impl PageTools {
         });
         match method {
             "WebMCP.toolsAdded" => {
+                let all = self.offered.len() + news.tools.len();
                 let tools = news.tools.into_iter().filter(|tool| json::depth(&tool.input_schema) <= json::NESTING);
                 self.offered.extend(tools.take(KEPT - self.offered.len()));
+                self.has_refused |= self.offered.len() < all;
             }
             "WebMCP.toolResponded" => {
                 self.answers.drain(..self.answers.len().saturating_sub(KEPT - 1));
@@ -39,5 +43,6 @@ impl PageTools {
     /// Forgets the tools of the frames whose document has gone.
     pub fn keep(&mut self, is_there: impl Fn(&str) -> bool) {
         self.offered.retain(|tool| is_there(&tool.frame_id));
+        self.has_refused &= !self.offered.is_empty();
     }
 }

@@ -167,7 +167,8 @@ impl Demonstrating {
         }
         match r#type.as_str() {
             "input" if node.is_secret() || self.private_fields.contains(&selector) => {
-                self.retract("click", &selector);
+                // A card number is known for one only by its last digit.
+                ["type", "click"].iter().for_each(|tool| self.retract(tool, &selector));
                 self.omit(Omission::Secret { field: Label(label), selector });
             }
             "input" if node.input_type() == "file" => self.omit(Omission::Files { field: Label(label), selector }),

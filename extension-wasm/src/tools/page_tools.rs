@@ -1,7 +1,7 @@
 //! The tools that a page offers through WebMCP.
 
 use tabhand_protocol::args::{CallPageTool, Nothing};
-use tabhand_protocol::{Failure, Level, Outcome, PageTool, Quoted, listed};
+use tabhand_protocol::{Failure, Level, Outcome, PageTool, Quoted, Shortfall, listed};
 
 use crate::consent::{Act, GrantedTab};
 use crate::debugger::News;
@@ -24,6 +24,9 @@ async fn offered(tab: &GrantedTab, level: Level) -> Result<Vec<PageTool>> {
         Err(failure) => return Err(failure),
     }
     let (state, holding) = (tab.state(), tab.holding());
+    if state.page_tools.has_refused {
+        tab.tell_shortfall(Shortfall::PageTools);
+    }
     let may = |tool: &&PageTool| state.site_of_frame(&tool.frame_id).is_some_and(|site| holding.may(level, &site));
     Ok(state.page_tools.offered.iter().filter(may).cloned().collect())
 }

@@ -113,6 +113,8 @@ pub enum Shortfall {
     Changes { count: usize },
     /// Those parts were not watched for a time.
     Unwatched,
+    /// The page has registered tools that cannot be listed.
+    PageTools,
     /// Matches lie behind a modal dialog.
     BehindModal { count: usize },
     /// What was asked for is wider than one picture, in CSS pixels.

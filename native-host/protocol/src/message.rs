@@ -150,6 +150,8 @@ pub struct Request {
     pub had_tab: bool,
     /// The files that the steps name, as the server's file guard resolved them.
     pub files: Vec<LocalFile>,
+    /// Those of the steps' texts that are values of `--secrets`, which no picture may show in a field.
+    pub typed_secrets: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -28,13 +28,25 @@ impl Agent {
         let files: Vec<_> = uploads.map(|given| workspace.upload(given)).collect::<Result<_, _>>()?;
         steps.iter_mut().try_for_each(|step| load_state(&mut step.operation, &workspace))?;
         let mut sent = steps.clone();
+        let typed = sent.iter_mut().flat_map(|step| step.operation.secrets());
+        let typed_secrets = typed.filter_map(|text| Some(secrets.named(text)?.1.clone())).collect();
         sent.iter_mut().for_each(|step| secrets.fill_in(&mut step.operation));
 
         let link = unless_cancelled(caller, self.browser_for(&wanted, &steps, caller)).await?;
         let run = link.browser.run.clone();
         let (id, next_ref) = self.names.lock().begin_call(&run);
         let Names { next_entry, had_tab, .. } = *self.names.lock();
-        let request = Request { id, steps: sent, batch, limits: config.limits(), next_ref, next_entry, had_tab, files };
+        let request = Request {
+            id,
+            steps: sent,
+            batch,
+            limits: config.limits(),
+            next_ref,
+            next_entry,
+            had_tab,
+            files,
+            typed_secrets,
+        };
         let reply = unless_cancelled(caller, exchange(&link, request, Some(caller))).await;
         self.names.lock().end_call(id, reply.as_ref().map_or(0, |reply| reply.next_ref));
         let reply = reply?;

@@ -108,6 +108,7 @@ fn incomplete(shortfall: &Shortfall) -> String {
             "At least {} off screen changed too, not told here. browser_find and browser_read see the whole page.",
             counted(*count, "more place")
         ),
+        Shortfall::PageTools => "Some of the page's tools are left out: they are too many, or nest too deeply.".into(),
         Shortfall::Unwatched => {
             "The page went unwatched since your last look, so changes off screen may be missing here.".into()
         }

@@ -117,3 +117,12 @@ fn a_demonstration_replays_without_its_password() {
     s.ok("batch", json!({ "steps": steps }));
     assert_eq!(s.site.hits("/done?who=Ann+%22A%22&gift=on&size=M"), 2);
 }
+
+#[test]
+fn a_demonstration_keeps_no_part_of_a_card_number() {
+    let s = shared(Level::Act, "<input id=number aria-label=Number>");
+    s.ok("start_recording", json!({}));
+    s.tab.click("#number");
+    s.tab.type_text("4242424242424242");
+    s.ok("stop_recording", json!({})).has("a secret was typed").lacks("42424");
+}

@@ -87,6 +87,7 @@ fn a_pages_own_tools_are_listed_and_called() {
     agent
         .ok("page_tools", json!({}))
         .has("2 tools")
+        .has("tools are left out")
         .has("\"add\": \"Adds an item\"")
         .has(r#""item":{"type":"string"}"#);
     agent

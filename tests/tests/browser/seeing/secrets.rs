@@ -17,6 +17,7 @@ fn keys_codes_and_cards_are_masked_in_every_kind_of_field() {
         <p><input aria-label=Number value="4242 4242 4242 4242">
         <div contenteditable aria-label=Memo>Pay with 5555555555554444 today</div>
         <p>Boxes <input maxlength=4 value=3782><input maxlength=6 value=822463><input maxlength=5 value=10005></p>
+        <p>Begun <input maxlength=4 value=4242><input maxlength=4 value=4242><input maxlength=4 value=4242><input maxlength=4 value=42></p>
         <p>Enter what we sent <span id=code></span></p><p>And this <span id=bare></span></p>
         <label>Month <select id=month autocomplete=cc-exp-month><option>March<option selected>April</select></label>
         <script>
@@ -121,9 +122,7 @@ fn pdf_characters(pdf: &[u8]) -> String {
 #[test]
 fn a_pdf_holds_no_text_of_a_secret() {
     let shared = pictured();
-    for (index, rule) in
-        ["a {}", "@media print { * { filter: none !important; color: #000 !important } }"].iter().enumerate()
-    {
+    for rule in ["a {}", "@media print { * { filter: none !important; color: #000 !important } }"] {
         shared.tab.eval(&format!("document.styleSheets[0].insertRule('{rule}')"));
         shared.ok("pdf_save", json!({ "filename": "page.pdf" }));
         let characters = pdf_characters(&std::fs::read(shared.folder().join("page.pdf")).unwrap());
@@ -167,4 +166,17 @@ fn a_frame_that_cannot_be_searched_is_painted_over_whole() {
     tabhand_tests::until("the frame to hang", || shared.site.hits("/never") == 1);
     let reply = shared.ok("take_screenshot", json!({})).has("1 frame that could not be searched");
     assert!(matches!(inks(&decode(&reply)), [0, (100..)]));
+}
+
+#[test]
+fn a_listed_secret_is_painted_over_in_a_plain_field() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("secrets.env");
+    std::fs::write(&file, "LOGIN=WXYZ").unwrap();
+    let agent = Agent::options().flags(&format!("--secrets {}", file.display()));
+    let html = format!("{STYLE}<input class=plain value=LL30><input id=who style='caret-color: black'>");
+    let shared = Shared::within(Browser::used(), agent, Level::Act, &html);
+    shared.ok("type", json!({ "target": "#who", "text": "LOGIN" }));
+    shared.tab.holds("who.value", "WXYZ");
+    assert!(matches!(inks(&decode(&shared.ok("take_screenshot", json!({})))), [0, (100..)]));
 }
