@@ -3,10 +3,9 @@
 //! Starting a browser is the main cost, so a test makes several related checks in one.
 
 mod acting;
+mod consent;
 mod developing;
 mod installing;
-mod person;
 mod profiles;
 mod seeing;
-mod sharing;
 mod surviving;

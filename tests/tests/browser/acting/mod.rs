@@ -8,10 +8,12 @@ mod dialogs;
 mod files;
 mod inner_controls;
 mod libraries;
+mod navigation;
 mod pointing;
 mod reaching;
 mod right_field;
 mod settling;
+mod tabs;
 mod typing;
 
 use tabhand_tests::{Agent, Browser, Level, Shared};

@@ -2,6 +2,7 @@
 
 mod console;
 mod emulation;
+mod evaluating;
 mod network;
 mod records;
 mod rules;

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use tabhand_tests::{Level, Route, Value, json, until_some};
 
 use super::{node, number, run, shared};
-use crate::person::pages::Page;
+use crate::consent::pages::Page;
 
 #[test]
 fn the_failing_post_is_found_in_two_calls_after_a_navigation() {

@@ -1,6 +1,7 @@
 //! The faults of a daily browser. Each is caused for real, and must end in recovery or in a named error.
 
 mod agents;
+mod connection;
 mod input;
 mod links;
 mod password_manager;

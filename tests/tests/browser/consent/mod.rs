@@ -3,9 +3,12 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod every_tool;
+mod grants;
 mod handover;
+mod main_job;
 mod never_list;
 mod options;
+mod origin_lists;
 mod origins;
 mod outsiders;
 pub mod pages;
