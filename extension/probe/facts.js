@@ -37,7 +37,7 @@ function packed({ p, i, f, t, x, a, m, r, n, g }) {
 }
 
 const FLAG = {
-  block: 1,
+  block: 1 << 0,
   boxed: 1 << 1,
   hidden: 1 << 2,
   invisible: 1 << 3,

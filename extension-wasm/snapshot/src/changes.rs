@@ -194,5 +194,5 @@ pub fn brief(lines: &[Line], index: usize) -> Line {
     let borrowed = is_bare_item.then(|| lines[index..subtree_end(lines, index)].iter().find_map(says)).flatten();
     let (name, value) =
         (clip(&line.name, CONTEXT_CHARS), clip(borrowed.as_ref().unwrap_or(&line.value), CONTEXT_CHARS));
-    Line { name, value, flags: Flags(line.flags.0 & Flags::FAINT.0), ..line.clone() }
+    Line { name, value, flags: line.flags & Flags::FAINT, ..line.clone() }
 }

@@ -97,62 +97,58 @@ pub struct SplitBox {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-pub struct Flags(pub u32);
+pub struct Flags(u32);
 
-impl Flags {
-    pub const BLOCK: Self = Self(1);
-    /// An inline box of its own, such as `inline-block`.
-    pub const BOXED: Self = Self(1 << 1);
-    /// Not rendered. Reported only in labels, and for inputs that are used through something else.
-    pub const HIDDEN: Self = Self(1 << 2);
-    /// `visibility: hidden`, which a descendant can undo.
-    pub const INVISIBLE: Self = Self(1 << 3);
-    /// Its cursor invites a click or a drag, and its parent's does not.
-    pub const POINTER: Self = Self(1 << 4);
-    /// It has a listener for mouse or drag events.
-    pub const LISTENS: Self = Self(1 << 5);
-    pub const FOCUSED: Self = Self(1 << 6);
-    pub const DISABLED: Self = Self(1 << 7);
-    /// A checked input, or a selected option.
-    pub const CHECKED: Self = Self(1 << 8);
-    pub const MIXED: Self = Self(1 << 9);
-    /// The root of an editable region.
-    pub const EDITABLE: Self = Self(1 << 10);
-    pub const INVALID: Self = Self(1 << 11);
-    /// The topmost modal dialog.
-    pub const MODAL: Self = Self(1 << 12);
-    /// Built like the sibling beside it.
-    pub const REPEATED: Self = Self(1 << 13);
-    /// Its white space is kept.
-    pub const PRE: Self = Self(1 << 14);
-    /// It is, or was, a password field, or holds what one held.
-    pub const SECRET: Self = Self(1 << 15);
-    /// Rendered, but so that nobody can see it.
-    pub const FAINT: Self = Self(1 << 16);
-    /// It matches the gathering's selector.
-    pub const MARKED: Self = Self(1 << 17);
-    pub const ON_SCREEN: Self = Self(1 << 18);
-    /// Within a screen of the viewport.
-    pub const NEAR: Self = Self(1 << 19);
-    /// Above the place where the gathering starts. It gives context, and no line.
-    pub const LEAD: Self = Self(1 << 20);
-    /// The element that the gathering is confined to.
-    pub const ROOT: Self = Self(1 << 21);
-    /// It was there at the last gathering, but passed over.
-    pub const UNSEEN: Self = Self(1 << 22);
-    /// It was passed over at the last gathering, and has changed since.
-    pub const DIRTY: Self = Self(1 << 23);
-
-    /// Whether any of `other` is set.
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+bitflags::bitflags! {
+    impl Flags: u32 {
+        const BLOCK = 1;
+        /// An inline box of its own, such as `inline-block`.
+        const BOXED = 1 << 1;
+        /// Not rendered. Reported only in labels, and for inputs that are used through something else.
+        const HIDDEN = 1 << 2;
+        /// `visibility: hidden`, which a descendant can undo.
+        const INVISIBLE = 1 << 3;
+        /// Its cursor invites a click or a drag, and its parent's does not.
+        const POINTER = 1 << 4;
+        /// It has a listener for mouse or drag events.
+        const LISTENS = 1 << 5;
+        const FOCUSED = 1 << 6;
+        const DISABLED = 1 << 7;
+        /// A checked input, or a selected option.
+        const CHECKED = 1 << 8;
+        const MIXED = 1 << 9;
+        /// The root of an editable region.
+        const EDITABLE = 1 << 10;
+        const INVALID = 1 << 11;
+        /// The topmost modal dialog.
+        const MODAL = 1 << 12;
+        /// Built like the sibling beside it.
+        const REPEATED = 1 << 13;
+        /// Its white space is kept.
+        const PRE = 1 << 14;
+        /// It is, or was, a password field, or holds what one held.
+        const SECRET = 1 << 15;
+        /// Rendered, but so that nobody can see it.
+        const FAINT = 1 << 16;
+        /// It matches the gathering's selector.
+        const MARKED = 1 << 17;
+        const ON_SCREEN = 1 << 18;
+        /// Within a screen of the viewport.
+        const NEAR = 1 << 19;
+        /// Above the place where the gathering starts. It gives context, and no line.
+        const LEAD = 1 << 20;
+        /// The element that the gathering is confined to.
+        const ROOT = 1 << 21;
+        /// It was there at the last gathering, but passed over.
+        const UNSEEN = 1 << 22;
+        /// It was passed over at the last gathering, and has changed since.
+        const DIRTY = 1 << 23;
     }
 }
 
-impl std::ops::BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+impl Flags {
+    /// Whether any of `other` is set.
+    pub fn has(self, other: Self) -> bool {
+        self.intersects(other)
     }
 }

@@ -63,7 +63,7 @@ impl Flow {
             };
             self.start.get_or_insert_with(line);
             let lead = self.lead.get_or_insert_with(line);
-            lead.flags = lead.flags | Flags(flags.0 & (Flags::ON_SCREEN | Flags::NEAR).0);
+            lead.flags |= flags & (Flags::ON_SCREEN | Flags::NEAR);
         }
         self.sentence += &with_cut("", node.fact().count);
     }

@@ -47,7 +47,7 @@ const KEPT: &[&str] = &[
 pub fn render(dom: &Dom, mode: ReadMode) -> String {
     let mut html = String::new();
     match mode {
-        ReadMode::Article | ReadMode::Page => element(dom.root(), false, &mut html),
+        ReadMode::Article | ReadMode::Page => element(dom.root(), Place::Flow, &mut html),
         ReadMode::Tables => outermost(dom.root(), &is_data_table).into_iter().for_each(|found| table(found, &mut html)),
         ReadMode::Links => {
             let mut seen = std::collections::HashSet::new();
@@ -88,13 +88,19 @@ fn is_data_table(node: Node) -> bool {
     role::is_table(node.role()) && !node.and_descendants().skip(1).any(|inner| inner.tag() == "table")
 }
 
-/// `in_cell` keeps everything on one line, as a Markdown table needs.
-fn element(node: Node, in_cell: bool, html: &mut String) {
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Flow,
+    /// Everything stays on one line there, as a Markdown table needs.
+    Cell,
+}
+
+fn element(node: Node, place: Place, html: &mut String) {
     if node.is_text() {
         return html.push_str(&escape(&node.fact().text));
     }
     let (role, shown) = (node.role(), !node.has(Flags::LEAD | Flags::INVISIBLE));
-    let mut attributes = String::new();
+    let (mut attributes, in_cell) = (String::new(), place == Place::Cell);
     let tag = match node.tag() {
         _ if !shown => "div",
         _ if !in_cell && is_data_table(node) => return table(node, html),
@@ -132,7 +138,7 @@ fn element(node: Node, in_cell: bool, html: &mut String) {
     if tag == "a" && node.text().trim().is_empty() {
         *html += &escape(&node.name());
     } else {
-        inside(node).for_each(|child| element(child, in_cell, html));
+        inside(node).for_each(|child| element(child, place, html));
     }
     let _ = if tag.is_empty() { write!(html, "{space}") } else { write!(html, "</{tag}>") };
 }
@@ -164,7 +170,7 @@ fn table(node: Node, html: &mut String) {
         for (cell, column) in cells {
             texts.resize(column.min(PADDED_COLUMNS).max(texts.len()), String::new());
             let mut content = if column > texts.len() { format!("(column {}) ", column + 1) } else { String::new() };
-            inside(cell).filter(|_| is_visible(cell)).for_each(|child| element(child, true, &mut content));
+            inside(cell).filter(|_| is_visible(cell)).for_each(|child| element(child, Place::Cell, &mut content));
             texts.push(collapse(&content));
         }
         let is_seen = row.and_ancestors().all(is_visible) && !row.has(Flags::LEAD | Flags::INVISIBLE);

@@ -12,15 +12,13 @@ mod facts;
 mod find;
 mod flow;
 pub mod html;
+mod identity;
 pub mod items;
 mod line;
 mod locate;
-mod meaning;
 mod memory;
 mod name;
 pub mod pager;
-#[cfg(test)]
-mod reference;
 mod refs;
 mod role;
 mod secret;

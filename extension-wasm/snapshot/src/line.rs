@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use tabhand_protocol::{Ref, bare_or_quoted, counted, quote, width};
 
 use crate::facts::{Flags, Key, NodeId};
-use crate::meaning::Meaning;
+use crate::identity::ElementIdentity;
 
 /// Deeper lines are indented no further.
 const DEEPEST_INDENT: usize = 24;
@@ -65,7 +65,7 @@ pub struct Line {
     pub(crate) partial: bool,
     /// A modal dialog makes it inert.
     pub(crate) behind: bool,
-    pub(crate) meaning: Meaning,
+    pub(crate) identity: ElementIdentity,
 }
 
 impl Line {

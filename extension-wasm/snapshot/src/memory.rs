@@ -136,7 +136,7 @@ impl Memory {
         let lines = self.baseline.as_ref()?;
         let index = lines.iter().position(|line| line.key == key)?;
         let item =
-            parents(lines)[index].map(|parent| brief(lines, parent)).filter(|item| item.meaning.record.is_some());
+            parents(lines)[index].map(|parent| brief(lines, parent)).filter(|item| item.identity.record.is_some());
         let (line, within) =
             (lines[index].clone(), item.map_or(String::new(), |item| format!(", in {}", quote(&item.value))));
         Some(Label(self.label(&line).0 + &within))

@@ -27,24 +27,26 @@ struct Computation {
     visited: HashSet<NodeId>,
 }
 
-impl<'a> Node<'a> {
+impl Node<'_> {
     pub fn name(self) -> String {
-        self.name_as(role::is_named_by_content(self.role())).text
+        if role::is_named_by_content(self.role()) { self.name_with_content() } else { self.name_without_content() }.text
     }
 
-    pub(crate) fn name_as(self, by_content: bool) -> Name {
+    pub(crate) fn name_with_content(self) -> Name {
+        self.name_by(|computation| computation.content(self, Path::default()))
+    }
+
+    pub(crate) fn name_without_content(self) -> Name {
+        self.name_by(|_| String::new())
+    }
+
+    fn name_by(self, content: impl FnOnce(&mut Computation) -> String) -> Name {
         let mut computation = Computation { root: self.fact().id, visited: HashSet::new() };
-        let named = |text: String, from_content| {
-            Some(Name { text: flatten_name(&text), from_content }).filter(|n| !n.text.is_empty())
-        };
-        (computation.authored(self, Path::default()).and_then(|text| named(text, false)))
-            .or_else(|| {
-                by_content
-                    .then(|| computation.content(self, Path::default()))
-                    .and_then(|text| named(text.trim().into(), true))
-            })
-            .or_else(|| named(last_resort(self)?.to_owned(), false))
-            .unwrap_or_default()
+        let flat = |text: &str| Some(flatten_name(text)).filter(|text| !text.is_empty());
+        let authored = computation.authored(self, Path::default()).and_then(|text| flat(&text));
+        let content = authored.is_none().then(|| flat(content(&mut computation).trim())).flatten();
+        let from_content = content.is_some();
+        Name { text: authored.or(content).or_else(|| flat(last_resort(self)?)).unwrap_or_default(), from_content }
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> List<'a> {
                 bytes <= BETWEEN_BYTES && node.role() != "heading"
             })
         });
-        classes(&control.name_as(true).text).contains(&Some(Page)) || (is_near && !apart().any(is_own_part))
+        classes(&control.name_with_content().text).contains(&Some(Page)) || (is_near && !apart().any(is_own_part))
     }
 }
 
@@ -143,7 +143,7 @@ fn is_declared_next(control: Node) -> bool {
 
 /// How plainly a control says that it leads on. `following` is the number of the next page.
 fn rank(control: Node, following: Option<&str>) -> Option<u8> {
-    let name = control.name_as(true).text;
+    let name = control.name_with_content().text;
     let words = classes(&name);
     let has = |class| words.contains(&Some(class));
     let unknown = words.iter().filter(|class| matches!(class, None | Some(Other))).count();

@@ -8,8 +8,8 @@ use tabhand_protocol::{Label, Ref, bare_or_quoted, clip};
 
 use crate::dom::Node;
 use crate::facts::{Key, NodeId};
+use crate::identity::{self, ElementIdentity, Record};
 use crate::line::Line;
-use crate::meaning::{self, Meaning, Record};
 
 /// The most refs kept for one tab. The oldest go first, and then read as stale.
 const CAPACITY: usize = 200_000;
@@ -22,7 +22,7 @@ pub struct Known {
     pub key: Key,
     /// How the element was shown.
     pub label: Label,
-    meaning: Meaning,
+    identity: ElementIdentity,
     /// The line that took its place when it went.
     pub(crate) successor: Option<Key>,
     is_retired: bool,
@@ -31,7 +31,7 @@ pub struct Known {
 impl Known {
     /// The record that the element was seen in, which must be gathered with it to check it.
     pub fn record(&self) -> Option<NodeId> {
-        self.meaning.record.map(|record| record.node)
+        self.identity.record.map(|record| record.node)
     }
 }
 
@@ -94,8 +94,8 @@ impl Refs {
 
     fn issue(&mut self, line: &Line) -> Ref {
         let reference = Ref(self.next.replace(self.next.get() + 1));
-        let (key, label, meaning) = (line.key, label(line, reference), line.meaning);
-        self.known.insert(reference, Known { key, label, meaning, successor: None, is_retired: false });
+        let (key, label, identity) = (line.key, label(line, reference), line.identity);
+        self.known.insert(reference, Known { key, label, identity, successor: None, is_retired: false });
         if let Some(replaced) = self.current.insert(key, reference) {
             self.retire(replaced, None);
         }
@@ -130,14 +130,14 @@ impl Refs {
 
     /// Whether the line's element has a ref that was given out for another purpose or another record.
     pub fn needs_new_ref(&self, line: &Line) -> bool {
-        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.purpose);
-        let repurposed = seen.zip(line.meaning.purpose).is_some_and(|(seen, now)| seen != now);
+        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.identity.purpose);
+        let repurposed = seen.zip(line.identity.purpose).is_some_and(|(seen, now)| seen != now);
         (repurposed && !self.excused.contains(&line.key)) || self.is_recycled(line)
     }
 
     fn is_recycled(&self, line: &Line) -> bool {
-        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.meaning.record);
-        seen.zip(line.meaning.record).is_some_and(|(seen, now)| {
+        let seen = self.of(line.key).and_then(|reference| self.get(reference)?.identity.record);
+        seen.zip(line.identity.record).is_some_and(|(seen, now)| {
             let excused = self.excused.contains(&Key { node: now.node, ..line.key });
             seen.node == now.node && seen.is_replaced_by(now) && !excused
         })
@@ -148,12 +148,12 @@ impl Refs {
         let Some(reference) = self.of(line.key).filter(|_| !line.is_gap() && !self.needs_new_ref(line)) else { return };
         let Some(known) = self.known.get_mut(&reference) else { return };
         known.is_retired = false;
-        if known.meaning != line.meaning {
+        if known.identity != line.identity {
             known.label = label(line, reference);
             // A gathering of one element does not see its twins.
-            let had_twin = known.meaning.record.is_some_and(|record| record.has_twin);
-            let record = line.meaning.record.map(|record| Record { has_twin: record.has_twin || had_twin, ..record });
-            known.meaning = Meaning { record: record.or(known.meaning.record), ..line.meaning };
+            let had_twin = known.identity.record.is_some_and(|record| record.has_twin);
+            let record = line.identity.record.map(|record| Record { has_twin: record.has_twin || had_twin, ..record });
+            known.identity = ElementIdentity { record: record.or(known.identity.record), ..line.identity };
         }
     }
 
@@ -161,7 +161,7 @@ impl Refs {
     /// record. One that changes together with others has been recycled, as when a list moves up after a deletion.
     pub fn excuse_records(&mut self, acted_on: &[Key], lines: &[Line]) {
         self.excused.clear();
-        let record_of = |line: &Line| Some(Key { node: line.meaning.record?.node, ..line.key });
+        let record_of = |line: &Line| Some(Key { node: line.identity.record?.node, ..line.key });
         let own: Vec<_> = lines.iter().filter(|line| acted_on.contains(&line.key)).filter_map(record_of).collect();
         let mut changed = lines.iter().filter(|line| self.is_recycled(line));
         if changed.all(|line| record_of(line).is_some_and(|record| own.contains(&record))) {
@@ -178,21 +178,21 @@ impl Refs {
 
     /// Compares an element, gathered with its record, with what the agent saw under `reference`.
     pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {
-        let Some(seen) = self.get(reference).map(|known| known.meaning) else { return Verdict::Same };
+        let Some(seen) = self.get(reference).map(|known| known.identity) else { return Verdict::Same };
         let mut line = node.line();
         let holder = seen.record.and_then(|record| node.and_ancestors().find(|above| above.fact().id == record.node));
         let holder = holder.filter(|holder| !holder.is_partial());
-        line.meaning.record = holder.map(meaning::record).or(line.meaning.record);
+        line.identity.record = holder.map(identity::record).or(line.identity.record);
 
         let differs = |a: Option<u64>, b: Option<u64>| !allowed.name && a.zip(b).is_some_and(|(a, b)| a != b);
-        let record_differs = holder.and(seen.record).zip(line.meaning.record).is_some_and(|(seen, now)| {
+        let record_differs = holder.and(seen.record).zip(line.identity.record).is_some_and(|(seen, now)| {
             // Filling one of a record's fields changes its content.
             let seen = Record { has_twin: seen.has_twin && !allowed.content, ..seen };
             seen.is_replaced_by(now) || (seen.words != now.words && !allowed.words)
         });
         let replaced = self.of(line.key) != Some(reference);
         // What is hidden has no text to compare. It cannot be used either, and is checked again once it shows.
-        if !replaced && (node.is_hidden() || !(differs(seen.own, line.meaning.own) || record_differs)) {
+        if !replaced && (node.is_hidden() || !(differs(seen.own, line.identity.own) || record_differs)) {
             return Verdict::Same;
         }
         let now = label(&line, self.show_any(&line));

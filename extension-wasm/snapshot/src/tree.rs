@@ -7,8 +7,8 @@ use tabhand_protocol::{clip, prefix};
 use crate::dom::{Dom, Node};
 use crate::facts::{Flags, Key};
 use crate::flow::{Flow, Item};
+use crate::identity::{self, ElementIdentity, Record};
 use crate::line::{Gap, Kind, Line, subtree_end};
-use crate::meaning::{self, Meaning, Record};
 use crate::state::with_cut;
 use crate::table::{self, Grid};
 use crate::{role, urls};
@@ -38,7 +38,7 @@ impl Dom {
         let mut lines = Vec::new();
         flatten(flow.finish(""), 0, &mut lines);
         mark_behind_modals(&mut lines);
-        meaning::mark_twins(&mut lines);
+        identity::mark_twins(&mut lines);
         lines
     }
 }
@@ -48,7 +48,7 @@ impl Node<'_> {
     pub fn line(self) -> Line {
         let mut builder = Builder::new(Style { url: "", longest: NAME_CHARS, aria_hidden: false });
         let mut line = if self.is_text() {
-            Line { key: self.key(), role: "text", meaning: builder.meaning(self, "text", ""), ..Line::default() }
+            Line { key: self.key(), role: "text", identity: builder.identity(self, "text", ""), ..Line::default() }
         } else {
             builder.head(self, self.role()).0
         };
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
     }
 
     fn flags(&self, node: Node) -> Flags {
-        Flags(node.fact().flags.0 & !self.withheld.0 | self.inherited.0)
+        node.fact().flags.difference(self.withheld) | self.inherited
     }
 
     fn bounds(&self, node: Node) -> Option<[i32; 4]> {
@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
         }
         let outer_grid = role::is_table(role).then(|| std::mem::take(&mut self.grid));
         let inherited = self.inherited;
-        self.inherited = inherited | Flags(node.fact().flags.0 & Flags::FAINT.0);
+        self.inherited |= node.fact().flags & Flags::FAINT;
         let shows = !node.has(Flags::LEAD) && (!node.has(Flags::INVISIBLE) || node.tag() == "input");
         if shows && (node.has(Flags::ROOT) || deserves_line(node, role)) {
             self.element(node, role, &cells, flow);
@@ -131,12 +131,12 @@ impl<'a> Builder<'a> {
 
     fn content(&mut self, node: Node, flow: &mut Flow) {
         if let Some(Ok(document)) = node.frame() {
-            let (outer, flags) = ((self.inherited, self.withheld, self.offset), self.flags(node).0);
+            let (outer, flags) = ((self.inherited, self.withheld, self.offset), self.flags(node));
             if let (Some([x, y, ..]), Some(more)) = (self.bounds(node), node.more()) {
                 self.offset = [x.saturating_add(more.inset[0]), y.saturating_add(more.inset[1])];
             }
-            self.inherited = Flags(flags & (Flags::UNSEEN | Flags::FAINT).0);
-            self.withheld = Flags(!flags & (Flags::ON_SCREEN | Flags::NEAR).0);
+            self.inherited = flags & (Flags::UNSEEN | Flags::FAINT);
+            self.withheld = (Flags::ON_SCREEN | Flags::NEAR) - flags;
             self.visit(document.root(), flow);
             (self.inherited, self.withheld, self.offset) = outer;
             return;
@@ -204,7 +204,8 @@ impl<'a> Builder<'a> {
     /// An element's own line, and whether its name is its content.
     fn head(&mut self, node: Node, role: &'static str) -> (Line, bool) {
         let clickable = is_clickable(node, role);
-        let name = node.name_as(role::is_named_by_content(role) || (clickable && role::is_wrapper(role)));
+        let by_content = role::is_named_by_content(role) || (clickable && role::is_wrapper(role));
+        let name = if by_content { node.name_with_content() } else { node.name_without_content() };
         let operable = role::is_control(role) && !(node.tag() == "option" && role == "option");
         let kind = match role {
             _ if operable || clickable => Kind::Control,
@@ -243,19 +244,23 @@ impl<'a> Builder<'a> {
             states,
             value,
             bounds: self.bounds(node),
-            flags: Flags(self.flags(node).0 & !if is_restyled { Flags::FAINT.0 } else { 0 }),
+            flags: if is_restyled { self.flags(node) - Flags::FAINT } else { self.flags(node) },
             partial: node.is_partial(),
-            meaning: if kind == Kind::Plain { Meaning::default() } else { self.meaning(node, role, &name.text) },
+            identity: if kind == Kind::Plain {
+                ElementIdentity::default()
+            } else {
+                self.identity(node, role, &name.text)
+            },
             name: if name.from_content { name.text } else { clip(&name.text, self.style.longest) },
             ..Line::default()
         };
         (line, name.from_content)
     }
 
-    fn meaning(&mut self, node: Node, role: &str, name: &str) -> Meaning {
-        let holder = meaning::record_holder(node);
-        let record = holder.map(|holder| *self.records.entry(holder.key()).or_insert_with(|| meaning::record(holder)));
-        meaning::of(node, role, name, record)
+    fn identity(&mut self, node: Node, role: &str, name: &str) -> ElementIdentity {
+        let holder = identity::record_holder(node);
+        let record = holder.map(|holder| *self.records.entry(holder.key()).or_insert_with(|| identity::record(holder)));
+        identity::of(node, role, name, record)
     }
 
     fn gap(&self, node: Node) -> Line {

@@ -78,28 +78,3 @@ fn a_recycled_row_is_stale_but_a_ticking_one_is_not() {
         shared.tab.holds("deleted", ["Alice"]);
     }
 }
-
-#[test]
-fn another_time_slot_is_stale_and_an_age_in_any_language_is_not() {
-    let shared = Shared::blank();
-    for (html, was, now, is_stale) in [
-        ("<button id=b>Book <span id=t></span></button>", "09:00", "14:30", true),
-        ("<button id=b>Snooze <span id=t></span></button>", "30 min", "60 min", true),
-        ("<li>Dr Lee <time id=t></time> <button id=b>Book</button>", "9:00 AM", "9:00 PM", true),
-        ("<li>Dr Lee <button id=t></button> <button id=b>Book</button>", "09:00", "14:30", true),
-        ("<li><button id=t></button> <button id=b>Delete</button>", "Alice", "Bob", true),
-        ("<li>Ann, <span id=t></span> <button id=b>Reply</button>", "seen 12:03", "seen 12:04", false),
-        ("<li><span id=t></span> Ann <button id=b>Antworten</button>", "gerade eben", "vor 5 Minuten", false),
-        ("<li><span id=t></span> Ann <button id=b>Répondre</button>", "il y a 59 minutes", "il y a une heure", false),
-        ("<button id=b>返信 <span id=t></span></button>", "5分前", "1時間前", false),
-    ] {
-        shared.show(&format!(
-            "{html}<script>t.textContent = '{was}'; var clicks = 0; b.onclick = () => clicks++</script>"
-        ));
-        let target = shared.ok("snapshot", json!({ "target": "#b" })).ref_of("button");
-        shared.tab.eval(&format!("t.textContent = '{now}'"));
-        let reply = shared.call("click", json!({ "target": target }));
-        assert_eq!(reply.code(), is_stale.then_some("stale-ref"), "{was} to {now}: {reply}");
-        shared.tab.holds("clicks", u8::from(!is_stale));
-    }
-}

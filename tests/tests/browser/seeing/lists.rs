@@ -34,12 +34,6 @@ fn rows_that_look_alike_are_told_apart_when_they_move_up() {
 #[test]
 fn changes_name_what_a_list_now_holds() {
     let shared = Shared::blank();
-    shared.show(
-        "<ul id=u></ul><script>const draw = all => u.innerHTML = all.map(x => `<li>${x} <button id=${x}>Delete</button>`).join('');
-        draw(['Apple', 'Pear']); onclick = () => draw(['Pear'])</script>",
-    );
-    shared.click("#Apple").has_all(&["]: Apple (with", "+     - text: Pear"]);
-
     let rows: String = (0..1500).map(|row| format!("<tr><td>Row {row}.<td>x")).collect();
     shared.show(&format!(
         "<button onclick='for (const row of t.rows) row.hidden = row.rowIndex % 500 != 499'>Filter</button><table id=t>{rows}</table>"

@@ -3,6 +3,7 @@
 mod awkward;
 mod budget;
 mod changes;
+mod fixtures;
 mod frames;
 mod limits;
 mod lists;

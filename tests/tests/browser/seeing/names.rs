@@ -24,43 +24,6 @@ const COMPARED: &[&str] = &[
     "treeitem",
 ];
 
-const PAGES: [&str; 4] = [
-    r#"<h1>Account</h1><form>
-      <label for=a>First name</label><input id=a><label>Mail <input type=email></label>
-      <input type=search placeholder="Search orders"><input title="Nickname"><input type=tel aria-label=Phone>
-      <label for=b>Date</label><label for=b>of birth</label><input id=b>
-      <label>Age <input type=number value=3></label><label>Volume <input type=range></label>
-      <label>Bio <textarea>Hello</textarea></label><label>Land <select><option>Peru</select></label>
-      <select multiple aria-label=Extras><option>Lid</select><input list=towns aria-label=Town><datalist id=towns></datalist>
-      <fieldset><legend>Size</legend><label><input type=radio> Small</label><label><input type=radio> Large</label></fieldset>
-      <label><input type=checkbox> Remind me in <input aria-label=Count value=5> days</label>
-      <input type=submit><input type=reset><input type=button value=Check><input type=image alt=Send></form>"#,
-    r#"<style>.new::before { content: "New: " } .out::after { content: "↗" / " (external)" }</style>
-      <a href=#1 class=new>Kettles</a> <a href=#2 class=out>Wiki</a> <a>Not a link</a>
-      <a href=#3><img alt="Home page"></a> <a href=#4 title="Only a title"><img alt=""></a>
-      <a href=#5><div>Two</div><div>blocks</div></a> <a href=#6>in<b>line</b>d</a>
-      <button><svg width=9 height=9><title>Close</title></svg></button>
-      <button>Save <span hidden>never</span><span aria-hidden=true>★</span> draft</button>
-      <button aria-label=Label title=Title>Content</button> <button>One<br>two</button>
-      <h2>Part <a href=#7>one</a></h2><div role=heading aria-level=4>Custom</div>"#,
-    r#"<span id=verb hidden>Delete</span><span id=noun>report.pdf</span>
-      <button aria-labelledby="verb noun"></button><button id=self aria-label=Share aria-labelledby="self noun"></button>
-      <button aria-labelledby=missing>Fallback</button><div role="unknown button" tabindex=0>Second role</div>
-      <button role=presentation>Still a button</button><div role=switch aria-checked=true tabindex=0>Dark mode</div>
-      <div role=tablist><button role=tab>Inbox <span>3</span></button></div>
-      <ul role=menu><li role=menuitem>Open<li role=menuitemcheckbox aria-checked=false>Wrap</ul>
-      <ul role=tree><li role=treeitem aria-label=Source><ul role=group><li role=treeitem>main.rs</ul></ul>
-      <div role=slider aria-label=Heat aria-valuenow=4 tabindex=0>·</div><div role=textbox contenteditable aria-label=Notes></div>
-      <div role=button tabindex=0 aria-owns=owned>Owner</div><div id=owned>of this</div>"#,
-    r#"<div><template shadowrootmode=open><button>Hello <slot></slot></button>
-        <label for=x>Shadowed</label><input id=x></template>world</div>
-      <button style="display: contents">Boxless</button><div inert><a href=#1>Inert</a></div>
-      <details><summary>Closed</summary><button>Within closed</button></details>
-      <details open><summary>Open</summary><button>Within open</button></details>
-      <button style="visibility: hidden">Invisible</button><div aria-hidden=true><a href=#2 tabindex=-1>Unspoken</a></div>
-      <table><tr><th><button>Sort</button><tr><td><a href=#3>In a cell</a></table>"#,
-];
-
 fn collapse(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -77,8 +40,9 @@ fn parse(line: &str) -> Option<(String, String)> {
 fn controls_have_the_roles_and_names_that_the_browser_gives_them() {
     let shared = Shared::new(Level::Look, "");
     let mut differences = Vec::new();
-    for html in PAGES {
-        let mut ours: Vec<_> = shared.show(html).section("Snapshot").lines().filter_map(parse).collect();
+    for name in ["names-fields", "names-content", "names-aria", "names-hidden"] {
+        let mut ours: Vec<_> =
+            shared.show(&super::fixtures::html(name)).section("Snapshot").lines().filter_map(parse).collect();
         ours.retain(|(role, _)| COMPARED.contains(&role.as_str()));
         assert!(ours.len() >= 8, "only {ours:?}");
 

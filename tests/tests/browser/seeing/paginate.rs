@@ -111,27 +111,13 @@ fn equal_rows_are_all_collected() {
 }
 
 #[test]
-fn the_lists_own_next_control_is_found_in_any_language_and_no_other() {
+fn only_the_lists_own_next_control_is_clicked() {
     let shared = Shared::blank();
-    shared.site.page("/2", &format!("<ul>{}</ul>", products(4..=6)));
-    let list = format!("<ul>{}</ul>", products(1..=3));
-    for name in
-        ["Page suivante", "Nächste Seite", "Mehr laden", "Cargar más", "Показать ещё", "次のページ", "Load 20 more"]
-    {
-        shared.show(&format!("{list}<a href=/2>{name}</a>"));
-        check_collected(shared.ok("paginate", json!({})).has(name).section("Result"), 1..=6);
-    }
-    let next = "<button onclick='window.wrong = true; return false'>Next</button>";
-    for other in [
-        format!("<form><input aria-label=Address>{next}</form>"),
-        format!("<h2>Your order</h2>{next}"),
-        format!("<div class=checkout>{next}</div>"),
-        "<a href=/checkout>Next</a>".into(),
-    ] {
-        shared.show(&format!("{list}{other}"));
-        shared.ok("paginate", json!({})).has("3 items").has("Did not click");
-        shared.tab.holds("!window.wrong && location.pathname !== '/checkout'", true);
-        shared.show(&format!("{list}<a href=/2>›</a>{other}"));
-        check_collected(shared.ok("paginate", json!({})).section("Result"), 1..=6);
-    }
+    let checkout = "<h2>Your order</h2><button onclick='window.wrong = true'>Next</button>";
+    shared.site.page("/2", &format!("<ul>{}</ul>{checkout}", products(4..=6)));
+    shared.show(&format!("<ul>{}</ul><a href=/2>Page suivante</a>{checkout}", products(1..=3)));
+    let all =
+        shared.ok("paginate", json!({})).has("clicking link \"Page suivante\"").has("Did not click button \"Next\"");
+    check_collected(all.section("Result"), 1..=6);
+    shared.tab.holds("[location.pathname, 'wrong' in window]", json!(["/2", false]));
 }

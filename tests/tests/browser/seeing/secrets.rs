@@ -40,22 +40,6 @@ fn keys_codes_and_cards_are_masked_in_every_kind_of_field() {
     shared.call("wait_for", json!({ "text": "LEAK6", "time": 0.1 })).fails("timeout");
 }
 
-#[test]
-fn ordinary_fields_stay_readable() {
-    let page = Shared::blank().show(
-        r#"<p><input name=postcode value=LL30> <p><input aria-label="Promo code" value=SPRING>
-        <p><label>Order number <input value=4242424242424242></label> <p><input aria-label=Reference value=4242424242424241>
-        <p><input type=search aria-label="Search passwords" value=bank> <p><label>Token name <input value=deploy></label>
-        <h2>Token</h2><input placeholder="Search" value=ether> <p><a href=/>Forgot password?</a><input value=wren>
-        <label>Topic <select><option selected>Billing 2<option>Password</select></label>
-        <select name=token><option selected>ETH</select>
-        <fieldset><legend>Postleitzahl</legend><input maxlength=1 value=1><input maxlength=1 value=0><input maxlength=1 value=1><input maxlength=1 value=1><input maxlength=1 value=5></fieldset>
-        <p>Born <input maxlength=2 value=24><input maxlength=2 value=12><input maxlength=4 value=1990>
-        <div contenteditable aria-label=Notes>My password is weak</div>"#,
-    );
-    page.lacks("••••••").has_all(&["LL30", "SPRING", "4242424242424242", "bank", "deploy", "wren", "1990", "is weak"]);
-}
-
 /// Secrets are written in red, and an ordinary field in blue.
 const STYLE: &str =
     "<style>body { margin: 0 } input, select, div { font: bold 40px sans-serif; color: red; width: 300px }

@@ -1,11 +1,9 @@
 //! Tests of the stages together, on facts built as the probe would report them.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use proptest::prelude::*;
 use tabhand_protocol::Ref;
 
+use super::{STYLE, memory};
 use crate::diff::{Edit, diff};
 use crate::facts::Fact;
 use crate::line::Kind;
@@ -42,7 +40,7 @@ impl Html {
             id: index as NodeId + 1,
             tag: self.tag.into(),
             text: self.text.clone(),
-            flags: Flags(u32::from(!inline)) | Flags::ON_SCREEN,
+            flags: if inline { Flags::ON_SCREEN } else { Flags::BLOCK | Flags::ON_SCREEN },
             attributes: self.attributes.iter().map(|(name, value)| ((*name).into(), value.clone())).collect(),
             ..Fact::default()
         });
@@ -69,18 +67,12 @@ impl Html {
     }
 }
 
-const STYLE: Style = Style { url: "https://a.test/", longest: 8000, aria_hidden: false };
-
-fn memory() -> Memory {
-    Memory::new(Rc::new(Cell::new(1)))
-}
-
 fn check(page: Html, expected: &str) {
     assert_eq!(memory().page(page.lines(), Filter::default(), 24_000), expected);
 }
 
 fn link(name: &str) -> Html {
-    el("a", [text(name)]).with("href", "https://a.test/x")
+    el("a", [text(name)]).with("href", "http://shop.test/x")
 }
 
 fn rows(records: &[(&str, &str)]) -> Html {
@@ -156,7 +148,7 @@ fn only_the_latest_stale_refs_are_kept() {
 
 #[test]
 fn a_caption_and_a_link_to_its_own_words_are_not_said_twice() {
-    let own = |name: &str, fragment: &str| el("a", [text(name)]).with("href", &format!("https://a.test/#{fragment}"));
+    let own = |name: &str, fragment: &str| el("a", [text(name)]).with("href", &format!("http://shop.test/#{fragment}"));
     let caption = el("figcaption", [own("Table 2", "table-2"), text(": Prices")]);
     check(
         el("figure", [own("Top", "start"), caption]),
@@ -246,7 +238,7 @@ proptest! {
     fn a_snapshot_keeps_to_its_budget(page in pages(), budget in 600..2000usize, screen in 0..40usize) {
         let mut lines = page.lines();
         for (index, line) in lines.iter_mut().enumerate() {
-            line.flags = if index.abs_diff(screen) < 5 { Flags::ON_SCREEN } else { Flags(0) };
+            line.flags = if index.abs_diff(screen) < 5 { Flags::ON_SCREEN } else { Flags::empty() };
         }
         prop_assert!(memory().page(lines, Filter::default(), budget).chars().count() <= budget);
     }

@@ -23,11 +23,11 @@ fn section<C: PartialEq + Debug>(heading: &str, rows: &[(C, &str)], meanings: &[
         classes.extend((!classes.contains(&class)).then_some(class));
     }
     assert_eq!(classes.len(), meanings.len(), "{classes:?}");
-    let lines = classes.into_iter().zip(meanings).map(|(class, meaning)| {
+    let lines = classes.into_iter().zip(meanings).map(|(class, identity)| {
         let terms: Vec<_> = rows.iter().filter(|row| row.0 == *class).map(|row| row.1).collect();
-        format!("| {meaning} | {} |\n", terms.join(", "))
+        format!("| {identity} | {} |\n", terms.join(", "))
     });
-    format!("\n## {heading}\n\n| Meaning | Words |\n|---|---|\n{}", lines.collect::<String>())
+    format!("\n## {heading}\n\n| ElementIdentity | Words |\n|---|---|\n{}", lines.collect::<String>())
 }
 
 #[test]

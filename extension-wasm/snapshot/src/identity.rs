@@ -13,7 +13,7 @@ use crate::times::{has_ticked, time_of_day, without_ticking, without_times};
 pub const RECORD_NODES: usize = 300;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Meaning {
+pub struct ElementIdentity {
     /// A digest of role and name. `None` where too little was gathered to tell.
     pub own: Option<u64>,
     /// The same for a control, without the numbers in its name, unless they are a time. "Basket (1)" is still "Basket".
@@ -26,14 +26,14 @@ pub struct Meaning {
 pub struct Record {
     pub node: NodeId,
     /// A digest of what tells it from its neighbours: its key attributes, its first words and its first number.
-    pub identity: u64,
+    pub mark: u64,
     /// A digest of all its text but the numbers, which may be live.
     pub words: u64,
     /// A digest of all its text and field values, with fixed times such as 09:00.
     pub content: u64,
     /// Its first time of day, in minutes.
     pub time: Option<u32>,
-    /// Another record on the page has the same identity, so only their content tells them apart.
+    /// Another record on the page has the same mark, so only their content tells them apart.
     pub has_twin: bool,
 }
 
@@ -41,23 +41,23 @@ impl Record {
     /// Whether the same element now shows another record.
     pub fn is_replaced_by(self, now: Self) -> bool {
         let is_rescheduled = self.time.zip(now.time).is_some_and(|(was, now)| !has_ticked(was, now));
-        self.identity != now.identity || is_rescheduled || (self.has_twin && self.content != now.content)
+        self.mark != now.mark || is_rescheduled || (self.has_twin && self.content != now.content)
     }
 }
 
-/// Marks the records whose identity is not theirs alone.
+/// Marks the records whose mark is not theirs alone.
 pub fn mark_twins(lines: &mut [Line]) {
     let mut first: HashMap<u64, (NodeId, bool)> = HashMap::new();
-    for record in lines.iter().filter_map(|line| line.meaning.record) {
-        let (node, shared) = first.entry(record.identity).or_insert((record.node, false));
+    for record in lines.iter().filter_map(|line| line.identity.record) {
+        let (node, shared) = first.entry(record.mark).or_insert((record.node, false));
         *shared |= *node != record.node;
     }
-    for record in lines.iter_mut().filter_map(|line| line.meaning.record.as_mut()) {
-        record.has_twin = first.get(&record.identity).is_some_and(|(_, shared)| *shared);
+    for record in lines.iter_mut().filter_map(|line| line.identity.record.as_mut()) {
+        record.has_twin = first.get(&record.mark).is_some_and(|(_, shared)| *shared);
     }
 }
 
-pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning {
+pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> ElementIdentity {
     // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
     let is_unknown = node.is_partial() || (role::is_wrapper(role) && name.is_empty());
     let is_operated = role::is_control(role) || role::is_wrapper(role);
@@ -66,7 +66,7 @@ pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Meaning
         let has_time = name.contains(|c: char| c.is_ascii_digit()) && without_times(name) != *name;
         digest((role, name.chars().filter(|c| has_time || c.is_alphabetic()).collect::<String>()))
     });
-    Meaning { own: name.map(|name| digest((role, name))), purpose, record }
+    ElementIdentity { own: name.map(|name| digest((role, name))), purpose, record }
 }
 
 /// The element that is the record around `node`.
@@ -121,7 +121,7 @@ pub fn record(holder: Node) -> Record {
         .collect();
     Record {
         node: holder.fact().id,
-        identity: digest((keys, first_words, first_number)),
+        mark: digest((keys, first_words, first_number)),
         words: digest(words),
         content: digest((&pieces, fixed, values)),
         time: all_texts.iter().filter(|text| text.contains(':')).find_map(|text| time_of_day(text)),
