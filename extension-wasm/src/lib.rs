@@ -1,62 +1,38 @@
 //! The service worker of Tabhand's extension. It enforces consent, and does each operation's steps beside the tab.
+//!
+//! Each folder is a layer. `native-host/tests/host/layers.rs` has their order, and holds each to those below it.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-mod activity;
 mod agents;
-mod asking;
-mod brake;
-mod call;
-mod canvas;
-mod cdp;
-mod chrome;
-mod clipboard;
-mod clock;
 mod consent;
-mod covers;
-mod debugger;
-mod downloads;
-mod element;
-mod fence;
-mod frames;
-mod handovers;
-mod holdings;
-mod jar;
-mod journal;
-mod keyboard;
-mod keys;
-mod link;
-mod listeners;
-mod locators;
-mod marks;
-mod mouse;
-mod notices;
-mod overrides;
-mod own_tabs;
-mod pages;
-mod person;
-mod popups;
-mod probe;
-mod profile;
-mod receipt;
-mod records;
-mod report;
-mod scripting;
-mod settle;
-mod shield;
-mod sight;
-mod signs;
+mod features;
+mod page;
+mod platform;
+mod runner;
 mod tools;
-mod turns;
-mod upgrade;
-mod waking;
-mod watchdog;
+mod ui;
+
+/// What sends to a tab is private to these two layers, so that all others need a [`access::GrantedTab`].
+#[path = "."]
+mod gate {
+    pub mod access;
+    pub mod debugger;
+}
+
+#[cfg(breaches)]
+#[path = "../tests/compile_fail/breaches.rs"]
+mod breaches;
 
 use js_sys::{Array, Function};
 use serde::de::DeserializeOwned;
 use tabhand_protocol::Failure;
 use wasm_bindgen::prelude::*;
 
-type Result<T, E = Failure> = std::result::Result<T, E>;
+use self::agents::{agent, opened_tabs, origin_rules, popups, tab_events};
+use self::consent::{Grant, activity_log};
+use self::gate::{access, debugger};
+use self::platform::{chrome, clock, native_port, profile, wake_alarm};
+use self::ui::{badges, menus};
 
 thread_local! {
     static CRASHED: std::cell::OnceCell<Function> = const { std::cell::OnceCell::new() };
@@ -70,10 +46,20 @@ pub async fn start(crashed: Function) {
         web_sys::console::error_1(&panic.to_string().into());
         CRASHED.with(|crashed| drop(crashed.get().map(|crashed| crashed.call0(&JsValue::NULL))));
     }));
-    fence::restore().await;
-    futures::join!(consent::restore(), activity::restore(), debugger::release_leftovers(), popups::note_front_tabs());
-    futures::join!(profile::restore(), own_tabs::restore(), consent::forget_closed_tabs());
-    link::start().await;
+    debugger::set_observer(&features::Observer);
+    origin_rules::restore().await;
+    futures::join!(
+        consent::restore(),
+        activity_log::restore(),
+        debugger::release_leftovers(),
+        popups::note_front_tabs()
+    );
+    for grant in consent::grants() {
+        agent::await_return(grant.agent);
+        wake_alarm::note_call();
+    }
+    futures::join!(profile::restore(), opened_tabs::restore(), consent::forget_closed_tabs());
+    native_port::start(runner::LISTENER).await;
 }
 
 /// Takes the events that `extension/worker.js` listens for.
@@ -90,35 +76,54 @@ fn route(event: &str, args: &Array) -> Option<()> {
     }
     match event {
         "alarm" | "startup" => {
-            watchdog::review();
-            link::connect();
+            wake_alarm::review();
+            native_port::connect();
         }
-        "command" => person::shortcut(&arg::<String>(args, 0)?, arg(args, 1)),
+        "command" => menus::shortcut(&arg::<String>(args, 0)?, arg(args, 1)),
         "debuggerDetach" => debugger::detached(arg(args, 0)?, &arg::<String>(args, 1)?),
         "debuggerEvent" => debugger::event(arg(args, 0)?, &args.get(1).as_string()?, &args.get(2)),
-        "installed" => person::installed(arg(args, 0)?),
-        "menuClicked" => person::menu(arg(args, 0)?, arg(args, 1)),
-        "notificationButton" => person::notification(&arg::<String>(args, 0)?, true),
-        "notificationClicked" => person::notification(&arg::<String>(args, 0)?, false),
-        "pageConnected" => pages::connected(args.get(0).unchecked_into()),
+        "installed" => menus::installed(arg(args, 0)?),
+        "menuClicked" => menus::menu(arg(args, 0)?, arg(args, 1)),
+        "notificationButton" => menus::notification_button(&arg::<String>(args, 0)?),
+        "notificationClicked" => menus::notification(&arg::<String>(args, 0)?),
+        "pageConnected" => ui::connected(args.get(0).unchecked_into()),
         "tabActivated" => popups::activated(arg(args, 0)?),
         "tabOpenedByPage" => popups::opened(arg(args, 0)?),
-        "tabRemoved" => consent::tab_removed(arg(args, 0)?),
-        "tabReplaced" => consent::tab_replaced(arg(args, 1)?, arg(args, 0)?),
+        "tabRemoved" => {
+            debugger::forget(arg(args, 0)?, Failure::TabClosed);
+            tab_events::removed(arg(args, 0)?);
+            ui::publish();
+        }
+        "tabReplaced" => {
+            debugger::forget(arg(args, 1)?, Failure::PageChanged);
+            features::tab_state::forget_tab(arg(args, 1)?);
+            tab_events::replaced(arg(args, 1)?, arg(args, 0)?);
+        }
         "tabUpdated" => {
-            marks::tab_updated(arg(args, 0)?, &arg(args, 1)?);
-            pages::publish_soon();
+            badges::tab_updated(arg(args, 0)?, &arg(args, 1)?);
+            ui::publish_soon();
         }
         _ => {}
     }
     Some(())
 }
 
-/// Brings everything that shows or waits on grants, prompts and agents up to date.
-fn changed() {
+/// A hook for every layer: brings all that shows or waits on grants, prompts and agents up to date.
+fn state_changed() {
     clock::wake();
     debugger::reapply();
-    fence::update();
-    marks::update();
-    pages::publish();
+    origin_rules::update();
+    badges::update();
+    ui::publish();
+}
+
+/// A hook for the ledger: undoes what was done to the tab.
+fn grant_ended(Grant { agent, tab, .. }: &Grant) {
+    // The debugger must find the overrides gone, and must still see which agent held the mouse.
+    features::tab_state::end(agent, *tab);
+    debugger::grant_ended(*tab, agent);
+    if !consent::is_held(*tab) {
+        wasm_bindgen_futures::spawn_local(access::foreign_frames::restore(*tab));
+    }
+    tab_events::grant_ended(agent, *tab);
 }

@@ -38,12 +38,18 @@ pub fn other_systems() -> Result<()> {
 }
 
 pub fn wasm() -> Result<()> {
+    run_aside(worker_clippy()?.args(["--tests", "--", "-D", "warnings"]))?;
+    crate::compile_fail::check()
+}
+
+pub fn worker_clippy() -> Result<Command> {
     let mut clippy = clippy_for(&[WASM])?;
     // The tests' `proptest` wants a source of randomness, which this target lacks. They are only linted here.
     clippy.env("RUSTFLAGS", r#"--cfg getrandom_backend="unsupported""#);
     // The folder and profile in which the installer's build script has built the same macros.
-    clippy.args(["--package", "tabhand-worker", "--tests", "--profile", "worker-dev", "--target-dir"]);
-    run_aside(clippy.arg(locate::build_folder().join("worker")).args(["--", "-D", "warnings"]))
+    clippy.args(["--package", "tabhand-worker", "--profile", "worker-dev", "--target-dir"]);
+    clippy.arg(locate::build_folder().join("worker"));
+    Ok(clippy)
 }
 
 /// Clippy is a compiler, so it must come from the toolchain that has the targets.

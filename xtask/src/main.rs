@@ -3,6 +3,7 @@
 mod apt;
 mod bench;
 mod checks;
+mod compile_fail;
 mod lint;
 #[path = "../../tests/src/locate.rs"]
 mod locate;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tabhand_protocol::{Failure, Level, OriginLists, TabId};
+use tabhand_protocol::{Failure, Level, OriginLists, Setup, TabId};
 
-use super::settings::Settings;
-use super::site::Site;
+use super::{Settings, Site};
+use crate::platform::Result;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Grant {
@@ -57,9 +57,9 @@ pub struct Approval {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Ledger {
-    pub grants: Vec<Grant>,
-    pub offers: Vec<Offer>,
+pub(super) struct Ledger {
+    pub(super) grants: Vec<Grant>,
+    pub(super) offers: Vec<Offer>,
     /// Approvals of new tabs that have not been opened yet.
     tickets: Vec<(String, Approval)>,
     /// Their agents must ask even for a remembered site, until they are allowed again.
@@ -68,17 +68,17 @@ pub struct Ledger {
     /// The same for every agent, after Stop all.
     pub(super) halted: bool,
     /// Each agent's current tab, so that no call goes to another after the worker restarts.
-    pub current: BTreeMap<String, TabId>,
+    pub(super) current: BTreeMap<String, TabId>,
     /// The origin lists of the agents that have any.
-    pub origins: BTreeMap<String, OriginLists>,
+    pub(super) origins: BTreeMap<String, OriginLists>,
     #[serde(skip)]
-    pub settings: Settings,
+    pub(super) settings: Settings,
     /// In a profile that Tabhand made, every site counts as allowed. Pause, Take back and Stop all still hold.
     #[serde(skip)]
-    pub is_launched: bool,
+    pub(super) is_launched: bool,
     /// The agents that may ask for `file:` pages.
     #[serde(skip)]
-    pub file_readers: BTreeSet<String>,
+    pub(super) file_readers: BTreeSet<String>,
 }
 
 impl Ledger {
@@ -192,18 +192,23 @@ impl Ledger {
     }
 
     pub fn offer(&mut self, tab: TabId, site: Site, level: Level) {
-        self.offers.retain(|other| other.tab != tab);
+        self.withdraw_offer(tab);
         self.offers.push(Offer { tab, site, level, after: self.last_taken });
     }
 
-    /// The offer of a tab that is now on `site`, if this agent can use it.
-    pub fn offer_for(&self, agent: &str, tab: TabId, site: &Site) -> Option<&Offer> {
-        self.offers.iter().find(|offer| offer.tab == tab && offer.site == *site && self.open_to(agent, site).is_ok())
+    pub fn withdraw_offer(&mut self, tab: TabId) {
+        self.offers.retain(|offer| offer.tab != tab);
+    }
+
+    /// Whether a tab that is now on `site` is offered, and this agent can use it.
+    pub fn has_offer(&self, agent: &str, tab: TabId, site: &Site) -> bool {
+        self.offers.iter().any(|offer| offer.tab == tab && offer.site == *site) && self.open_to(agent, site).is_ok()
     }
 
     pub fn claim_offer(&mut self, agent: &str, tab: TabId, site: &Site) -> bool {
-        let Some(Offer { site, level, after, .. }) = self.offer_for(agent, tab, site).cloned() else { return false };
-        self.offers.retain(|offer| offer.tab != tab);
+        let is_usable = self.has_offer(agent, tab, site);
+        let offer = self.offers.extract_if(.., |offer| is_usable && offer.tab == tab).next();
+        let Some(Offer { site, level, after, .. }) = offer else { return false };
         // Stop all leaves no offer, so this one came after it.
         self.halted = false;
         self.taken.retain(|taken| taken.agent != agent || taken.number > after);
@@ -255,8 +260,21 @@ impl Ledger {
         heirs.into_iter().map(|(grant, _)| grant.agent).collect()
     }
 
+    pub fn is_held(&self, tab: TabId) -> bool {
+        self.grants.iter().any(|grant| grant.tab == tab)
+    }
+
+    pub fn has_file_readers(&self) -> bool {
+        !self.file_readers.is_empty()
+    }
+
+    pub fn arrive(&mut self, agent: &str, Setup { file_urls, origins, .. }: &Setup) {
+        self.file_readers.extend(file_urls.then(|| agent.to_owned()));
+        self.origins.extend((!origins.is_empty()).then(|| (agent.to_owned(), origins.clone())));
+    }
+
     pub fn knows(&self, tab: TabId) -> bool {
-        self.grants.iter().any(|grant| grant.tab == tab) || self.offers.iter().any(|offer| offer.tab == tab)
+        self.is_held(tab) || self.offers.iter().any(|offer| offer.tab == tab)
     }
 
     pub fn renumber(&mut self, old: TabId, new: TabId) {
@@ -285,24 +303,31 @@ impl Ledger {
         ended
     }
 
-    pub fn take_back(&mut self, ends: impl Fn(&Grant) -> bool) -> Vec<Grant> {
-        let ended = self.end(ends);
-        ended.iter().for_each(|grant| self.note_taken(grant));
-        ended
+    pub fn give_up(&mut self, agent: &str, tab: TabId) -> Vec<Grant> {
+        self.end(|grant| grant.agent == agent && grant.tab == tab)
+    }
+
+    pub fn forget_tab(&mut self, tab: TabId) -> Vec<Grant> {
+        self.withdraw_offer(tab);
+        self.end(|grant| grant.tab == tab)
+    }
+
+    pub fn take_back(&mut self, agent: &str, tab: TabId) -> Vec<Grant> {
+        self.give_up(agent, tab).into_iter().inspect(|grant| self.note_taken(grant)).collect()
     }
 
     fn note_taken(&mut self, Grant { agent, tab, .. }: &Grant) {
         self.last_taken += 1;
         self.taken.push(Taken { agent: agent.clone(), tab: *tab, number: self.last_taken });
         self.tickets.retain(|(holder, _)| holder != agent);
-        self.offers.retain(|offer| offer.tab != *tab);
+        self.withdraw_offer(*tab);
     }
 
     pub fn stop_all(&mut self) -> Vec<Grant> {
         self.halted = true;
         self.offers.clear();
         self.tickets.clear();
-        self.take_back(|_| true)
+        self.end(|_| true).into_iter().inspect(|grant| self.note_taken(grant)).collect()
     }
 
     pub fn forget_agent(&mut self, agent: &str) -> Vec<Grant> {

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabhand_protocol::{Level, Quoted, clip, counted};
 
-use super::site::{Site, never_matches, never_pattern};
+use super::Site;
+use super::site::{never_matches, never_pattern};
+use crate::platform::Result;
 
 /// The version of the stored and the exported form.
 const VERSION: u32 = 1;

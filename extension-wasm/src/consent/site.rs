@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use tabhand_protocol::{Failure, clip};
 use url::Url;
 
+use crate::platform::Result;
+
 const FILES: &str = "file://";
 
 /// An `http` or `https` origin, `about:blank`, or `file://` for all local files. No other page can be granted.

@@ -1,10 +1,13 @@
-//! Attaches to tabs and carries commands. Both take a [`Permit`], which only `consent` can make.
+//! Attaches to tabs, carries commands, and keeps what events tell of each tab. It knows no call, log or recording.
 
-mod applied;
-mod line;
-mod page_tools;
-mod requests;
+mod apply_overrides;
+pub mod cdp;
+mod connection;
+mod frame;
+mod observer;
+mod pending_requests;
 mod state;
+mod webmcp;
 mod worlds;
 
 use std::cell::{Cell, RefCell};
@@ -18,16 +21,19 @@ use tabhand_protocol::{Failure, TabId};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-pub use self::applied::SCREENCAST;
-pub use self::line::{was_cut_short, was_not_sent};
-pub use self::page_tools::News;
-pub use self::state::{Line, Stage, State};
+use self::cdp::Session;
+pub use self::cdp::level::{Act, Full, Look};
+pub use self::cdp::probe;
+pub(in crate::gate) use self::connection::{was_cut_short, was_not_sent};
+pub use self::frame::Frame;
+pub(in crate::gate) use self::observer::observer;
+pub use self::observer::{Observer, set_observer};
+pub use self::state::{Connection, Stage, State};
+pub use self::webmcp::News;
 pub use self::worlds::Context;
-use crate::cdp::{Command, MouseEvent, Session};
-use crate::clock::Chore;
-use crate::consent::Permit;
-use crate::overrides::{self, rules};
-use crate::{Result, chrome, clock, holdings, journal, person, probe, records, turns};
+use crate::agents::{sharing, tab_queue};
+use crate::consent;
+use crate::platform::{Chore, Result, chrome, clock};
 
 /// How long after its last call a tab is let go, and Chrome's debugging bar with it.
 const IDLE_MS: f64 = 30_000.0;
@@ -40,7 +46,7 @@ thread_local! {
 pub struct Attachment {
     pub tab: TabId,
     pub state: RefCell<State>,
-    applied: RefCell<applied::Applied>,
+    applied: RefCell<apply_overrides::Applied>,
     /// Counts the calls that have ended here, so that an idle timer can tell that it is out of date.
     uses: Cell<u64>,
     used_at: Cell<f64>,
@@ -49,6 +55,7 @@ pub struct Attachment {
 
 chrome::incoming! {
     Source { tab_id: TabId, session_id: Session }
+    PausedRequest { request_id: String }
     Target { attached: bool, tab_id: Option<TabId> }
 }
 
@@ -56,21 +63,20 @@ fn attached(tab: TabId) -> Option<Rc<Attachment>> {
     ATTACHED.with_borrow(|all| all.get(&tab).cloned())
 }
 
-pub fn ready(permit: &Permit) -> Option<Rc<Attachment>> {
-    attached(permit.tab()).filter(|known| known.state.borrow().is_ready())
+pub(in crate::gate) fn ready(tab: TabId) -> Option<Rc<Attachment>> {
+    attached(tab).filter(|known| known.state.borrow().is_ready())
 }
 
 /// The caller holds the tab's turn, so two of these never overlap. If another extension's frame is in the way, the
-/// attachment's line is cut.
-pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
-    let tab = permit.tab();
+/// attachment starts out cut off.
+pub(in crate::gate) async fn attach(tab: TabId, patience: f64) -> Result<Rc<Attachment>> {
     // An earlier attempt may have been cancelled half-way.
     let_go(tab).await;
     let (state, applied, uses, used_at, logged) = Default::default();
     let attachment = Rc::new(Attachment { tab, state, applied, uses, used_at, logged });
     ATTACHED.with_borrow_mut(|all| all.insert(tab, attachment.clone()));
-    match attachment.open(permit, patience).await {
-        Ok(()) | Err(Failure::ForeignFrame) => attachment.state.borrow_mut().line_is_up(),
+    match attachment.open(patience).await {
+        Ok(()) | Err(Failure::ForeignFrame) => attachment.state.borrow_mut().finish_attaching(),
         Err(failure) => {
             let_go(tab).await;
             return Err(failure);
@@ -79,7 +85,7 @@ pub async fn attach(permit: &Permit, patience: f64) -> Result<Rc<Attachment>> {
     Ok(attachment)
 }
 
-/// Brings every tab in line with its grants.
+/// Applies to every tab what its grants want now.
 pub fn reapply() {
     Chore::request(&APPLYING, || async {
         for attachment in ATTACHED.with_borrow(|all| all.values().cloned().collect::<Vec<_>>()) {
@@ -96,27 +102,24 @@ pub fn event(source: Source, method: &str, params: &JsValue) {
     let child = attachment.state.borrow_mut().apply(tab, session, method, params);
     match method {
         "Fetch.requestPaused" => {
-            let paused = chrome::from_js(params).unwrap_or_default();
-            let (method, params) = rules::answer(tab, &attachment.state.borrow(), &paused);
-            let answered = attachment.post(session, method, &params);
+            let PausedRequest { request_id } = chrome::from_js(params).unwrap_or_default();
+            let go_on = || cdp::ContinueRequest { request_id: request_id.clone(), headers: None }.into();
+            let answer = observer().answer_request(&attachment, params).unwrap_or_else(go_on);
+            let answered = attachment.post_raw(session, answer.method, &answer.params);
             let (attachment, session) = (attachment.clone(), session.clone());
             spawn_local(async move {
                 // An answer that the browser refuses would leave the request paused for ever.
                 if answered.await.is_err() {
-                    let fail = json!({ "requestId": paused.request_id, "errorReason": "Failed" });
-                    drop(attachment.post(&session, "Fetch.failRequest", &fail));
+                    attachment.fire(&session, cdp::FailRequest { request_id, error_reason: "Failed" });
                 }
             });
         }
         "Page.screencastFrame" => {
-            if let Some(number) = records::frame(&attachment, params) {
-                drop(attachment.post(session, "Page.screencastFrameAck", &json!({ "sessionId": number })));
+            if let Some(session_id) = observer().video_frame(&attachment, params) {
+                attachment.fire(session, cdp::AcknowledgeFrame { session_id });
             }
         }
-        _ => {
-            journal::event(&attachment, session, method, params);
-            records::event(&attachment, session, method, params);
-        }
+        _ => observer().event(&attachment, session, method, params),
     }
     if let Some(session) = child {
         spawn_local(async move {
@@ -131,10 +134,10 @@ pub fn event(source: Source, method: &str, params: &JsValue) {
 pub fn detached(source: Source, reason: &str) {
     let tab = source.tab_id;
     if reason == "canceled_by_user" {
-        return person::stop_all();
+        return sharing::stop_all();
     }
     match attached(tab) {
-        Some(attachment) if turns::is_taken(tab) => attachment.cut(),
+        Some(attachment) if tab_queue::is_taken(tab) => attachment.cut(),
         // With no agent at work, it may be the person who has called up their password manager.
         _ => drop(forget(tab, Failure::PageChanged)),
     }
@@ -145,7 +148,7 @@ pub fn forget(tab: TabId, why: Failure) -> bool {
     let Some(attachment) = attachment else { return false };
     attachment.state.borrow_mut().ended = Some(why);
     if attachment.state.borrow().is_attached {
-        holdings::of_tab(tab).iter().for_each(|holding| holding.journal.borrow_mut().detached());
+        observer().detached(tab);
     }
     true
 }
@@ -154,41 +157,40 @@ fn is_present(attachment: &Rc<Attachment>) -> bool {
     attached(attachment.tab).is_some_and(|present| Rc::ptr_eq(&present, attachment))
 }
 
-/// Leaves a line cut for the rest of its call. The next call attaches afresh.
-pub fn shut_out(attachment: &Rc<Attachment>) {
-    attachment.state.borrow_mut().line = Line::Refused;
+/// Leaves the debugger cut off for the rest of its call. The next call attaches afresh.
+pub(in crate::gate) fn shut_out(attachment: &Rc<Attachment>) {
+    attachment.state.borrow_mut().connection = Connection::Refused;
     if is_present(attachment) {
         ATTACHED.with_borrow_mut(|all| all.remove(&attachment.tab));
     }
 }
 
-/// Ends an attachment whose line cannot be mended.
-pub fn give_up(attachment: &Rc<Attachment>, why: Failure) {
+/// Ends an attachment that cannot be attached again.
+pub(in crate::gate) fn give_up(attachment: &Rc<Attachment>, why: Failure) {
     if is_present(attachment) && forget(attachment.tab, why) {
-        line::start_detaching(attachment.tab);
+        connection::start_detaching(attachment.tab);
     }
 }
 
 /// Detaches, which also undoes every override.
-pub async fn let_go(tab: TabId) {
+pub(in crate::gate) async fn let_go(tab: TabId) {
     if forget(tab, Failure::PageChanged) {
-        line::detach(tab).await;
+        connection::detach(tab).await;
     }
 }
 
 /// Has the probe stop watching for an agent whose grant has ended, and detaches if it was the tab's last.
-pub fn grant_ended(tab: TabId, agent: &str, was_last: bool) {
+pub fn grant_ended(tab: TabId, agent: &str) {
     let Some(attachment) = attached(tab) else { return };
-    if turns::actor(tab).as_deref() == Some(agent) {
+    if tab_queue::actor(tab).as_deref() == Some(agent) {
         let releases = attachment.state.borrow_mut().pointer.release();
-        releases.iter().for_each(|event| drop(attachment.post(&None, MouseEvent::METHOD, &event.params())));
+        releases.into_iter().for_each(|event| attachment.fire(&None, event));
     }
     for frame in attachment.state.borrow().frames.values() {
-        let farewell = json!({ "expression": probe::farewell(agent), "uniqueContextId": frame.world.unique });
-        drop(attachment.post(&frame.session, "Runtime.evaluate", &farewell));
+        attachment.fire(&frame.session, frame.in_probe(probe::farewell(agent)));
     }
     spawn_local(attachment.apply().map(drop));
-    if was_last {
+    if !consent::is_held(tab) {
         give_up(&attachment, Failure::Revoked);
     }
 }
@@ -198,14 +200,13 @@ pub fn is_in_use(tab: TabId, ms: f64) -> bool {
     let is_needed = |attachment: Rc<Attachment>| {
         clock::now() - attachment.used_at.get() < ms
             || attachment.state.borrow().must_stay()
-            || holdings::of_tab(tab).iter().any(|holding| holding.needs_debugger())
-            || !overrides::wanted(tab).is_empty()
+            || observer().needs_debugger(tab)
     };
-    turns::is_taken(tab) || attached(tab).is_some_and(is_needed)
+    tab_queue::is_taken(tab) || attached(tab).is_some_and(is_needed)
 }
 
 /// Detaches later, unless another call has come, or the debugger is still in use.
-pub fn rest(tab: TabId) {
+pub(in crate::gate) fn rest(tab: TabId) {
     let Some(attachment) = attached(tab) else { return };
     let uses = attachment.uses.get() + 1;
     attachment.uses.set(uses);
@@ -224,5 +225,5 @@ pub fn rest(tab: TabId) {
 pub async fn release_leftovers() {
     let targets: Vec<Target> = chrome::call("debugger.getTargets", json!([])).await.unwrap_or_default();
     let tabs = targets.into_iter().filter(|target| target.attached).filter_map(|target| target.tab_id);
-    join_all(tabs.map(line::detach)).await;
+    join_all(tabs.map(connection::detach)).await;
 }

@@ -7,15 +7,16 @@ use serde_json::Value;
 use tabhand_protocol::{Dialog, Failure, Quoted, TabId};
 use wasm_bindgen::JsValue;
 
-use super::page_tools::PageTools;
-use super::requests::Requests;
+use super::cdp::pointer::Pointer;
+use super::cdp::probe::Receipt;
+use super::cdp::{FrameId, FrameInfo, Session};
+use super::pending_requests::Requests;
+use super::webmcp::PageTools;
 use super::worlds::{Child, World};
-use crate::cdp::{FrameId, FrameInfo, Session};
+use super::{Frame, observer, probe};
+use crate::agents::downloads;
 use crate::consent::{self, Site};
-use crate::frames::Frame;
-use crate::mouse::Pointer;
-use crate::receipt::{self, Receipt};
-use crate::{chrome, clock, downloads, holdings};
+use crate::platform::{Result, chrome, clock};
 
 /// How long an unanswered file chooser keeps an idle tab attached.
 const CHOOSER_MS: f64 = 300_000.0;
@@ -47,10 +48,10 @@ pub struct Chooser {
 
 /// Whether commands get through. Another extension's frame makes the browser cut the debugger off.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Line {
+pub enum Connection {
     /// It is being attached, for the first time or again.
     #[default]
-    Mending,
+    Attaching,
     Open,
     Cut,
     /// It stays cut for the rest of the call.
@@ -59,7 +60,7 @@ pub enum Line {
 
 #[derive(Default)]
 pub struct State {
-    pub line: Line,
+    pub connection: Connection,
     /// How often it has been cut.
     pub cuts: u64,
     /// Whether a command has gone unanswered in this document.
@@ -133,7 +134,7 @@ impl State {
 
     /// Takes the tab's site from elsewhere, while no event can tell of it.
     pub fn found_on(&mut self, site: Result<Site, Failure>) {
-        if self.line != Line::Open && self.site.replace(site.clone()).is_some_and(|before| before != site) {
+        if self.connection != Connection::Open && self.site.replace(site.clone()).is_some_and(|before| before != site) {
             self.count_commit();
         }
     }
@@ -141,8 +142,8 @@ impl State {
     /// Forgets what only further events could bring to an end.
     pub(super) fn cut(&mut self) {
         (self.cuts, self.is_attached) = (self.cuts + 1, false);
-        if self.line == Line::Open {
-            self.line = Line::Cut;
+        if self.connection == Connection::Open {
+            self.connection = Connection::Cut;
         }
         self.loads.clear();
         self.requests.clear();
@@ -150,12 +151,12 @@ impl State {
     }
 
     /// Ends the attaching, which may have been cut off again since.
-    pub fn line_is_up(&mut self) {
-        self.line = if self.is_attached { Line::Open } else { Line::Cut };
+    pub fn finish_attaching(&mut self) {
+        self.connection = if self.is_attached { Connection::Open } else { Connection::Cut };
     }
 
     pub(super) fn is_ready(&self) -> bool {
-        self.line == Line::Open && self.ended.is_none()
+        self.connection == Connection::Open && self.ended.is_none()
     }
 
     /// A dialog cannot be seen after attaching again, and a waiting file chooser would be lost.
@@ -187,7 +188,8 @@ impl State {
                 self.moves += 1
             }
             "Runtime.bindingCalled" => {
-                let called = chrome::from_js::<BindingEvent>(params).ok().filter(|of| of.name == receipt::BINDING)?;
+                let called =
+                    chrome::from_js::<BindingEvent>(params).ok().filter(|of| of.name == probe::RECEIPT_BINDING)?;
                 self.receipt = serde_json::from_value(called.payload).ok()?;
             }
             "Page.windowOpen" => self.windows += 1,
@@ -229,10 +231,7 @@ impl State {
                 self.loads.retain(|frame, _| *frame == event.frame.id);
                 (self.chooser, self.drag, self.dialog) = (None, None, None);
                 self.requests.clear();
-                for holding in holdings::of_tab(tab) {
-                    holding.journal.borrow_mut().turn_page(&event.frame.loader_id);
-                    holding.highlights.set(false);
-                }
+                observer().navigated(tab, &event.frame.loader_id);
                 self.count_commit();
                 self.loader.clear();
                 self.begin(event.frame);

@@ -2,12 +2,11 @@
 
 use wasm_bindgen::JsValue;
 
-use super::State;
-use crate::cdp::{FrameId, Session};
-use crate::chrome;
+use super::cdp::overrides::Reach;
+use super::cdp::{FrameId, Session};
+use super::{Frame, State};
 use crate::consent::{self, Site};
-use crate::frames::Frame;
-use crate::overrides::Reach;
+use crate::platform::chrome;
 
 /// The browser ends the sessions around another extension's frame just before it cuts off the tab's own.
 const LATELY_DETACHED: usize = 8;

@@ -4,10 +4,11 @@ use tabhand_protocol::args::{CookieDelete, CookieGet, CookieList, CookieSet, Not
 use tabhand_protocol::mask::{MASK, is_secret_name};
 use tabhand_protocol::{Cookie, Failure, Outcome, Quoted, Stored, listed};
 
-use crate::consent::prompts::Loss;
-use crate::consent::{self, Full, GrantedTab};
-use crate::jar::{Jar, shared_domains};
-use crate::{Result, clock};
+use crate::access::{self, GrantedTab};
+use crate::agents::Loss;
+use crate::debugger::Full;
+use crate::features::cookies::{CookieJar, shared_domains};
+use crate::platform::{Result, chrome, clock};
 
 /// A value this long is more likely a token than a preference.
 const TOKEN_CHARS: usize = 20;
@@ -30,11 +31,11 @@ async fn confirm_shared(tab: &GrantedTab<Full>, verb: &str, domains: Vec<String>
     }
     let under = listed(&domains);
     let what = format!("{verb} a cookie that every site under {under} shares. This may sign you out of all of them.");
-    consent::confirm(tab, Loss::SiteData(what)).await
+    access::confirm(tab, Loss::SiteData(what)).await
 }
 
 pub async fn list(tab: &GrantedTab<Full>, request: &CookieList) -> Result<Outcome> {
-    let mut cookies = Jar::of(tab)?.cookies().await?;
+    let mut cookies = CookieJar::of(tab)?.cookies().await?;
     cookies.retain(|cookie| {
         request.domain.as_ref().is_none_or(|domain| format!(".{}", cookie.domain).contains(&domain.to_lowercase()))
             && request.path.as_ref().is_none_or(|path| cookie.path.starts_with(path))
@@ -48,13 +49,13 @@ pub async fn list(tab: &GrantedTab<Full>, request: &CookieList) -> Result<Outcom
 }
 
 pub async fn get(tab: &GrantedTab<Full>, request: &CookieGet) -> Result<Outcome> {
-    let mut cookies = Jar::of(tab)?.cookies().await?;
+    let mut cookies = CookieJar::of(tab)?.cookies().await?;
     cookies.retain(|cookie| cookie.name == request.name);
     if cookies.is_empty() { Err(missing(&request.name)) } else { Ok(Outcome::Stored(Stored::Cookies(cookies))) }
 }
 
 pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome> {
-    let (jar, site, is_partitioned) = (Jar::of(tab)?, tab.site()?, request.partitioned == Some(true));
+    let (jar, site, is_partitioned) = (CookieJar::of(tab)?, tab.site()?, request.partitioned == Some(true));
     let domain = request.domain.as_deref().map(str::to_lowercase).or(site.host());
     let cookie = Cookie {
         name: request.name.clone(),
@@ -81,7 +82,7 @@ pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome>
             && is_at(stored, Some(&cookie.domain), Some(&cookie.path))
     };
     let refused = || {
-        crate::chrome::refused(
+        chrome::refused(
             "the cookie",
             "check its characters, and what SameSite=None and prefixes such as __Host- demand",
         )
@@ -90,7 +91,7 @@ pub async fn set(tab: &GrantedTab<Full>, request: &CookieSet) -> Result<Outcome>
 }
 
 pub async fn delete(tab: &GrantedTab<Full>, request: &CookieDelete) -> Result<Outcome> {
-    let jar = Jar::of(tab)?;
+    let jar = CookieJar::of(tab)?;
     let mut cookies = jar.cookies().await?;
     cookies.retain(|cookie| {
         cookie.name == request.name && is_at(cookie, request.domain.as_deref(), request.path.as_deref())
@@ -104,7 +105,7 @@ pub async fn delete(tab: &GrantedTab<Full>, request: &CookieDelete) -> Result<Ou
 }
 
 pub async fn clear(tab: &GrantedTab<Full>, _: &Nothing) -> Result<Outcome> {
-    consent::confirm(tab, Loss::SiteData("Delete this site's cookies. This signs you out of it.".into())).await?;
-    let (cookies, kept) = Jar::of_page(tab)?.empty().await?;
+    access::confirm(tab, Loss::SiteData("Delete this site's cookies. This signs you out of it.".into())).await?;
+    let (cookies, kept) = CookieJar::of_page(tab)?.empty().await?;
     Ok(Outcome::Stored(Stored::Deleted { cookies, kept }))
 }

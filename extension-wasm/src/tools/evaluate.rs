@@ -4,14 +4,14 @@ use tabhand_protocol::args::Evaluate;
 use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Failure, Level, Outcome, Quoted};
 
-use super::looking::wait_ms;
-use crate::brake::{self, Brake};
-use crate::clock::Deadline;
-use crate::consent::prompts::Subject;
-use crate::consent::{self, Full, GrantedTab, Site};
-use crate::frames::Frame;
-use crate::settle::Cause;
-use crate::{Result, cdp, clock};
+use super::read::wait_ms;
+use crate::access::{self, GrantedTab};
+use crate::agents::Subject;
+use crate::consent::Site;
+use crate::debugger::{Frame, Full, cdp};
+use crate::page::stop_script::{self, ScriptStopper};
+use crate::page::{Cause, Handle, frames, handles, settle, targets};
+use crate::platform::{Deadline, Result, chrome, clock};
 
 /// The least time that a script gets, unless it says otherwise.
 const SCRIPT_MS: u32 = 30_000;
@@ -31,34 +31,33 @@ const RUNNER: &str = include_str!("../../../extension/page/evaluate.js");
 pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outcome> {
     let asked = request.time.map(wait_ms).transpose()?;
     let ms = asked.map_or(tab.call().limits.action.max(SCRIPT_MS), |ms| (ms as u32).max(1));
-    let target = tab.resolve_checked(request.target.as_deref()).await?;
+    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
     let frame = match &target {
         Some(element) => element.frame.clone(),
-        None => tab.page().await?,
+        None => frames::page(tab).await?,
     };
     let no_scripts = || Failure::Unsupported { why: "That frame runs no scripts.".into() };
     let (world, origin) = tab.state().main_world(&frame).ok_or_else(no_scripts)?;
     // A blank page has the origin of whichever frame opened it.
     if frame.parent.is_some() || (frame.url.starts_with("about:") && origin.starts_with("http")) {
-        consent::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
+        access::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
             .await?;
     }
     if let Some(target) = &target {
-        let backend_node_id = tab.describe(&frame, target.id).await?.backend_node_id;
+        let backend_node_id = handles::describe(tab, &frame, target.id).await?.backend_node_id;
         let resolved =
             tab.send(&frame.session, cdp::ResolveNode { backend_node_id, execution_context_id: world.id }).await?;
-        let element = tab.keep(&frame.session, resolved.object.object_id);
+        let element = Handle::new(tab, &frame.session, resolved.object.object_id);
         let leave =
             cdp::CallOn { function_declaration: LEAVE, object_id: element.object.clone(), ..Default::default() };
         tab.send(&frame.session, leave).await?;
     }
 
-    let tidy = |source: &str| source.trim_end().trim_end_matches(';').to_owned();
     let command = cdp::RunScript {
         expression: format!(
             "((element) => ((given, run) => run(given, element))((\n{}\n), {}))({})\n//# sourceURL={NAME}\n",
-            tidy(&request.function),
-            tidy(RUNNER),
+            chrome::expression(&request.function),
+            chrome::expression(RUNNER),
             if target.is_some() { TAKE } else { "" }
         ),
         unique_context_id: world.unique,
@@ -66,14 +65,16 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
         await_promise: true,
         return_by_value: true,
     };
-    let needs_brake = brake::may_loop_later(&request.function);
-    let brake = if needs_brake { Some(Brake::fit(tab, &frame.session).await?) } else { None };
+    let needs_stopper = stop_script::may_loop_later(&request.function);
+    let stopper = if needs_stopper { Some(ScriptStopper::prepare(tab, &frame.session).await?) } else { None };
     let deadline = Deadline::after(ms);
     let evaluated =
-        match tab.settled_on(Some(&frame), Cause::Input, tab.script(&frame.session, command, ms.into())).await {
+        match settle::after_in(tab, Some(&frame), Cause::Input, tab.send_within(&frame.session, command, ms.into()))
+            .await
+        {
             // The browser tells of a script that it has stopped as an internal error.
             Err(Failure::Stuck { .. } | Failure::Browser { .. }) if deadline.has_passed() => {
-                return Err(overdue(tab, &frame, brake, ms).await);
+                return Err(overdue(tab, &frame, stopper, ms).await);
             }
             other => other?,
         };
@@ -92,11 +93,11 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
 }
 
 /// Stops a script that still blocks its page, and says how things stand.
-async fn overdue(tab: &GrantedTab<Full>, frame: &Frame, brake: Option<Brake<'_>>, ms: u32) -> Failure {
-    let is_blocked = clock::within(STUCK_MS, tab.ping(frame)).await.is_none();
-    match brake {
+async fn overdue(tab: &GrantedTab<Full>, frame: &Frame, stopper: Option<ScriptStopper<'_>>, ms: u32) -> Failure {
+    let is_blocked = clock::within(STUCK_MS, frames::ping(tab, frame)).await.is_none();
+    match stopper {
         _ if !is_blocked => Failure::timeout("the script to return", ms),
-        Some(brake) if brake.pull().await => Failure::timeout("the script to return", ms),
+        Some(stopper) if stopper.stop().await => Failure::timeout("the script to return", ms),
         _ => Failure::Stuck { ms },
     }
 }

@@ -5,15 +5,16 @@ use tabhand_protocol::args::{FieldType, FillForm, FormField};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
 use tabhand_snapshot::Node;
 
-use super::choosing::choose;
 use super::options::{self, Choice};
+use super::select::choose;
 use super::typing::{enter_text, read_back};
-use crate::consent::{Act, GrantedTab};
-use crate::element::{Element, Inspection, Need};
-use crate::keyboard::FocusedField;
-use crate::mouse::Gesture;
-use crate::probe::Caret;
-use crate::{Result, own_tabs};
+use crate::access::GrantedTab;
+use crate::agents::opened_tabs;
+use crate::debugger::Act;
+use crate::debugger::cdp::pointer::Gesture;
+use crate::debugger::cdp::probe::Caret;
+use crate::page::{Element, FocusedField, Inspection, Need, mouse, settle, targets};
+use crate::platform::Result;
 
 const MOST_FIELDS: usize = 100;
 
@@ -24,7 +25,7 @@ pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outc
     if !(1..=MOST_FIELDS).contains(&request.fields.len()) {
         return Err(Failure::argument("fields", format!("must hold 1 to {MOST_FIELDS} fields")));
     }
-    own_tabs::note_typing(tab.id()).await;
+    opened_tabs::note_typing(tab.id()).await;
     let (mut fields, mut filled) = (Vec::new(), Vec::<Filled>::new());
     for (index, asked) in request.fields.iter().enumerate() {
         match fill(tab, asked).await {
@@ -107,8 +108,8 @@ fn types_of(field: Node) -> &'static [FieldType] {
 
 /// Gives what to tell, the field that took the value, and its content before.
 async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<(Entry, Element, String)> {
-    let named = tab.await_target(&asked.target).await?;
-    let mut field = tab.field_of(&named).await?;
+    let named = targets::wait_for(tab, &asked.target).await?;
+    let mut field = targets::field_of(tab, &named).await?;
     let mut seen = field.inspect().await?;
     // The input inside a combobox need not say that it belongs to one.
     let is_combobox = asked.r#type == FieldType::Combobox
@@ -159,7 +160,7 @@ async fn tick(tab: &GrantedTab<Act>, field: &Element, before: &Inspection, value
     let mut state = node.checked();
     for _ in 0..1 + usize::from(state.is_none()) {
         if state != Some(wanted) {
-            tab.settled(&field.frame, tab.gesture(field, Gesture::CLICK)).await?;
+            settle::after(tab, &field.frame, mouse::perform(tab, field, Gesture::CLICK)).await?;
             let Some(after) = read_back(field).await? else { return Ok(Entry { element, holds: Holds::Unread }) };
             state = after.node().checked();
         }
@@ -180,7 +181,7 @@ async fn slide(tab: &GrantedTab<Act>, slider: &Element, value: &str) -> Result<E
         )
     };
     let (element, before) = (slider.label().await?, position().await?);
-    tab.settled(&slider.frame, async {
+    settle::after(tab, &slider.frame, async {
         let mut focused = FocusedField::begin(tab, slider, &slider.reach(Need::Focus).await?.1, Caret::Keep).await?;
         let mut distance = f64::INFINITY;
         for _ in 0..SLIDER_STEPS {

@@ -7,15 +7,13 @@ use tabhand_protocol::args::{PickElement, WaitForHuman};
 use tabhand_protocol::{Event, Failure, Handover, Level, Outcome, Place, Quoted, TabId};
 use tabhand_snapshot::{Filter, Pattern};
 
-use super::looking::wait_ms;
-use crate::call::Call;
-use crate::clock::{self, Deadline};
-use crate::consent::{self, GrantedTab, Site};
-use crate::frames::Frame;
-use crate::handovers::{self, Kind};
-use crate::report::Follow;
-use crate::sight::Scope;
-use crate::{Result, chrome, probe, shield};
+use super::read::wait_ms;
+use crate::access::{self, Call, Cleanup, Follow, GrantedTab, foreign_frames};
+use crate::agents::help_requests::{self, Kind};
+use crate::consent::{self, Site};
+use crate::debugger::{Frame, probe};
+use crate::page::{Element, Scope, challenges, frames, memory, settle, snapshot};
+use crate::platform::{Deadline, Result, chrome, clock};
 
 /// Many clients give up on a call after a minute.
 const WAIT_S: f64 = 50.0;
@@ -42,21 +40,21 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
     let expect = request.expect.as_deref().map(str::trim).filter(|expect| !expect.is_empty());
     let tab = match call.chosen_tab()? {
         Some(tab) => tab,
-        None => consent::obtain(call, Level::Look, None).await?,
+        None => access::obtain(call, Level::Look, None).await?,
     };
     // No prompt for the tab's present site: a login passes through sites that the agent has no business seeing.
     call.set_tab(tab);
     call.take_turn(tab).await?;
     let site = Site::of(&chrome::tab(tab).await?.url)?;
     call.set_site(&site);
-    shield::restore(tab).await;
+    foreign_frames::restore(tab).await;
 
     let start = observe(call, tab, expect).await?;
-    let goes_on = handovers::find(Kind::Wait, &call.agent, tab).is_some();
+    let goes_on = help_requests::find(Kind::Wait, &call.agent, tab).is_some();
     if start.expected == Some(true) && !goes_on {
         return Ok(Outcome::Human(Handover::Already));
     }
-    let hold = handovers::hold(Kind::Wait, &call.agent, &request.reason, tab, site);
+    let hold = help_requests::hold(Kind::Wait, &call.agent, &request.reason, tab, site);
     let mut told = Deadline::after(0);
     let end = loop {
         if told.has_passed() {
@@ -85,8 +83,8 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
         call.report.borrow_mut().follow = Follow::Nothing;
         hold.linger();
     } else if let Some(tab) = call.used() {
-        for frame in tab.all_frames().await.unwrap_or_default() {
-            tab.recall(&frame, probe::MaskTyping::default());
+        for frame in frames::all(&tab).await.unwrap_or_default() {
+            tab.clean_up(Cleanup::TypingMask(&frame));
         }
     }
     Ok(Outcome::Human(end))
@@ -95,7 +93,7 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
 /// The page that was moved to may be the expected one, once it has loaded.
 async fn after_moving(call: &Rc<Call>, tab: TabId, expect: Option<&str>) -> Handover {
     if let Some(tab) = call.used() {
-        tab.await_load().await;
+        settle::await_load(&tab).await;
     }
     match observe(call, tab, expect).await {
         Ok(Observation { expected: Some(true), .. }) => Handover::Expected,
@@ -117,15 +115,19 @@ async fn observe(call: &Rc<Call>, id: TabId, expect: Option<&str>) -> Result<Obs
         _ => String::new(),
     };
     seen.expected = expect.filter(is_url).map(|pattern| url_matches(pattern, &url));
-    if let Ok(tab) = consent::peek(call, id).await {
-        for frame in tab.all_frames().await.unwrap_or_default() {
-            tab.mask_typing(&frame).await;
+    if let Ok(tab) = access::peek(call, id).await {
+        for frame in frames::all(&tab).await.unwrap_or_default() {
+            snapshot::mask_typing(&tab, &frame).await;
         }
-        seen.challenge =
-            tab.signs().await.ok().map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));
+        seen.challenge = challenges::find(&tab)
+            .await
+            .ok()
+            .map(|signs| signs.iter().any(|sign| matches!(sign, Event::Challenge { .. })));
         if let Some(text) = expect.filter(|expect| !is_url(expect)) {
-            seen.expected =
-                tab.gather_within(None, Scope::visible_text()).await.ok().map(|dom| dom.shows(&Pattern::text(text)));
+            seen.expected = snapshot::gather_within(&tab, None, Scope::visible_text())
+                .await
+                .ok()
+                .map(|dom| dom.shows(&Pattern::text(text)));
         }
     }
     Ok(seen)
@@ -149,17 +151,19 @@ struct Picking<'a>(&'a GrantedTab, Vec<Rc<Frame>>);
 
 impl Drop for Picking<'_> {
     fn drop(&mut self) {
-        self.1.iter().for_each(|frame| self.0.recall(frame, probe::CancelPick {}));
+        self.1.iter().for_each(|frame| self.0.clean_up(Cleanup::Picker(frame)));
     }
 }
 
 pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Outcome> {
     let ms = WAIT_S * 1000.0;
-    let picking = Picking(tab, tab.all_frames().await?);
+    let picking = Picking(tab, frames::all(tab).await?);
     let site = Site::of(&chrome::tab(tab.id()).await?.url)?;
     // Each frame listens before the person is told to click, so that no click gets through to the page.
     let picks = picking.1.iter().map(|frame| {
-        Box::pin(async move { (frame, tab.ask_within(frame, probe::Pick { ms: ms as u32 + 1000 }, 2.0 * ms).await) })
+        Box::pin(async move {
+            (frame, access::ask_within(tab, frame, probe::Pick { ms: ms as u32 + 1000 }, 2.0 * ms).await)
+        })
     });
     let picked = async {
         let mut waiting: Vec<_> = picks.collect();
@@ -167,13 +171,13 @@ pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Out
             match select_all(waiting).await {
                 // A frame that goes away takes only its own part with it.
                 ((frame, Err(Failure::PageChanged)), _, others) if frame.parent.is_some() => waiting = others,
-                ((frame, id), ..) => return id?.map(|id| tab.element(frame, id)).ok_or(Failure::PickCancelled),
+                ((frame, id), ..) => return id?.map(|id| Element::new(tab, frame, id)).ok_or(Failure::PickCancelled),
             }
         }
     };
     let cancelled = async {
-        futures::future::join_all(picking.1.iter().map(|frame| tab.ping(frame))).await;
-        let hold = handovers::hold(Kind::Pick, &tab.call().agent, &request.reason, tab.id(), site);
+        futures::future::join_all(picking.1.iter().map(|frame| frames::ping(tab, frame))).await;
+        let hold = help_requests::hold(Kind::Pick, &tab.call().agent, &request.reason, tab.id(), site);
         tab.call().progress(None, "Waiting for the person to point at something");
         clock::until(|| hold.request.answered.get().then_some(Err(Failure::PickCancelled))).await
     };
@@ -184,10 +188,11 @@ pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Out
     let selector = Quoted(tab.ask(&element.frame, probe::SelectorOf { id: element.id }).await?);
     let mut scope = Scope::whole();
     (scope.gather.limit, scope.gather.longest) = (500, 300);
-    let lines = tab.lines(&tab.gather_within(Some(&element), scope).await?, tab.longest());
-    let summary = tab.memory(|memory| memory.excerpt(lines, Filter::default(), SUMMARY_CHARS, ""));
+    let lines =
+        snapshot::lines(tab, &snapshot::gather_within(tab, Some(&element), scope).await?, snapshot::longest(tab));
+    let summary = memory::with(tab, |memory| memory.excerpt(lines, Filter::default(), SUMMARY_CHARS, ""));
     let within = match &element.frame.parent {
-        Some((parent, owner)) => Some(tab.element(parent, *owner).label().await?),
+        Some((parent, owner)) => Some(Element::new(tab, parent, *owner).label().await?),
         None => None,
     };
     Ok(Outcome::Picked { element: element.label().await?, selector, within, summary })

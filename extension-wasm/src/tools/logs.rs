@@ -4,11 +4,14 @@ use regex_lite::Regex;
 use tabhand_protocol::args::{ConsoleMessages, NetworkHar, NetworkRequest, NetworkRequests, RequestPart};
 use tabhand_protocol::{Body, ConsoleMessage, Exchange, Failure, Level, LogNotes, Outcome, RequestLine};
 
-use crate::consent::prompts::Subject;
-use crate::consent::{self, Full, GrantedTab, Site};
-use crate::journal::{Entry, Journal};
-use crate::report::Follow;
-use crate::{Result, clock};
+use crate::access::{self, Follow, GrantedTab};
+use crate::agents::Subject;
+use crate::consent::Site;
+use crate::debugger::Full;
+use crate::features::logs::{Entry, Logs};
+use crate::features::tab_state;
+use crate::page::frames;
+use crate::platform::{Result, clock};
 
 /// How long a reading waits for what the page has already sent on its way.
 const CATCH_UP_MS: f64 = 300.0;
@@ -22,39 +25,38 @@ async fn catch_up(tab: &GrantedTab) -> Result<()> {
         tab.call().report.borrow_mut().follow = Follow::Nothing;
     }
     tab.call().report.borrow_mut().spent += tab.call().step_room() / 2;
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     let caught_up = async {
-        tab.ping(&*tab.top().await.ok()?).await.ok()?;
-        clock::until(|| holding.journal.borrow().messages.entries.iter().all(|one| !one.is_partial).then_some(()))
-            .await;
+        frames::ping(tab, &*frames::top(tab).await.ok()?).await.ok()?;
+        clock::until(|| tab_state.logs.borrow().messages.entries.iter().all(|one| !one.is_partial).then_some(())).await;
         Some(())
     };
     clock::within(CATCH_UP_MS, caught_up).await;
     tab.covered()
 }
 
-fn notes(journal: &mut Journal, dropped: usize, clear: Option<bool>) -> LogNotes {
-    let unwatched_s = (journal.unwatched / 1000.0).round() as u32;
-    LogNotes { last: journal.read(), dropped, unwatched_s, cleared: clear == Some(true), ..LogNotes::default() }
+fn notes(logs: &mut Logs, dropped: usize, clear: Option<bool>) -> LogNotes {
+    let unwatched_s = (logs.unwatched / 1000.0).round() as u32;
+    LogNotes { last: logs.read(), dropped, unwatched_s, cleared: clear == Some(true), ..LogNotes::default() }
 }
 
 pub async fn console(tab: &GrantedTab, request: &ConsoleMessages) -> Result<Outcome> {
     let reveal = request.reveal == Some(true);
     if reveal {
-        consent::require_present_site(tab.call(), tab.id(), Level::Full).await?;
+        access::require_present_site(tab.call(), tab.id(), Level::Full).await?;
     }
     catch_up(tab).await?;
-    let holding = tab.holding();
-    let journal = &mut *holding.journal.borrow_mut();
-    let mut notes = notes(journal, journal.messages.dropped, request.clear);
+    let tab_state = tab_state::of(tab);
+    let logs = &mut *tab_state.logs.borrow_mut();
+    let mut notes = notes(logs, logs.messages.dropped, request.clear);
     let level = request.level.unwrap_or(tab.call().agent.setup.console_level);
     let mut messages = Vec::new();
-    let is_in_full = |site: &Site| holding.may(Level::Full, site);
-    for message in journal.messages.entries.iter().filter(|message| holding.may(Level::Look, &message.site)) {
+    let is_in_full = |site: &Site| tab_state.may(Level::Full, site);
+    for message in logs.messages.entries.iter().filter(|message| tab_state.may(Level::Look, &message.site)) {
         let told = &message.told;
         match request.since_seq {
             Some(seen) if told.seq <= seen.into() => {}
-            None if request.all != Some(true) && message.page != journal.page => {
+            None if request.all != Some(true) && message.page != logs.page => {
                 notes.earlier += usize::from(told.level <= level)
             }
             _ if told.level > level => notes.minor += 1,
@@ -62,13 +64,13 @@ pub async fn console(tab: &GrantedTab, request: &ConsoleMessages) -> Result<Outc
                 messages.push(told.clone())
             }
             _ => {
-                let [text, position] = [&told.text, &told.position].map(|text| journal.mask.text(text));
+                let [text, position] = [&told.text, &told.position].map(|text| logs.mask.text(text));
                 messages.push(ConsoleMessage { text, position, ..*told });
             }
         }
     }
     if notes.cleared {
-        journal.messages.clear();
+        logs.messages.clear();
     }
     Ok(Outcome::Console { messages, notes })
 }
@@ -131,17 +133,17 @@ impl<'a> Wanted<'a> {
 pub async fn requests(tab: &GrantedTab, request: &NetworkRequests) -> Result<Outcome> {
     let wanted = Wanted::new(request)?;
     catch_up(tab).await?;
-    let holding = tab.holding();
-    let journal = &mut *holding.journal.borrow_mut();
-    let mut notes = notes(journal, journal.requests.dropped, request.clear);
+    let tab_state = tab_state::of(tab);
+    let logs = &mut *tab_state.logs.borrow_mut();
+    let mut notes = notes(logs, logs.requests.dropped, request.clear);
     let (mut lines, mut earlier_failures) = (Vec::new(), Vec::new());
-    for entry in journal.requests.entries.iter_mut().filter(|entry| holding.may(Level::Look, &entry.site)) {
+    for entry in logs.requests.entries.iter_mut().filter(|entry| tab_state.may(Level::Look, &entry.site)) {
         let has_ended_since = entry.listed_open && entry.exchange.line.ms.is_some();
         if request.since_seq.is_some_and(|seen| entry.exchange.line.index <= seen.into()) && !has_ended_since {
             continue;
         }
-        let line = entry.line(&journal.mask);
-        let is_earlier = request.since_seq.is_none() && request.all != Some(true) && entry.page != journal.page;
+        let line = entry.line(&logs.mask);
+        let is_earlier = request.since_seq.is_none() && request.all != Some(true) && entry.page != logs.page;
         match () {
             () if !wanted.fits(&line) => {}
             () if wanted.passes_over(entry) => notes.minor += usize::from(!is_earlier),
@@ -154,7 +156,7 @@ pub async fn requests(tab: &GrantedTab, request: &NetworkRequests) -> Result<Out
         }
     }
     if notes.cleared {
-        journal.requests.clear();
+        logs.requests.clear();
     }
     Ok(Outcome::Requests { lines, earlier_failures, notes })
 }
@@ -162,12 +164,12 @@ pub async fn requests(tab: &GrantedTab, request: &NetworkRequests) -> Result<Out
 /// A request as the agent may see it. A page can make the browser send the person's cookies to any site, and what
 /// that site answers is not the page's to read, so it is not the agent's either without a grant of its own.
 fn shown(tab: &GrantedTab<Full>, index: u64, reveal: bool) -> Option<Exchange> {
-    let holding = tab.holding();
-    let mut journal = holding.journal.borrow_mut();
-    let entry = journal.entry(index).filter(|entry| holding.may(Level::Full, &entry.site))?;
+    let tab_state = tab_state::of(tab);
+    let mut logs = tab_state.logs.borrow_mut();
+    let entry = logs.entry(index).filter(|entry| tab_state.may(Level::Full, &entry.site))?;
     let mut exchange = entry.exchange.clone();
-    let reveal = reveal && holding.may(Level::Full, &entry.sender);
-    let is_granted = entry.addressee().is_some_and(|site| holding.may(Level::Full, &site));
+    let reveal = reveal && tab_state.may(Level::Full, &entry.sender);
+    let is_granted = entry.addressee().is_some_and(|site| tab_state.may(Level::Full, &site));
     if !is_granted && !entry.is_shared_with_page() {
         exchange.messages.clear();
         if exchange.response_body != Body::None {
@@ -175,9 +177,9 @@ fn shown(tab: &GrantedTab<Full>, index: u64, reveal: bool) -> Option<Exchange> {
         }
     }
     if !reveal {
-        exchange.mask(&journal.mask);
+        exchange.mask(&logs.mask);
     } else if !is_granted {
-        exchange.mask_headers(&journal.mask);
+        exchange.mask_headers(&logs.mask);
     }
     Some(exchange)
 }
@@ -185,20 +187,20 @@ fn shown(tab: &GrantedTab<Full>, index: u64, reveal: bool) -> Option<Exchange> {
 pub async fn request(tab: &GrantedTab<Full>, request: &NetworkRequest) -> Result<Outcome> {
     let (index, reveal) = (u64::from(request.index), request.reveal == Some(true));
     catch_up(tab).await?;
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     let missing = || Failure::Missing {
         what: format!("request {index} in this tab's log"),
         advice: "It may have been dropped or cleared, or be another tab's. browser_network_requests lists them.".into(),
     };
-    let found = holding
-        .journal
+    let found = tab_state
+        .logs
         .borrow_mut()
         .entry(index)
         .map(|entry| (entry.site.clone(), entry.sender.clone(), entry.addressee(), entry.is_shared_with_page()));
     let (site, sender, addressee, is_shared) =
-        found.filter(|(site, ..)| holding.may(Level::Look, site)).ok_or_else(missing)?;
+        found.filter(|(site, ..)| tab_state.may(Level::Look, site)).ok_or_else(missing)?;
     let require =
-        async |site: Site| consent::require(tab.call(), Subject::Request { tab: tab.id(), site }, Level::Full).await;
+        async |site: Site| access::require(tab.call(), Subject::Request { tab: tab.id(), site }, Level::Full).await;
     require(site).await?;
     if reveal {
         require(sender).await?;
@@ -208,27 +210,29 @@ pub async fn request(tab: &GrantedTab<Full>, request: &NetworkRequest) -> Result
     if let Some(addressee) = addressee.filter(|_| needs_its_own) {
         require(addressee).await?;
     }
-    clock::within(tab.call().limits.action.into(), tab.fetch_bodies(index)).await;
-    holding.journal.borrow_mut().read();
+    clock::within(tab.call().limits.action.into(), tab_state.fetch_bodies(tab.attachment(), index)).await;
+    tab_state.logs.borrow_mut().read();
     Ok(Outcome::Request(Box::new(shown(tab, index, reveal).ok_or_else(missing)?)))
 }
 
 pub async fn har(tab: &GrantedTab<Full>, request: &NetworkHar) -> Result<Outcome> {
     catch_up(tab).await?;
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     let indices: Vec<_> =
-        holding.journal.borrow().requests.entries.iter().map(|entry| entry.exchange.line.index).collect();
+        tab_state.logs.borrow().requests.entries.iter().map(|entry| entry.exchange.line.index).collect();
     // Files that the page merely loaded keep their content out of the log, and out of the archive.
-    let has_content =
-        |index: &&u64| holding.journal.borrow_mut().entry(**index).is_some_and(|entry| !entry.is_static());
+    let has_content = |index: &&u64| tab_state.logs.borrow_mut().entry(**index).is_some_and(|entry| !entry.is_static());
     let deadline = clock::Deadline::after(tab.call().limits.action);
     for some in indices.iter().filter(has_content).collect::<Vec<_>>().chunks(FETCHES) {
-        clock::within(deadline.left(), futures::future::join_all(some.iter().map(|&&index| tab.fetch_bodies(index))))
-            .await;
+        clock::within(
+            deadline.left(),
+            futures::future::join_all(some.iter().map(|&&index| tab_state.fetch_bodies(tab.attachment(), index))),
+        )
+        .await;
     }
     let exchanges: Vec<_> =
         indices.iter().filter_map(|&index| shown(tab, index, request.reveal == Some(true))).collect();
-    let journal = &mut *holding.journal.borrow_mut();
-    let notes = LogNotes { earlier: indices.len() - exchanges.len(), ..notes(journal, journal.requests.dropped, None) };
+    let logs = &mut *tab_state.logs.borrow_mut();
+    let notes = LogNotes { earlier: indices.len() - exchanges.len(), ..notes(logs, logs.requests.dropped, None) };
     Ok(Outcome::Har { exchanges, notes })
 }

@@ -1,38 +1,38 @@
 //! Each tool's steps. A handler's first parameter says which level it can use; `admit` gets it that, or asks.
 
-mod choosing;
+mod click;
 mod cookies;
-mod dragging;
+mod drag;
 mod evaluate;
 mod form;
 mod human;
 mod logs;
-mod looking;
+mod mouse_xy;
 mod navigate;
 mod options;
-mod page_tools;
+mod overrides;
 mod paginate;
-mod pointing;
+mod read;
 mod recording;
 mod screenshot;
+mod select;
 mod storage;
 mod tabs;
 mod typing;
 mod upload;
 mod verify;
-mod vision;
-mod wishing;
+mod webmcp;
 
 use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use tabhand_protocol::{Failure, Operation, Outcome};
+use tabhand_protocol::args::{Navigate, Tabs, TabsAction};
+use tabhand_protocol::{Choosing, Effect, Failure, Group, Operation, Outcome};
 
 use self::storage::{LOCAL, SESSION};
-use crate::Result;
-use crate::call::Call;
-use crate::consent::admit;
+use crate::access::{self, Call, admit};
+use crate::platform::Result;
 
 pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'a, Result<Outcome>> {
     macro_rules! on_tab {
@@ -51,46 +51,46 @@ pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'
         Operation::Navigate(request) => navigate::navigate(call, request).boxed_local(),
         Operation::NavigateBack(request) => navigate::travel(call, request).boxed_local(),
 
-        Operation::Snapshot(request) => on_tab!(looking::snapshot, request),
-        Operation::Find(request) => on_tab!(looking::find, request),
-        Operation::Read(request) => on_tab!(looking::read, request),
-        Operation::Scroll(request) => on_tab!(looking::scroll, request),
-        Operation::WaitFor(request) => on_tab!(looking::wait_for, request),
+        Operation::Snapshot(request) => on_tab!(read::snapshot, request),
+        Operation::Find(request) => on_tab!(read::find, request),
+        Operation::Read(request) => on_tab!(read::read, request),
+        Operation::Scroll(request) => on_tab!(read::scroll, request),
+        Operation::WaitFor(request) => on_tab!(read::wait_for, request),
         Operation::Paginate(request) => on_tab!(paginate::paginate, request),
         Operation::TakeScreenshot(request) => on_tab!(screenshot::take, request),
         Operation::Evaluate(request) => on_tab!(evaluate::evaluate, request),
 
-        Operation::Click(request) => on_tab!(pointing::click, request),
-        Operation::Hover(request) => on_tab!(pointing::hover, request),
-        Operation::Drag(request) => on_tab!(dragging::drag, request),
+        Operation::Click(request) => on_tab!(click::click, request),
+        Operation::Hover(request) => on_tab!(click::hover, request),
+        Operation::Drag(request) => on_tab!(drag::drag, request),
         Operation::Drop(request) => on_tab!(upload::drop_on, request),
         Operation::FileUpload(request) => on_tab!(upload::upload, request),
         Operation::Type(request) => on_tab!(typing::type_text, request),
         Operation::PressKey(request) => on_tab!(typing::press_key, request),
-        Operation::SelectOption(request) => on_tab!(choosing::select_option, request),
+        Operation::SelectOption(request) => on_tab!(select::select_option, request),
         Operation::FillForm(request) => on_tab!(form::fill_form, request),
 
-        Operation::MouseMove(request) => on_tab!(vision::move_to, request),
-        Operation::MouseClick(request) => on_tab!(vision::click, request),
-        Operation::MouseDrag(request) => on_tab!(vision::drag, request),
-        Operation::MouseDown(request) => on_tab!(vision::down, request),
-        Operation::MouseUp(request) => on_tab!(vision::up, request),
-        Operation::MouseWheel(request) => on_tab!(vision::wheel, request),
+        Operation::MouseMove(request) => on_tab!(mouse_xy::move_to, request),
+        Operation::MouseClick(request) => on_tab!(mouse_xy::click, request),
+        Operation::MouseDrag(request) => on_tab!(mouse_xy::drag, request),
+        Operation::MouseDown(request) => on_tab!(mouse_xy::down, request),
+        Operation::MouseUp(request) => on_tab!(mouse_xy::up, request),
+        Operation::MouseWheel(request) => on_tab!(mouse_xy::wheel, request),
 
         Operation::ConsoleMessages(request) => on_tab!(logs::console, request),
         Operation::NetworkRequests(request) => on_tab!(logs::requests, request),
         Operation::NetworkRequest(request) => on_tab!(logs::request, request),
         Operation::NetworkHar(request) => on_tab!(logs::har, request),
 
-        Operation::Resize(request) => on_tab!(wishing::resize, request),
-        Operation::EmulateMedia(request) => on_tab!(wishing::emulate_media, request),
-        Operation::Emulate(request) => on_tab!(wishing::emulate, request),
-        Operation::NetworkStateSet(request) => on_tab!(wishing::set_connection, request),
-        Operation::Route(request) => on_tab!(wishing::route, request),
-        Operation::RouteList(request) => on_tab!(wishing::route_list, request),
-        Operation::Unroute(request) => on_tab!(wishing::unroute, request),
-        Operation::InjectScript(request) => on_tab!(wishing::inject_script, request),
-        Operation::RemoveScript(request) => on_tab!(wishing::remove_script, request),
+        Operation::Resize(request) => on_tab!(overrides::resize, request),
+        Operation::EmulateMedia(request) => on_tab!(overrides::emulate_media, request),
+        Operation::Emulate(request) => on_tab!(overrides::emulate, request),
+        Operation::NetworkStateSet(request) => on_tab!(overrides::set_connection, request),
+        Operation::Route(request) => on_tab!(overrides::route, request),
+        Operation::RouteList(request) => on_tab!(overrides::route_list, request),
+        Operation::Unroute(request) => on_tab!(overrides::unroute, request),
+        Operation::InjectScript(request) => on_tab!(overrides::inject_script, request),
+        Operation::RemoveScript(request) => on_tab!(overrides::remove_script, request),
 
         Operation::CookieList(request) => on_tab!(cookies::list, request),
         Operation::CookieGet(request) => on_tab!(cookies::get, request),
@@ -126,12 +126,34 @@ pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'
         Operation::VerifyText(request) => on_tab!(verify::text, request),
         Operation::VerifyList(request) => on_tab!(verify::list, request),
         Operation::VerifyValue(request) => on_tab!(verify::value, request),
-        Operation::PageTools(request) => on_tab!(page_tools::list, request),
-        Operation::CallPageTool(request) => on_tab!(page_tools::call, request),
+        Operation::PageTools(request) => on_tab!(webmcp::list, request),
+        Operation::CallPageTool(request) => on_tab!(webmcp::call, request),
 
         Operation::WaitForHuman(request) => human::wait_for_human(call, request).boxed_local(),
         Operation::PickElement(request) => on_tab!(human::pick_element, request),
         // The server unpacks a batch into its steps.
         Operation::Batch(_) => async { Err(Failure::argument("steps", "cannot hold another batch")) }.boxed_local(),
     }
+}
+
+/// Whether the agent needs to see the page after this operation, even if it has never looked at it.
+pub fn shows_its_effect(operation: &Operation) -> bool {
+    match operation {
+        Operation::Evaluate(_) | Operation::Paginate(_) | Operation::EmulateMedia(_) => false,
+        Operation::WaitFor(_) | Operation::WaitForHuman(_) => true,
+        other => other.tool().effect != Effect::Reads && matches!(other.tool().group, Group::Default | Group::Vision),
+    }
+}
+
+/// Succeeds if this profile is the one to take the call's first step.
+pub async fn choose_profile(call: &Call, how: Choosing) -> Result<()> {
+    let (request, destination) = match call.operation() {
+        Operation::RequestTab(request) => (Some(request), None),
+        Operation::Navigate(Navigate { url }) => (None, Some(url.as_str())),
+        Operation::Tabs(Tabs { action: TabsAction::New, url, .. }) => {
+            (None, Some(url.as_deref().unwrap_or("about:blank")))
+        }
+        _ => (None, None),
+    };
+    access::choose_profile(call, how, request, destination).await
 }

@@ -7,30 +7,30 @@ use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Event, Failure, Level, Outcome, Place, Quoted, TabId};
 use url::Url;
 
-use crate::call::Call;
-use crate::consent::prompts::Subject;
-use crate::consent::{self, Act, COMMAND_MS, Full, GrantedTab, Site};
-use crate::debugger::Stage;
-use crate::overrides::Wishes;
-use crate::overrides::rules::Rule;
-use crate::report::Follow;
-use crate::settle::Cause;
-use crate::{Result, cdp, chrome, clock};
+use crate::access::{self, Call, Cleanup, Follow, GrantedTab, Intent};
+use crate::agents::Subject;
+use crate::consent::{self, Site};
+use crate::debugger::{Act, Full, Stage, cdp};
+use crate::features::overrides::rules::Rule;
+use crate::features::{Overrides, overrides};
+use crate::page::{Cause, frames, settle};
+use crate::platform::{Result, chrome, clock};
 
 /// How long a step through the history is given to begin.
 const START_MS: f64 = 1000.0;
 
 pub async fn navigate(call: &Rc<Call>, request: &Navigate) -> Result<Outcome> {
+    call.intent.set(Intent::Load);
     let Some(id) = call.chosen_tab()? else { return open(call, &request.url, false).await };
     let url = address(call, Some(id), &request.url).await?;
-    let tab = consent::admit_to_leave(call, id, Some(&Site::of(url.as_str())?)).await?;
-    load(&consent::free_if_stuck(&tab).await?.unwrap_or(tab), url).await
+    let tab = access::admit_to_leave(call, id, Some(&Site::of(url.as_str())?)).await?;
+    load(&access::free_if_stuck(&tab).await?.unwrap_or(tab), url).await
 }
 
 pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
     let url = address(call, call.agent.current.get(), given).await?;
     let site = Site::of(url.as_str())?;
-    let tab = consent::admit_new_tab(call, &site).await?;
+    let tab = access::admit_new_tab(call, &site).await?;
     if show {
         chrome::show(tab.id()).await?;
     }
@@ -40,7 +40,7 @@ pub async fn open(call: &Rc<Call>, given: &str, show: bool) -> Result<Outcome> {
     let loaded = load(&tab, url).await;
     // Back should not lead to the blank page that the tab was made with, wherever the load has ended.
     call.may_leave.replace(tab.site().ok().map(|site| (tab.id(), site)));
-    let _ = tab.steer(cdp::ResetHistory {}, COMMAND_MS).await;
+    let _ = tab.send(&None, cdp::ResetHistory {}).await;
     loaded
 }
 
@@ -56,7 +56,7 @@ pub async fn on_empty_page<T>(
     }
     impl Drop for Visit<'_> {
         fn drop(&mut self) {
-            consent::end(|ledger| ledger.end(|grant| grant.tab == self.tab));
+            consent::forget_tab(self.tab);
             chrome::fire("tabs.remove", serde_json::json!([self.tab]));
             self.from.call().set_tab(self.from.id());
             self.from.call().set_used(self.from.clone());
@@ -64,9 +64,9 @@ pub async fn on_empty_page<T>(
     }
     let call = from.call();
     let result = async {
-        let blank = consent::admit_new_tab(call, site).await?;
+        let blank = access::admit_new_tab(call, site).await?;
         let _visit = Visit { from, tab: blank.id() };
-        consent::require(call, Subject::Navigate { tab: blank.id(), site: site.clone() }, Level::Full).await?;
+        access::require(call, Subject::Navigate { tab: blank.id(), site: site.clone() }, Level::Full).await?;
         // The page names an icon of its own, since the browser would ask the server for one.
         let body = Some("<link rel=icon href=data:,>".into());
         let rule = Rule::new(&Route {
@@ -75,14 +75,13 @@ pub async fn on_empty_page<T>(
             content_type: Some("text/html".into()),
             ..Route::default()
         })?;
-        blank
-            .wish(|wishes| {
-                *wishes = Wishes { rules: vec![rule], ..Wishes::default() };
-                Ok(())
-            })
-            .await?;
+        overrides::change(&blank, |overrides| {
+            *overrides = Overrides { rules: vec![rule], ..Overrides::default() };
+            Ok(())
+        })
+        .await?;
         load(&blank, address(call, None, &site.to_string()).await?).await?;
-        work(&consent::admit_tab(call, blank.id()).await?).await
+        work(&access::admit_tab(call, blank.id()).await?).await
     };
     let result = result.await;
     call.take_turn(from.id()).await?;
@@ -109,7 +108,7 @@ async fn address(call: &Call, tab: Option<TabId>, given: &str) -> Result<Url> {
 async fn load(tab: &GrantedTab<Act>, url: Url) -> Result<Outcome> {
     let ms = tab.call().limits.navigation;
     arrive(tab, url.as_str(), async {
-        let started = tab.steer(cdp::Navigate { url: url.to_string() }, ms.into()).await?;
+        let started = tab.send_within(&None, cdp::Navigate { url: url.to_string() }, ms.into()).await?;
         Ok(started.error_text.filter(|_| !started.is_download).map_or(Ok(!started.is_download), Err))
     })
     .await
@@ -117,15 +116,18 @@ async fn load(tab: &GrantedTab<Act>, url: Url) -> Result<Outcome> {
 
 pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> {
     let go = request.go.unwrap_or_default();
+    if go == Travel::Reload {
+        call.intent.set(Intent::Load);
+    }
     let tab = match call.chosen_tab()?.filter(|_| go != Travel::Reload) {
-        Some(id) => consent::admit_to_leave(call, id, None).await?,
-        None => consent::admit(call).await?,
+        Some(id) => access::admit_to_leave(call, id, None).await?,
+        None => access::admit(call).await?,
     };
     if go == Travel::Reload && call.report.borrow().events.iter().any(|event| matches!(event, Event::Woken { .. })) {
         call.report.borrow_mut().follow = Follow::Snapshot;
-        return Ok(Outcome::Loaded { url: tab.top().await?.url.clone(), status: None });
+        return Ok(Outcome::Loaded { url: frames::top(&tab).await?.url.clone(), status: None });
     }
-    let history = tab.steer(cdp::GetHistory {}, COMMAND_MS).await?;
+    let history = tab.send(&None, cdp::GetHistory {}).await?;
     let (step, direction) = match go {
         Travel::Back => (-1, "back"),
         Travel::Forward => (1, "forward"),
@@ -133,16 +135,16 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
     };
     let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
     let entry = entry.ok_or(Failure::NoHistory { direction: direction.into() })?;
-    consent::require(call, Subject::Navigate { tab: tab.id(), site: Site::of(&entry.url)? }, Level::Act).await?;
-    if let Some(freed) = consent::free_if_stuck(&tab).await? {
+    access::require(call, Subject::Navigate { tab: tab.id(), site: Site::of(&entry.url)? }, Level::Act).await?;
+    if let Some(freed) = access::free_if_stuck(&tab).await? {
         // The entry itself belongs to the stuck process.
         return load(&freed, address(call, None, &entry.url).await?).await;
     }
     arrive(&tab, &entry.url, async {
         let moves = tab.state().moves;
         match go {
-            Travel::Reload => tab.steer(cdp::Reload {}, COMMAND_MS).await?,
-            _ => tab.steer(cdp::GoToEntry { entry_id: entry.id }, COMMAND_MS).await?,
+            Travel::Reload => tab.send(&None, cdp::Reload {}).await?,
+            _ => tab.send(&None, cdp::GoToEntry { entry_id: entry.id }).await?,
         };
         // A page from the back-forward cache is announced only after its load has been called over.
         let deadline = clock::Deadline::after(call.limits.navigation);
@@ -172,7 +174,7 @@ async fn arrive(
     let moves = tab.state().moves;
     tab.state_mut().status = None;
     let asks = clock::until(|| tab.state().dialog.as_ref().map(|_| Ok(Ok(true))));
-    let started = tab.settled_on(None, Cause::Input, clock::race(start, asks)).await;
+    let started = settle::after_in(tab, None, Cause::Input, clock::race(start, asks)).await;
     let waiting = || {
         tab.state().loads.get(&tab.state().top).is_some_and(|load| load.stage == Stage::Requested)
             && tab.state().dialog.is_none()
@@ -181,7 +183,7 @@ async fn arrive(
         || (tab.state().moves == moves && waiting())
     {
         // Until it is stopped, the old page answers no command.
-        tab.undo(&None, cdp::StopLoading {});
+        tab.clean_up(Cleanup::Loading);
         tab.state_mut().may_be_stuck = true;
         return Err(Failure::timeout(
             format!("{} to answer, then stopped loading it", Quoted::new(masked(url))),

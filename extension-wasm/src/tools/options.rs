@@ -3,7 +3,7 @@
 use tabhand_protocol::{Failure, Label, Quoted, clip};
 use tabhand_snapshot::collapse;
 
-use crate::Result;
+use crate::platform::Result;
 
 /// The most options that an error lists.
 const LISTED: usize = 40;

@@ -6,14 +6,11 @@ use tabhand_snapshot::items::{self, Advance, Collection, Shape};
 use tabhand_snapshot::pager::List;
 use tabhand_snapshot::{Dom, Key, Node};
 
-use crate::clock::Deadline;
-use crate::consent::{Act, GrantedTab};
-use crate::element::Element;
-use crate::mouse::Gesture;
-use crate::report::Follow;
-use crate::settle::Cause;
-use crate::sight::Scope;
-use crate::{Result, probe};
+use crate::access::{Follow, GrantedTab};
+use crate::debugger::cdp::pointer::Gesture;
+use crate::debugger::{Act, probe};
+use crate::page::{Cause, Element, Scope, frames, memory, mouse, settle, snapshot, targets};
+use crate::platform::{Deadline, Result};
 
 const PAGES: u32 = 10;
 
@@ -60,14 +57,16 @@ pub async fn paginate(tab: &GrantedTab<Act>, request: &Paginate) -> Result<Outco
     }
     if let Some(selector) = &request.items {
         let valid = Ref::parse(selector).is_none()
-            && tab.ask(&*tab.page().await?, probe::Query { selector: selector.clone() }).await?.is_some();
+            && tab.ask(&*frames::page(tab).await?, probe::Query { selector: selector.clone() }).await?.is_some();
         valid.then_some(()).ok_or_else(|| {
             Failure::argument("items", "must be a CSS selector; leave it out to have the list detected")
         })?;
     }
     let (shape, next_like, collection, paging) = Default::default();
     let mut collector = Collector { tab, request, shape, next_like, collection, paging, pages: 0 };
-    if let Some(next) = tab.resolve_checked(request.next.as_deref().filter(|next| Ref::parse(next).is_some())).await? {
+    if let Some(next) =
+        targets::resolve_checked(tab, request.next.as_deref().filter(|next| Ref::parse(next).is_some())).await?
+    {
         let inspection = next.inspect().await?;
         let (role, name) = (inspection.node().role(), inspection.node().name());
         collector.next_like = Some(Likeness { key: next.key(), role, name, is_owned: false });
@@ -128,7 +127,7 @@ impl Collector<'_> {
 
     async fn click(&mut self, control: &Element) -> Result<()> {
         let label = control.label().await?;
-        self.tab.settled(&control.frame, self.tab.gesture(control, Gesture::CLICK)).await?;
+        settle::after(self.tab, &control.frame, mouse::perform(self.tab, control, Gesture::CLICK)).await?;
         if self.paging.clicked.len() < NAMED && !self.paging.clicked.contains(&label) {
             self.paging.clicked.push(label);
         }
@@ -138,8 +137,8 @@ impl Collector<'_> {
     async fn read(&mut self, advance: Advance) -> Result<Reading> {
         let mut scope = Scope::visible_text();
         (scope.gather.mark, scope.gather.boxes, scope.gather.inert) = (self.request.items.clone(), true, false);
-        let dom = self.tab.gather_within(None, scope).await?;
-        self.tab.tell_what_is_missing(&dom);
+        let dom = snapshot::gather_within(self.tab, None, scope).await?;
+        snapshot::tell_what_is_missing(self.tab, &dom);
         if self.request.items.is_none() && self.shape.is_none() {
             self.shape = items::detect(&dom);
         }
@@ -154,7 +153,7 @@ impl Collector<'_> {
             let candidates = if self.request.next.is_none() { list.candidates() } else { Vec::new() };
             let next = candidates.iter().copied().find(|&control| list.owns(control));
             let other = candidates.first().filter(|_| next.is_none());
-            self.paging.passed_over = other.map(|other| self.tab.memory(|memory| memory.label(&other.line())));
+            self.paging.passed_over = other.map(|other| memory::with(self.tab, |memory| memory.label(&other.line())));
             return next;
         };
         let nodes = dom.documents().into_iter().flat_map(Dom::nodes);
@@ -167,7 +166,7 @@ impl Collector<'_> {
 
     async fn next(&self, reading: &Reading) -> Result<Option<(Element, bool)>> {
         if let Some(selector) = self.request.next.as_deref().filter(|_| self.next_like.is_none()) {
-            return match self.tab.resolve(selector).await {
+            return match targets::resolve(self.tab, selector).await {
                 Ok(control) => {
                     let shown = reading.dom.documents().iter().any(|dom| {
                         dom.doc == control.frame.doc && dom.node(control.id).is_some_and(|node| !node.is_hidden())
@@ -180,14 +179,14 @@ impl Collector<'_> {
             };
         }
         let Some((key, disabled)) = reading.next else { return Ok(None) };
-        Ok(Some((self.tab.element_of(key).await?, disabled)))
+        Ok(Some((Element::of_key(self.tab, key).await?, disabled)))
     }
 
     /// Scrolls as far as the last item that is rendered, and on if that is in view already. False if nothing moved.
     /// A virtual list renders only what is near, so going straight to its end would skip items.
     async fn scroll_on(&self, reading: &Reading) -> Result<bool> {
         let Some(&last) = reading.keys.last() else { return Ok(false) };
-        let last = self.tab.element_of(last).await?;
+        let last = Element::of_key(self.tab, last).await?;
         let scroll = |to| {
             self.tab.ask(
                 &last.frame,
@@ -197,6 +196,6 @@ impl Collector<'_> {
         let moving = async {
             Ok((reading.new > 0 && scroll(Some(ScrollTo::Element)).await?.moved) || scroll(None).await?.moved)
         };
-        self.tab.settled_on(Some(&last.frame), Cause::Any, moving).await
+        settle::after_in(self.tab, Some(&last.frame), Cause::Any, moving).await
     }
 }

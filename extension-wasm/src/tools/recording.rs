@@ -5,11 +5,16 @@ use std::cell::RefCell;
 use tabhand_protocol::args::{HideHighlight, Highlight, Nothing, Size, StartVideo, ToFile};
 use tabhand_protocol::{Failure, Level, Outcome, Video};
 
-use super::wishing::check_size;
-use crate::consent::{Act, COMMAND_MS, Full, GrantedTab, Site};
-use crate::covers::{self, Medium};
-use crate::records::{Demonstrating, Filming, Tracing};
-use crate::{Result, cdp, chrome, clock, holdings, probe};
+use super::overrides::check_size;
+use crate::access::{self, GrantedTab};
+use crate::consent::Site;
+use crate::debugger::cdp::{self, COMMAND_MS};
+use crate::debugger::{Act, Full, probe};
+use crate::features::recordings::{StepRecorder, Tracing, VideoRecorder};
+use crate::features::tab_state;
+use crate::page::covers::{self, Medium};
+use crate::page::{frames, targets};
+use crate::platform::{Result, chrome, clock};
 
 /// How long the browser gets to print a page, or to hand over a trace.
 const WRITING_MS: f64 = 45_000.0;
@@ -25,17 +30,17 @@ pub async fn pdf(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
 }
 
 /// Fails if any agent has such a record running in the tab, which has only one of each to give.
-fn must_be_free(tab: &GrantedTab, what: &str, runs: impl Fn(&holdings::Holding) -> bool) -> Result<()> {
+fn must_be_free(tab: &GrantedTab, what: &str, runs: impl Fn(&tab_state::TabState) -> bool) -> Result<()> {
     tab.usable()?;
-    let is_taken = holdings::of_tab(tab.id()).iter().any(|holding| runs(holding));
+    let is_taken = tab_state::of_tab(tab.id()).iter().any(|tab_state| runs(tab_state));
     if is_taken { Err(Failure::AlreadyRecording { what: what.into() }) } else { Ok(()) }
 }
 
 /// Starts what has just been put into `slot`, or empties that again.
 async fn start<T>(tab: &GrantedTab, slot: &RefCell<Option<T>>) -> Result<Outcome> {
-    if let Err(failure) = tab.apply().await {
+    if let Err(failure) = access::apply_overrides(tab).await {
         slot.take();
-        let _ = tab.apply().await;
+        let _ = access::apply_overrides(tab).await;
         return Err(failure);
     }
     Ok(Outcome::Started)
@@ -51,104 +56,105 @@ fn not_running(what: &str, tool: &str) -> Failure {
 }
 
 pub async fn start_tracing(tab: &GrantedTab<Full>, _: &Nothing) -> Result<Outcome> {
-    must_be_free(tab, "trace", |holding| holding.trace.borrow().is_some())?;
-    let holding = tab.holding();
+    must_be_free(tab, "trace", |tab_state| tab_state.trace.borrow().is_some())?;
+    let tab_state = tab_state::of(tab);
     let mut trace = Tracing::new(address(tab).await?);
-    trace.frames.extend(tab.state().frames_on(|site| holding.may(Level::Full, site)));
-    holding.trace.replace(Some(trace));
-    start(tab, &holding.trace).await
+    trace.frames.extend(tab.state().frames_on(|site| tab_state.may(Level::Full, site)));
+    tab_state.trace.replace(Some(trace));
+    start(tab, &tab_state.trace).await
 }
 
 pub async fn stop_tracing(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     let missing = || not_running("trace", "browser_start_tracing");
-    holding.trace.borrow_mut().as_mut().ok_or_else(missing)?.is_running = false;
-    let _ = tab.apply().await;
-    let complete = clock::until(|| holding.trace.borrow_mut().take_if(|trace| trace.is_complete));
+    tab_state.trace.borrow_mut().as_mut().ok_or_else(missing)?.is_running = false;
+    let _ = access::apply_overrides(tab).await;
+    let complete = clock::until(|| tab_state.trace.borrow_mut().take_if(|trace| trace.is_complete));
     let trace = clock::within(WRITING_MS, complete).await;
-    holding.trace.take();
+    tab_state.trace.take();
     let trace = trace.ok_or(Failure::timeout("the browser to hand over the trace", WRITING_MS as u32))?;
     let top = tab.state().top.clone();
-    Ok(Outcome::Trace(trace.finish(&top, &|url| Site::of(url).is_ok_and(|site| holding.may(Level::Full, &site)))))
+    Ok(Outcome::Trace(trace.finish(&top, &|url| Site::of(url).is_ok_and(|site| tab_state.may(Level::Full, &site)))))
 }
 
 /// A page that does not change sends no frames, so a film begins and ends with a screenshot.
 async fn shoot(tab: &GrantedTab) {
-    let holding = tab.holding();
-    holding.film.borrow_mut().iter_mut().for_each(|film| film.ask_for_screenshot(tab));
-    let caught_up = clock::until(|| holding.film.borrow().as_ref().is_none_or(Filming::has_caught_up).then_some(()));
+    let tab_state = tab_state::of(tab);
+    tab_state.video.borrow_mut().iter_mut().for_each(|recorder| recorder.ask_for_screenshot(tab));
+    let caught_up =
+        clock::until(|| tab_state.video.borrow().as_ref().is_none_or(VideoRecorder::has_caught_up).then_some(()));
     clock::within(COMMAND_MS / 4.0, caught_up).await;
 }
 
 pub async fn start_video(tab: &GrantedTab, request: &StartVideo) -> Result<Outcome> {
-    must_be_free(tab, "video", |holding| holding.film.borrow().is_some())?;
+    must_be_free(tab, "video", |tab_state| tab_state.video.borrow().is_some())?;
     let fps = Some(request.fps.unwrap_or(25)).filter(|fps| (1..=60).contains(fps));
     let fps = fps.ok_or_else(|| Failure::argument("fps", "must be from 1 to 60"))?;
-    let view = tab.ask(&*tab.page().await?, probe::GetViewport {}).await?;
+    let view = tab.ask(&*frames::page(tab).await?, probe::GetViewport {}).await?;
     let scale = (VIDEO_SIDE / view.width.max(view.height)).min(1.0);
     let [width, height] = [view.width, view.height].map(|side| ((side * scale) as u32 & !1).max(16));
     let size = request.size.unwrap_or(Size { width, height });
     check_size(size, 16..=4096)?;
     tab.may_enter_all_frames().await?;
-    let holding = tab.holding();
-    Filming::start(
+    let tab_state = tab_state::of(tab);
+    VideoRecorder::start(
         tab,
         Video { filename: request.filename.clone(), size, ..Video::default() },
         fps,
         request.cursor == Some(true),
     );
     shoot(tab).await;
-    start(tab, &holding.film).await
+    start(tab, &tab_state.video).await
 }
 
 pub async fn stop_video(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     shoot(tab).await;
-    let film = holding.film.take().ok_or_else(|| not_running("video", "browser_start_video"))?;
-    let _ = tab.apply().await;
-    Ok(Outcome::Video(Video { ms: film.ms(), ..film.video }))
+    let recorder = tab_state.video.take().ok_or_else(|| not_running("video", "browser_start_video"))?;
+    let _ = access::apply_overrides(tab).await;
+    Ok(Outcome::Video(Video { ms: recorder.ms(), ..recorder.video }))
 }
 
 pub async fn start_recording(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
-    must_be_free(tab, "recording", |holding| holding.demonstration.borrow().is_some())?;
-    let holding = tab.holding();
-    holding.demonstration.replace(Some(Demonstrating::from(&address(tab).await?)));
-    start(tab, &holding.demonstration).await
+    must_be_free(tab, "recording", |tab_state| tab_state.demonstration.borrow().is_some())?;
+    let tab_state = tab_state::of(tab);
+    tab_state.demonstration.replace(Some(StepRecorder::from(&address(tab).await?)));
+    start(tab, &tab_state.demonstration).await
 }
 
 pub async fn stop_recording(tab: &GrantedTab, _: &ToFile) -> Result<Outcome> {
     // The answer follows the reports that were sent before it.
-    let _ = async { tab.ping(&*tab.top().await?).await }.await;
+    let _ = async { frames::ping(tab, &*frames::top(tab).await?).await }.await;
     let demonstration =
-        tab.holding().demonstration.take().ok_or_else(|| not_running("recording", "browser_start_recording"))?;
-    let _ = tab.apply().await;
+        tab_state::of(tab).demonstration.take().ok_or_else(|| not_running("recording", "browser_start_recording"))?;
+    let _ = access::apply_overrides(tab).await;
     Ok(Outcome::Demonstration(demonstration.shown))
 }
 
 pub async fn highlight(tab: &GrantedTab<Act>, request: &Highlight) -> Result<Outcome> {
-    let target = tab.await_target(&request.target).await?;
+    let target = targets::wait_for(tab, &request.target).await?;
     let element = target.label().await?;
     if target.corners().await?.is_empty() {
         return Err(Failure::Hidden { element, why: "is not visible".into() });
     }
     tab.call().report.borrow_mut().scrolled_to_act = true;
-    tab.holding().highlights.set(true);
+    tab_state::of(tab).highlights.set(true);
     let (agent, style) = (tab.call().agent.id.clone(), request.style.clone().unwrap_or_default());
-    tab.perform(&target.frame, probe::Highlight { agent, id: target.id, style }).await?;
+    tab.ask(&target.frame, probe::Highlight { agent, id: target.id, style }).await?;
     Ok(Outcome::Highlighted { element })
 }
 
 pub async fn hide_highlight(tab: &GrantedTab<Act>, request: &HideHighlight) -> Result<Outcome> {
-    let (frames, id) = match tab.resolve_checked(request.target.as_deref()).await? {
+    let (frames, id) = match targets::resolve_checked(tab, request.target.as_deref()).await? {
         Some(target) => (vec![target.frame.clone()], Some(target.id)),
-        None => (tab.all_frames().await?, None),
+        None => (frames::all(tab).await?, None),
     };
     let mut count = 0;
     for frame in frames {
-        count += tab.perform(&frame, probe::HideHighlights { agent: tab.call().agent.id.clone(), id }).await?;
+        count += tab.ask(&frame, probe::HideHighlights { agent: tab.call().agent.id.clone(), id }).await?;
     }
     if id.is_none() {
-        tab.holding().highlights.set(false);
+        tab_state::of(tab).highlights.set(false);
     }
     Ok(Outcome::HighlightsHidden { count })
 }

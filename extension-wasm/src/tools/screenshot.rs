@@ -4,13 +4,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
 use tabhand_protocol::{Event, Failure, Image, Outcome, Picture, Ref, Shortfall};
 
-use crate::canvas::{self, Rect};
-use crate::consent::GrantedTab;
-use crate::covers::{self, Medium};
-use crate::element::Element;
-use crate::probe::{self, Viewport};
-use crate::sight::Scope;
-use crate::{Result, cdp, chrome};
+use crate::access::GrantedTab;
+use crate::debugger::cdp::probe::Viewport;
+use crate::debugger::{cdp, probe};
+use crate::page::covers::{self, Medium};
+use crate::page::{Element, Scope, frames, memory, snapshot, targets};
+use crate::platform::canvas::{self, Rect};
+use crate::platform::{Result, chrome};
 
 /// A larger image can make every later request to a model fail.
 const INLINE_SIDE: f64 = 2000.0;
@@ -19,12 +19,12 @@ const INLINE_SIDE: f64 = 2000.0;
 const LARGEST_SIDE: f64 = 16_383.0;
 
 pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome> {
-    let target = tab.resolve_checked(request.target.as_deref()).await?;
+    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
     let full_page = request.full_page == Some(true);
     if full_page && target.is_some() {
         return Err(Failure::argument("fullPage", "cannot be combined with `target`"));
     }
-    let top = tab.page().await?;
+    let top = frames::page(tab).await?;
     let element = match &target {
         Some(element) => Some(bounds(tab, element).await?),
         None => None,
@@ -78,7 +78,7 @@ pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome>
             canvas::redraw(&bytes, from, image, &labels).await.map_err(|error| failed(&chrome::message_of(&error)))?;
     }
     if target.is_none() && !full_page && request.filename.is_none() {
-        tab.sight().borrow_mut().picture_scale = scale;
+        memory::of(tab).borrow_mut().picture_scale = scale;
     }
     let cut_from = (wanted.height > area.height).then_some(wanted.height);
     Ok(Outcome::Image(Picture { image, css_width: area.width, css_height: area.height, cut_from }))
@@ -112,11 +112,11 @@ async fn capture(tab: &GrantedTab, format: ImageType, beyond: Option<(Rect, f64)
 async fn labels(tab: &GrantedTab, area: Rect) -> Result<Vec<(Ref, Rect)>> {
     let mut scope = Scope { listeners: true, ..Scope::whole() };
     scope.gather.boxes = true;
-    let lines = tab.lines(&tab.gather_within(None, scope).await?, tab.longest());
+    let lines = snapshot::lines(tab, &snapshot::gather_within(tab, None, scope).await?, snapshot::longest(tab));
     let placed = lines.iter().filter(|line| line.is_control()).filter_map(|line| {
         let [x, y, width, height] = line.bounds?.map(f64::from);
         let place = Rect { x, y, width, height };
-        place.overlap(area).map(|_| (tab.memory(|memory| memory.reference(line)), place))
+        place.overlap(area).map(|_| (memory::with(tab, |memory| memory.reference(line)), place))
     });
     Ok(placed.collect())
 }

@@ -4,19 +4,23 @@ use tabhand_protocol::args::{ClearSiteData, DataScope, ItemKey, ItemList, ItemSe
 use tabhand_protocol::{Failure, Item, Level, OriginStorage, Outcome, Quoted, StorageState, Stored, listed};
 
 use super::navigate;
-use crate::consent::prompts::Loss;
-use crate::consent::{self, Full, GrantedTab, Site};
-use crate::jar::Jar;
-use crate::probe::{Change, StorageItems};
-use crate::{Result, cdp, profile};
+use crate::access::{self, GrantedTab};
+use crate::agents::Loss;
+use crate::consent::Site;
+use crate::debugger::cdp::probe::{Change, StorageItems};
+use crate::debugger::{Full, cdp};
+use crate::features::cookies::{self, CookieJar};
+use crate::features::tab_state;
+use crate::page::frames;
+use crate::platform::{Result, chrome, profile};
 
 pub const LOCAL: &str = "localStorage";
 pub const SESSION: &str = "sessionStorage";
 
 /// Makes a change in the page's storage, and gives what it held before.
 async fn items(tab: &GrantedTab<Full>, area: &'static str, change: Change) -> Result<Vec<Item>> {
-    let answer = tab.access(&*tab.page().await?, StorageItems { area, change }).await?;
-    answer.refusal.map_or(Ok(answer.items), |why| Err(crate::chrome::refused(area, &why)))
+    let answer = tab.ask(&*frames::page(tab).await?, StorageItems { area, change }).await?;
+    answer.refusal.map_or(Ok(answer.items), |why| Err(chrome::refused(area, &why)))
 }
 
 fn stored(stored: Stored) -> Result<Outcome> {
@@ -25,9 +29,9 @@ fn stored(stored: Stored) -> Result<Outcome> {
 
 pub async fn list(tab: &GrantedTab<Full>, area: &'static str, request: &ItemList) -> Result<Outcome> {
     let mut items = items(tab, area, Change::default()).await?;
-    let holding = tab.holding();
+    let tab_state = tab_state::of(tab);
     for item in items.iter_mut().filter(|_| request.reveal != Some(true)) {
-        item.value = holding.journal.borrow().mask.named(&item.name, &item.value);
+        item.value = tab_state.logs.borrow().mask.named(&item.name, &item.value);
     }
     stored(Stored::Items(items))
 }
@@ -55,7 +59,7 @@ pub async fn delete(tab: &GrantedTab<Full>, area: &'static str, request: &ItemKe
 
 pub async fn clear<T>(tab: &GrantedTab<Full>, area: &'static str, _: &T) -> Result<Outcome> {
     let what = if area == LOCAL { "local storage" } else { "session storage in this tab" };
-    consent::confirm(
+    access::confirm(
         tab,
         Loss::SiteData(format!("Empty this site's {what}. This may sign you out, or lose drafts and settings.")),
     )
@@ -74,11 +78,11 @@ pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &
             "cache_storage,file_systems,indexeddb,local_storage,service_workers,storage_buckets",
         ),
     };
-    consent::confirm(tab, Loss::SiteData(format!("Delete {what}"))).await?;
-    tab.manage(cdp::ClearData { origin: tab.site()?.to_string(), storage_types }).await?;
+    access::confirm(tab, Loss::SiteData(format!("Delete {what}"))).await?;
+    tab.send(&None, cdp::ClearData { origin: tab.site()?.to_string(), storage_types }).await?;
     let (mut cookies, mut kept) = Default::default();
     if scope == DataScope::All {
-        (cookies, kept) = Jar::of_page(tab)?.empty().await?;
+        (cookies, kept) = CookieJar::of_page(tab)?.empty().await?;
         for area in [LOCAL, SESSION] {
             items(tab, area, Change { clear: true, ..Change::default() }).await?;
         }
@@ -95,7 +99,7 @@ async fn local_items(tab: &GrantedTab<Full>, site: &Site, change: Change) -> Res
 }
 
 pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
-    let jar = Jar::of(tab)?;
+    let jar = CookieJar::of(tab)?;
     let mut state = StorageState { cookies: jar.cookies().await?, ..StorageState::default() };
     for site in &jar.sites {
         let local_storage = local_items(tab, site, Change::default()).await?;
@@ -107,18 +111,21 @@ pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
 }
 
 pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }: &SetStorageState) -> Result<Outcome> {
-    let mut jar = Jar::of(tab)?;
-    let (holding, top) = (tab.holding(), tab.site()?);
+    let mut jar = CookieJar::of(tab)?;
+    let (tab_state, top) = (tab_state::of(tab), tab.site()?);
     let site_of = |stored: &OriginStorage| Site::on_the_web(&stored.origin);
-    for site in
-        state.origins.iter().filter_map(site_of).filter(|site| profile::is_launched() || holding.may(Level::Full, site))
+    for site in state
+        .origins
+        .iter()
+        .filter_map(site_of)
+        .filter(|site| profile::is_launched() || tab_state.may(Level::Full, site))
     {
         jar.sites.extend((!jar.sites.contains(&site)).then_some(site));
     }
     // A granted site of which the file says nothing keeps what it has.
     jar.sites.retain(|site| {
         state.origins.iter().filter_map(site_of).any(|named| named == *site)
-            || state.cookies.iter().any(|cookie| crate::jar::is_for(cookie, site, &top))
+            || state.cookies.iter().any(|cookie| cookies::is_for(cookie, site, &top))
     });
     let (cookies, foreign): (Vec<_>, Vec<_>) = state.cookies.iter().partition(|cookie| jar.reaches(cookie));
     let is_foreign = |stored: &&OriginStorage| site_of(stored).is_none_or(|site| !jar.sites.contains(&site));
@@ -132,7 +139,7 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
         });
     }
     if jar.sites.is_empty() {
-        jar = Jar::of_page(tab)?;
+        jar = CookieJar::of_page(tab)?;
     }
 
     let sites = listed(&jar.sites);
@@ -142,7 +149,7 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
     let what = format!(
         "Replace the cookies and local storage of {sites} with those in a file. This may sign you out there{others}."
     );
-    consent::confirm(tab, Loss::SiteData(what)).await?;
+    access::confirm(tab, Loss::SiteData(what)).await?;
     let (_, mut kept) = jar.empty().await?;
     kept.retain(|old| {
         !cookies.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))

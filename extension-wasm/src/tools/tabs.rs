@@ -7,11 +7,11 @@ use tabhand_protocol::args::{HandleDialog, RequestTab, Tabs, TabsAction};
 use tabhand_protocol::{Event, Failure, HeldTab, Level, Outcome, Quoted, TabId};
 
 use super::navigate;
-use crate::call::Call;
-use crate::consent::{self, Act, GrantedTab, Site};
-use crate::report::Follow;
-use crate::settle::Cause;
-use crate::{Result, cdp, chrome, clock, probe};
+use crate::access::{self, Call, Follow, GrantedTab, Intent};
+use crate::consent::{self, Site};
+use crate::debugger::{Act, cdp, probe};
+use crate::page::{Cause, frames, settle};
+use crate::platform::{Result, chrome, clock, profile};
 
 /// The most titles of unshared tabs that a list gives.
 const TITLES: usize = 50;
@@ -21,13 +21,12 @@ const CLOSING_MS: f64 = 1000.0;
 
 pub async fn request_tab(call: &Rc<Call>, request: &RequestTab) -> Result<Outcome> {
     let needed = request.level.unwrap_or(Level::Look);
-    let tab = consent::obtain(call, needed, Some(request)).await?;
-    consent::require_present_site(call, tab, needed).await?;
+    let tab = access::obtain(call, needed, Some(request)).await?;
+    access::require_present_site(call, tab, needed).await?;
     let site = Site::of(&chrome::tab(tab).await?.url)?;
-    let (level, any_site) = consent::read(|ledger| {
-        let grant = ledger.standing(&call.agent.id, tab)?;
-        Ok::<_, Failure>((ledger.level_of(grant, &site, clock::now()), grant.any_site))
-    })?;
+    call.standing(tab)?;
+    let grant = consent::grant(&call.agent.id, tab).ok_or(Failure::NoSuchTab)?;
+    let (level, any_site) = (consent::level_of(&grant, &site), grant.any_site);
     show_page(call, tab).await;
     Ok(Outcome::Shared { level: level.unwrap_or(needed), site: (any_site < level).then(|| site.to_string()) })
 }
@@ -35,7 +34,7 @@ pub async fn request_tab(call: &Rc<Call>, request: &RequestTab) -> Result<Outcom
 /// Has the reply end with the tab's snapshot, as far as that needs no prompt.
 async fn show_page(call: &Rc<Call>, tab: TabId) {
     call.set_tab(tab);
-    match consent::peek(call, tab).await {
+    match access::peek(call, tab).await {
         Ok(_) => call.report.borrow_mut().follow = Follow::Snapshot,
         Err(Failure::LeftGrant { .. }) => {}
         Err(failure) => call.tell(Event::Unseen(failure)),
@@ -44,7 +43,7 @@ async fn show_page(call: &Rc<Call>, tab: TabId) {
 
 pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
     if request.isolated_context.is_some() {
-        let why = match crate::profile::is_launched() {
+        let why = match profile::is_launched() {
             true => {
                 "`isolatedContext` is not possible, because the browser keeps extensions out of separate contexts. For a second set of cookies, have the person add a second Tabhand server with --isolated."
             }
@@ -55,9 +54,10 @@ pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
         return Err(Failure::Unsupported { why: why.into() });
     }
     let show = request.show.unwrap_or(false);
-    let held: Vec<_> = consent::read(|ledger| ledger.held_by(&call.agent.id).map(|grant| grant.tab).collect());
     let chosen = || match request.index {
-        Some(index) => held.get(index as usize).copied().ok_or(Failure::NoSuchTab),
+        Some(index) => {
+            consent::held_by(&call.agent.id).get(index as usize).map(|grant| grant.tab).ok_or(Failure::NoSuchTab)
+        }
         None => call.chosen_tab()?.ok_or(Failure::NoSuchTab),
     };
     match request.action {
@@ -68,7 +68,7 @@ pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
             let tab = chosen()?;
             call.standing(tab)?;
             if show {
-                consent::require_present_site(call, tab, Level::Look).await?;
+                access::require_present_site(call, tab, Level::Look).await?;
                 chrome::show(tab).await?;
             }
             show_page(call, tab).await;
@@ -82,25 +82,20 @@ async fn list(call: &Call) -> Result<Outcome> {
     let (all, shareable) = futures::join!(chrome::tabs(json!({})), consent::shareable_tabs());
     // What the person has shared in advance goes to the first agent that looks for tabs and can use it.
     for (tab, site) in &shareable {
-        if consent::read(|ledger| ledger.offer_for(&agent.id, tab.id, site).is_some()) {
-            consent::change(|ledger| ledger.claim_offer(&agent.id, tab.id, site));
+        if consent::has_offer(&agent.id, tab.id, site) {
+            consent::claim_offer(&agent.id, tab.id, site);
         }
     }
-    Ok(consent::read(|ledger| {
-        let current = agent.current.get().or(ledger.held_by(&agent.id).last().map(|grant| grant.tab));
-        let held = ledger.held_by(&agent.id).filter_map(|grant| {
-            let tab = all.iter().find(|tab| tab.id == grant.tab)?;
-            let level = Site::of(&tab.url).ok().and_then(|site| ledger.level_of(grant, &site, clock::now()));
-            Some(HeldTab { page: consent::describe(&agent.id, tab)?, level, current: current == Some(tab.id) })
-        });
-        let unshared = shareable
-            .iter()
-            .filter(|(tab, _)| ledger.settings.show_titles && ledger.grant(&agent.id, tab.id).is_none());
-        Outcome::Tabs {
-            held: held.collect(),
-            unshared: unshared.take(TITLES).map(|(tab, _)| Quoted::new(&tab.title)).collect(),
-        }
-    }))
+    let (grants, shows_titles) = (consent::held_by(&agent.id), consent::settings().show_titles);
+    let current = agent.current.get().or(grants.last().map(|grant| grant.tab));
+    let held = grants.iter().filter_map(|grant| {
+        let tab = all.iter().find(|tab| tab.id == grant.tab)?;
+        let level = Site::of(&tab.url).ok().and_then(|site| consent::level_of(grant, &site));
+        Some(HeldTab { page: consent::describe(&agent.id, tab)?, level, current: current == Some(tab.id) })
+    });
+    let unshared = shareable.iter().filter(|(tab, _)| shows_titles && grants.iter().all(|grant| grant.tab != tab.id));
+    let unshared = unshared.take(TITLES).map(|(tab, _)| Quoted::new(&tab.title)).collect();
+    Ok(Outcome::Tabs { held: held.collect(), unshared })
 }
 
 pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
@@ -110,24 +105,23 @@ pub async fn close(call: &Rc<Call>) -> Result<Outcome> {
     call.standing(id)?;
     // If the person has taken the agent's tab somewhere else, it has become theirs.
     let is_the_agents = |site: &Site| {
-        consent::read(|ledger| {
-            let may_act = |grant| ledger.level_of(grant, site, clock::now()) >= Some(Level::Act);
-            let grant = ledger.grant(&call.agent.id, id).filter(|grant| grant.opened);
-            grant.is_some_and(|grant| may_act(grant) || call.agent.took_it_to(id, site))
-        })
+        let grant = consent::grant(&call.agent.id, id).filter(|grant| grant.opened);
+        grant
+            .is_some_and(|grant| consent::level_of(&grant, site) >= Some(Level::Act) || call.agent.took_it_to(id, site))
     };
     if let Some(site) = site.filter(is_the_agents) {
         call.begin_acting(id)?;
         call.may_leave.replace(Some((id, site)));
-        return remove(call, id, consent::peek(call, id).await.ok().as_ref()).await;
+        return remove(call, id, access::peek(call, id).await.ok().as_ref()).await;
     }
     leave(call, id);
     Ok(Outcome::HandedBack { tab: id })
 }
 
 async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
+    call.intent.set(Intent::Close);
     let current = call.agent.current.get().filter(|current| *current != id);
-    let tab = match consent::admit_to_leave(call, id, None).await {
+    let tab = match access::admit_to_leave(call, id, None).await {
         // These come after consent was given, and closing needs no debugger.
         Err(
             Failure::Crashed
@@ -145,7 +139,7 @@ async fn close_tab(call: &Rc<Call>, id: TabId) -> Result<Outcome> {
 
 async fn remove(call: &Call, id: TabId, attached: Option<&GrantedTab>) -> Result<Outcome> {
     call.set_tab(id);
-    consent::check_leaving(call, id, &Site::of(&chrome::tab(id).await?.url)?)?;
+    access::check_leaving(call, id, &Site::of(&chrome::tab(id).await?.url)?)?;
     let removed = async { Some(chrome::run("tabs.remove", json!([id])).await) };
     let asks =
         clock::until(|| attached?.state().dialog.as_ref().filter(|dialog| dialog.kind == "beforeunload").map(|_| None));
@@ -160,7 +154,7 @@ async fn remove(call: &Call, id: TabId, attached: Option<&GrantedTab>) -> Result
 
 fn leave(call: &Call, tab: TabId) {
     call.clear_tab();
-    consent::end(|ledger| ledger.end(|grant| grant.agent == call.agent.id && grant.tab == tab));
+    consent::give_up(&call.agent.id, tab);
     call.agent.current.set(call.agent.current.get().filter(|current| *current != tab));
 }
 
@@ -171,10 +165,10 @@ pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Res
     let closed = tab.state().dialogs_closed;
     let prompt_text = request.prompt_text.clone().unwrap_or_else(|| tab.state().default_answer.clone());
     // A blocked page cannot be hooked, so its requests and navigations are waited for, but not its timers.
-    tab.settled_on(None, Cause::Input, async {
-        tab.control(cdp::HandleDialog { accept: request.accept, prompt_text }).await?;
+    settle::after_in(tab, None, Cause::Input, async {
+        tab.send(&None, cdp::HandleDialog { accept: request.accept, prompt_text }).await?;
         clock::within(CLOSING_MS, clock::until(|| (tab.state().dialogs_closed != closed).then_some(()))).await;
-        if let Ok(top) = tab.top().await {
+        if let Ok(top) = frames::top(tab).await {
             let _ = tab.ask(&top, probe::NextFrame {}).await;
         }
         Ok(())

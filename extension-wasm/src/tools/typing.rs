@@ -4,11 +4,15 @@ use tabhand_protocol::args::{PressKey, Type};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
 use tabhand_snapshot::{Flags, Node, NodeId, collapse};
 
-use crate::consent::{Act, GrantedTab, is_reaction};
-use crate::element::{Element, Inspection, Need};
-use crate::keyboard::FocusedField;
-use crate::probe::Caret;
-use crate::{Result, chrome, clipboard, keys, own_tabs, probe};
+use crate::access::{GrantedTab, is_reaction};
+use crate::agents::opened_tabs;
+use crate::debugger::cdp::keys;
+use crate::debugger::cdp::probe::Caret;
+use crate::debugger::{Act, probe};
+use crate::page::{
+    Element, FocusedField, Inspection, Need, changes, clipboard, input_check, keyboard, settle, targets,
+};
+use crate::platform::{Result, chrome};
 
 /// The longest text that is typed key by key.
 const KEYSTROKES: usize = 2000;
@@ -29,14 +33,21 @@ const PICKERS: [(&str, &str); 7] = [
 
 pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outcome> {
     let shortcut = keys::clipboard_shortcut(&keys::chord(&request.key, chrome::is_mac())?);
-    let (frame, focused) = tab.focused().await?;
+    let (frame, focused) = targets::focused(tab).await?;
     let is_secret =
         focused.as_ref().is_some_and(|focused| focused.node().is_secret()) && request.key.chars().count() == 1;
-    focused.iter().for_each(|focused| tab.acted_on(focused.node().key()));
-    own_tabs::note_typing(tab.id()).await;
+    focused.iter().for_each(|focused| changes::acted_on(tab, focused.node().key()));
+    opened_tabs::note_typing(tab.id()).await;
     match shortcut {
-        Some(shortcut) => tab.settled(&frame, clipboard::press(tab, &frame, focused.as_ref(), shortcut)).await?,
-        None => tab.settled(&frame, tab.delivered(&frame, "keydown", tab.press(&request.key))).await?,
+        Some(shortcut) => settle::after(tab, &frame, clipboard::press(tab, &frame, focused.as_ref(), shortcut)).await?,
+        None => {
+            settle::after(
+                tab,
+                &frame,
+                input_check::delivered(tab, &frame, "keydown", keyboard::press(tab, &request.key)),
+            )
+            .await?
+        }
     }
     Ok(Outcome::Pressed {
         key: Quoted::new(if is_secret { "•" } else { &request.key }),
@@ -45,15 +56,15 @@ pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outc
 }
 
 pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome> {
-    let field = tab.field_of(&tab.await_target(&request.target).await?).await?;
+    let field = targets::field_of(tab, &targets::wait_for(tab, &request.target).await?).await?;
     let entry = enter_text(tab, &field, &request.text, request.slowly == Some(true)).await?;
     // A field that holds something else is still submitted, since masks reformat; one that is gone cannot be.
     let submitted = request.submit == Some(true) && entry.holds != Holds::Unread;
     if submitted {
-        tab.settled(&field.frame, async {
+        settle::after(tab, &field.frame, async {
             let seen = field.unchecked().inspect().await?;
             let mut focused = FocusedField::begin(tab, &field, &seen, Caret::Keep).await?;
-            tab.delivered(&field.frame, "keydown", focused.press("Enter")).await
+            input_check::delivered(tab, &field.frame, "keydown", focused.press("Enter")).await
         })
         .await?;
     }
@@ -66,8 +77,8 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slow
     if slowly && text.chars().count() > KEYSTROKES {
         return Err(Failure::argument("slowly", format!("takes at most {KEYSTROKES} characters")));
     }
-    own_tabs::note_typing(tab.id()).await;
-    let (before, boxes) = tab.settled(&field.frame, write(tab, field, text, slowly)).await?;
+    opened_tabs::note_typing(tab.id()).await;
+    let (before, boxes) = settle::after(tab, &field.frame, write(tab, field, text, slowly)).await?;
     let (element, had) = (before.label.clone(), before.node().unmasked_value());
     if boxes.len() > 1 {
         return Ok(Entry { element, holds: read_boxes(field, &boxes, text).await? });
@@ -151,8 +162,8 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool)
         return Err(Failure::Disabled { element, state: "read-only; a click on it may open a picker".into() });
     }
     if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == node.input_type()) {
-        tab.acted_on(field.key());
-        return match tab.perform(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
+        changes::acted_on(tab, field.key());
+        return match tab.ask(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
             true => Ok((before, Vec::new())),
             false => Err(Failure::WrongForm { element, form: (*form).into() }),
         };

@@ -7,15 +7,14 @@ use serde_json::json;
 use tabhand_protocol::args::{DropOn, FileUpload};
 use tabhand_protocol::{Event, Failure, LocalFile, Outcome, Quoted};
 
-use super::dragging::carry_and_drop;
-use crate::asking::returned;
-use crate::consent::{Act, Delivery, GrantedTab};
-use crate::element::{Element, Need};
-use crate::frames::Frame;
-use crate::mouse::Gesture;
-use crate::probe::{self, StagedFile};
-use crate::settle::Cause;
-use crate::{Result, cdp, chrome, own_tabs};
+use super::drag::carry_and_drop;
+use crate::access::{Delivery, GrantedTab};
+use crate::agents::opened_tabs;
+use crate::debugger::cdp::pointer::Gesture;
+use crate::debugger::cdp::probe::StagedFile;
+use crate::debugger::{Act, Frame, cdp, probe};
+use crate::page::{Cause, Element, Handle, Need, changes, frames, handles, mouse, settle, targets};
+use crate::platform::{Result, chrome};
 
 const PIECE_BYTES: u32 = 3 << 20;
 
@@ -40,7 +39,7 @@ async fn stage(tab: &GrantedTab<Act>, frame: &Frame, files: &[(usize, &LocalFile
     for (position, (index, file)) in files.iter().enumerate() {
         for offset in (0..file.size.max(1)).step_by(PIECE_BYTES as usize) {
             let base64 = tab.call().read_file(*index, offset, PIECE_BYTES).await?;
-            tab.perform(frame, probe::StageBytes { file: position, first: offset == 0, base64 }).await?;
+            tab.ask(frame, probe::StageBytes { file: position, first: offset == 0, base64 }).await?;
         }
     }
     Ok(files.iter().map(|(_, file)| StagedFile { name: file.name.clone(), mime: file.mime.clone() }).collect())
@@ -57,23 +56,23 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
     if files.len() > 1 && node.attr("multiple").is_none() {
         return Err(Failure::WrongElement { element, problem: format!("takes one file, not {}", files.len()) });
     }
-    own_tabs::note_typing(tab.id()).await;
+    opened_tabs::note_typing(tab.id()).await;
     tab.state_mut().chooser = None;
     tab.call().report.borrow_mut().events.retain(|event| !matches!(event, Event::FileChooser { .. }));
     let (frame, id) = (&input.frame, input.id);
     if files.is_empty() && from_chooser {
-        tab.settled(frame, tab.perform(frame, probe::CancelChooser { id })).await?;
+        settle::after(tab, frame, tab.ask(frame, probe::CancelChooser { id })).await?;
         return Ok(Outcome::Uploaded { element: None, files: Vec::new() });
     }
 
     let by_path = !files.is_empty() && may_name_paths().await;
     let staged = if by_path { Vec::new() } else { stage(tab, frame, &files).await? };
-    tab.settled_on(Some(frame), Cause::Any, async {
+    settle::after_in(tab, Some(frame), Cause::Any, async {
         if !by_path {
             tab.call().note_input();
-            return tab.perform(frame, probe::GiveFiles { id, files: staged }).await.map(drop);
+            return tab.ask(frame, probe::GiveFiles { id, files: staged }).await.map(drop);
         }
-        let handle = tab.handle(frame, id).await?;
+        let handle = handles::of(tab, frame, id).await?;
         let files = files.iter().map(|(_, file)| file.path.clone()).collect();
         match tab.input(&frame.session, cdp::SetFiles { files, object_id: handle.object.clone() }).await? {
             Delivery::Done => Ok(()),
@@ -91,13 +90,13 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
 /// The input that is to get the files, and whether a chooser asked for them.
 async fn file_input(tab: &GrantedTab<Act>, target: Option<&str>) -> Result<(Element, bool)> {
     if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
-        let field = tab.field_of(&tab.await_target(target).await?).await?;
+        let field = targets::field_of(tab, &targets::wait_for(tab, target).await?).await?;
         let inspection = field.inspect().await?;
         if inspection.node().input_type() == "file" {
             return Ok((field, false));
         }
         tab.state_mut().chooser = None;
-        let element = tab.settled(&field.frame, tab.gesture(&field, Gesture::CLICK)).await?;
+        let element = settle::after(tab, &field.frame, mouse::perform(tab, &field, Gesture::CLICK)).await?;
         if tab.state().chooser.is_none() {
             return Err(Failure::WrongElement {
                 element,
@@ -108,19 +107,18 @@ async fn file_input(tab: &GrantedTab<Act>, target: Option<&str>) -> Result<(Elem
     tab.usable()?;
     let chooser = tab.state().chooser.clone().ok_or(Failure::NoFileChooser)?;
     let frame =
-        tab.all_frames().await?.into_iter().find(|frame| frame.id == chooser.frame).ok_or(Failure::NoFileChooser)?;
+        frames::all(tab).await?.into_iter().find(|frame| frame.id == chooser.frame).ok_or(Failure::NoFileChooser)?;
     let found = tab
         .send(&frame.session, cdp::ResolveNode { backend_node_id: chooser.input, execution_context_id: frame.world.id })
         .await;
-    let handle = tab.keep(&frame.session, found.map_err(|_| Failure::NoFileChooser)?.object.object_id);
+    let handle = Handle::new(tab, &frame.session, found.map_err(|_| Failure::NoFileChooser)?.object.object_id);
     let adopt = cdp::CallOn {
         function_declaration: "function () { return tabhandProbe.adopt(this) }",
         object_id: handle.object.clone(),
         ..Default::default()
     };
-    let id =
-        returned(tab.send(&frame.session, adopt).await?, "the file chooser")?.result.value.as_u64().unwrap_or_default();
-    Ok((tab.element(&frame, id as u32), true))
+    let id = tab.send(&frame.session, adopt).await?.returned("the file chooser")?.value.as_u64().unwrap_or_default();
+    Ok((Element::new(tab, &frame, id as u32), true))
 }
 
 pub async fn drop_on(tab: &GrantedTab<Act>, request: &DropOn) -> Result<Outcome> {
@@ -128,14 +126,14 @@ pub async fn drop_on(tab: &GrantedTab<Act>, request: &DropOn) -> Result<Outcome>
     if files.is_empty() && data.is_empty() {
         return Err(Failure::argument("paths", "or `data` is required"));
     }
-    let target = tab.await_target(&request.target).await?;
+    let target = targets::wait_for(tab, &request.target).await?;
     let frame = &target.frame;
-    own_tabs::note_typing(tab.id()).await;
+    opened_tabs::note_typing(tab.id()).await;
     let native = files.is_empty() || may_name_paths().await;
     let staged = if native { Vec::new() } else { stage(tab, frame, &files).await? };
-    tab.settled_on(Some(frame), Cause::Any, async {
+    settle::after_in(tab, Some(frame), Cause::Any, async {
         let (point, inspection) = target.reach(Need::Drop).await?;
-        tab.acted_on(target.key());
+        changes::acted_on(tab, target.key());
         let accepted = if native {
             let items: Vec<_> = data.iter().map(|(mime, text)| json!({ "mimeType": mime, "data": text })).collect();
             let paths: Vec<_> = files.iter().map(|(_, file)| &file.path).collect();
@@ -144,7 +142,7 @@ pub async fn drop_on(tab: &GrantedTab<Act>, request: &DropOn) -> Result<Outcome>
                 .await?
         } else {
             tab.call().note_input();
-            tab.perform(frame, probe::DropStaged { id: target.id, files: staged, data }).await?
+            tab.ask(frame, probe::DropStaged { id: target.id, files: staged, data }).await?
         };
         let element = inspection.label;
         if accepted { Ok(Outcome::Dropped { element }) } else { Err(Failure::DropRefused { element }) }

@@ -6,10 +6,10 @@ use tabhand_protocol::args::{GenerateLocator, VerifyElement, VerifyList, VerifyT
 use tabhand_protocol::{Failure, Label, Outcome, Quoted, listed};
 use tabhand_snapshot::{Dom, Node, Pattern, collapse};
 
-use crate::Result;
-use crate::clock::{self, Deadline};
-use crate::consent::GrantedTab;
-use crate::sight::Scope;
+use crate::access::GrantedTab;
+use crate::debugger::probe;
+use crate::page::{Scope, locators, memory, snapshot, targets};
+use crate::platform::{Deadline, Result, clock};
 
 /// The element that bears a check out, or what was seen instead.
 type Finding = Result<Option<Label>, String>;
@@ -37,10 +37,10 @@ async fn expect(tab: &GrantedTab, check: impl AsyncFn() -> Result<Finding>) -> R
 async fn expect_in_page(tab: &GrantedTab, check: impl Fn(&Dom) -> Finding) -> Result<Outcome> {
     let last = RefCell::new(Dom::default());
     let checked = expect(tab, async || {
-        last.replace(tab.gather_within(None, Scope::visible_text()).await?);
+        last.replace(snapshot::gather_within(tab, None, Scope::visible_text()).await?);
         Ok(check(&last.borrow()))
     });
-    checked.await.inspect_err(|_| tab.tell_what_is_missing(&last.borrow()))
+    checked.await.inspect_err(|_| snapshot::tell_what_is_missing(tab, &last.borrow()))
 }
 
 fn given<'a>(name: &str, text: &'a str) -> Result<&'a str> {
@@ -48,9 +48,9 @@ fn given<'a>(name: &str, text: &'a str) -> Result<&'a str> {
 }
 
 pub async fn generate_locator(tab: &GrantedTab, request: &GenerateLocator) -> Result<Outcome> {
-    let element = tab.await_target(&request.target).await?;
+    let element = targets::wait_for(tab, &request.target).await?;
     element.inspect().await?;
-    Ok(Outcome::Locator(tab.locator(&element).await?))
+    Ok(Outcome::Locator(locators::of(tab, &element).await?))
 }
 
 pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcome> {
@@ -61,7 +61,7 @@ pub async fn element(tab: &GrantedTab, request: &VerifyElement) -> Result<Outcom
         let all: Vec<_> = dom.documents().into_iter().flat_map(|dom| dom.with_role(role)).filter(is_seen).collect();
         let named = |fits: &dyn Fn(&str) -> bool| all.iter().find(|node| fits(&collapse(&node.name()).to_lowercase()));
         match named(&|its| its == name).or_else(|| named(&|its| its.contains(&name))) {
-            Some(node) => Ok(Some(tab.memory(|memory| memory.label(&node.line())))),
+            Some(node) => Ok(Some(memory::with(tab, |memory| memory.label(&node.line())))),
             None if all.is_empty() => Err(format!("Nothing visible has the role {}", Quoted::new(role))),
             None => {
                 let names: Vec<_> = all.iter().take(8).map(|node| Quoted::new(node.name())).collect();
@@ -82,9 +82,9 @@ pub async fn text(tab: &GrantedTab, request: &VerifyText) -> Result<Outcome> {
 pub async fn list(tab: &GrantedTab, request: &VerifyList) -> Result<Outcome> {
     request.items.iter().try_for_each(|item| given("items", item).map(drop))?;
     expect(tab, async || {
-        let list = tab.resolve(&request.target).await?;
+        let list = targets::resolve(tab, &request.target).await?;
         let label = list.label().await?;
-        let dom = tab.gather_within(Some(&list), Scope::visible_text()).await?;
+        let dom = snapshot::gather_within(tab, Some(&list), Scope::visible_text()).await?;
         let Some(shown) =
             dom.node(list.id).filter(|node| node.is_rendered() && !node.is_faint()).map(|node| collapse(&node.text()))
         else {
@@ -99,9 +99,9 @@ pub async fn list(tab: &GrantedTab, request: &VerifyList) -> Result<Outcome> {
 
 pub async fn value(tab: &GrantedTab, request: &VerifyValue) -> Result<Outcome> {
     expect(tab, async || {
-        let target = tab.resolve(&request.target).await?;
+        let target = targets::resolve(tab, &request.target).await?;
         let inspection =
-            target.beside(tab.ask(&target.frame, crate::probe::FieldOf { id: target.id }).await?).inspect().await?;
+            target.beside(tab.ask(&target.frame, probe::FieldOf { id: target.id }).await?).inspect().await?;
         let (node, label, wanted) = (inspection.node(), inspection.label.clone(), &request.value);
         if node.is_secret() {
             // A check that says yes or no would give the value away, guess by guess.
@@ -115,7 +115,7 @@ pub async fn value(tab: &GrantedTab, request: &VerifyValue) -> Result<Outcome> {
             checked => vec![checked.map_or("mixed".into(), |checked| checked.to_string())],
         };
         if node.tag() == "select" {
-            let options = tab.ask(&target.frame, crate::probe::NativeOptions { id: node.key().node }).await?;
+            let options = tab.ask(&target.frame, probe::NativeOptions { id: node.key().node }).await?;
             holds.extend(
                 options.into_iter().filter(|option| option.selected).flat_map(|option| [option.label, option.value]),
             );

@@ -9,6 +9,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 struct Layers {
     order: &'static [&'static str],
     confined: &'static [Confined],
+    /// The functions of `lib.rs` that every layer may call.
+    hooks: &'static [&'static str],
 }
 
 /// Something that may be written in some layers only.
@@ -39,7 +41,27 @@ fn the_host_keeps_to_its_layers() {
         "mcp",
         "cli",
     ];
-    Layers { order, confined: &[RMCP] }.hold_in("native-host/src");
+    Layers { order, confined: &[RMCP], hooks: &[] }.hold_in("native-host/src");
+}
+
+#[test]
+fn the_worker_keeps_to_its_layers() {
+    let order = &["platform", "consent", "agents", "debugger", "access", "page", "features", "tools", "ui", "runner"];
+    let confined = &[
+        Confined { what: "impl GrantedTab", begins: implements_granted_tab, only_in: &["access"] },
+        Confined { what: "a match on Operation", begins: names_an_operation, only_in: &["tools"] },
+    ];
+    Layers { order, confined, hooks: &["state_changed", "grant_ended"] }.hold_in("extension-wasm/src");
+}
+
+/// Also a trait's, which would add methods just as well.
+fn implements_granted_tab(tokens: &[TokenTree]) -> bool {
+    let head: Vec<_> = tokens.iter().take_while(|token| !matches!(token, TokenTree::Group(_))).collect();
+    is_word(tokens, "impl") && head.iter().any(|token| token.to_string() == "GrantedTab")
+}
+
+fn names_an_operation(tokens: &[TokenTree]) -> bool {
+    is_word(tokens, "Operation") && tokens.get(..3).is_some_and(ends_with_separator)
 }
 
 impl Layers {
@@ -84,13 +106,19 @@ impl Layers {
             }
             if (is_word(rest, "crate") || is_word(rest, "super")) && !ends_with_separator(before) && !layer.is_empty() {
                 let is_later = |name: &String| self.rank(name).is_none() || self.rank(name) > self.rank(layer);
-                top_level_names(rest, module.len()).into_iter().filter(is_later).for_each(|name| {
-                    fault(format!("uses crate::{name}"));
-                });
+                top_level_names(rest, module.len())
+                    .into_iter()
+                    .filter(|name| !self.hooks.contains(&name.as_str()))
+                    .filter(is_later)
+                    .for_each(|name| {
+                        fault(format!("uses crate::{name}"));
+                    });
             }
             let inline_module = before.last().filter(|_| at >= 2 && is_word(&tokens[at - 2..], "mod"));
             let name = inline_module.map(TokenTree::to_string);
-            if name.as_ref().is_some_and(|name| module.is_empty() && name != "tests" && self.rank(name).is_none()) {
+            // The worker's `gate` only gives two layers a common parent. No path may go through it.
+            let is_known = |name: &str| ["tests", "gate", "breaches"].contains(&name);
+            if name.as_ref().is_some_and(|name| module.is_empty() && !is_known(name) && self.rank(name).is_none()) {
                 fault(format!("declares {}, which is in no layer", before[at - 1]));
             }
             match token {
@@ -150,7 +178,7 @@ fn each_way_round_the_order_is_found() {
         for (file, text) in [("base.rs", ""), ("calls/mod.rs", ""), ("mcp.rs", "use rmcp::A;"), (file, text)] {
             fs::write(source.path().join(file), text).unwrap();
         }
-        let faults = Layers { order: &["base", "calls", "mcp"], confined: &[RMCP] }.faults(source.path());
+        let faults = Layers { order: &["base", "calls", "mcp"], confined: &[RMCP], hooks: &[] }.faults(source.path());
         assert_eq!(faults, Vec::from_iter(expected.iter().map(|fault| format!("{file} {fault}"))), "{text}");
     };
     for text in [

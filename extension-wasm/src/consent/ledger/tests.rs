@@ -191,11 +191,11 @@ proptest! {
                     given.paused.remove(&(agent, tab));
                 }
                 Step::Close => {
-                    ledger.end(|grant| grant.agent == name && grant.tab == tab);
+                    ledger.give_up(name, tab);
                     given.end(agent, tab, false, now);
                 }
                 Step::TakeBack => {
-                    ledger.take_back(|grant| grant.agent == name && grant.tab == tab);
+                    ledger.take_back(name, tab);
                     given.end(agent, tab, true, now);
                 }
                 Step::StopAll => {
@@ -252,7 +252,7 @@ fn a_remembered_site_is_no_way_around_taking_a_tab_back() {
     ledger.settings.remember(SiteRule { site: site(0), level: Level::Act, expires: None }).unwrap();
     assert!(ledger.take_up("a", 1, &site(0), Level::Act, 0.0));
     ledger.allow("a", Some(2), Approval { site: site(1), level: Level::Act, any_site: false });
-    ledger.take_back(|grant| grant.tab == 1);
+    ledger.take_back("a", 1);
     assert_eq!(ledger.level("a", 2, &site(0), 0.0), Ok(None));
     assert_eq!(ledger.level("a", 1, &site(0), 0.0), Err(Failure::Revoked));
     assert!(!ledger.take_up("a", 1, &site(0), Level::Look, 0.0) && !ledger.may_open("a", &site(0), 0.0));

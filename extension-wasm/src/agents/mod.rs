@@ -1,0 +1,17 @@
+//! The connected agents, and what each has going beside its grants. Nothing here knows the debugger or a tool.
+
+pub mod agent;
+pub mod downloads;
+pub mod help_requests;
+pub mod opened_tabs;
+pub mod origin_rules;
+pub mod page_memory;
+pub mod popups;
+pub mod prompts;
+pub mod sharing;
+pub mod tab_events;
+pub mod tab_queue;
+
+pub use self::agent::Agent;
+pub use self::page_memory::PageMemory;
+pub use self::prompts::{Ask, Loss, Subject};

@@ -1,0 +1,28 @@
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tabhand_protocol::Event;
+use tabhand_snapshot::{DocId, Memory, NodeId};
+
+/// What one agent knows of the document in one tab.
+pub struct PageMemory {
+    pub memory: Memory,
+    /// The parent document and owning element of each frame's document.
+    pub places: HashMap<DocId, (DocId, NodeId)>,
+    /// The login walls and challenges that have been pointed out.
+    pub signs: Vec<Event>,
+    /// Pixels of the last viewport screenshot per CSS pixel. Mouse coordinates are in those pixels.
+    pub picture_scale: f64,
+    pub doc: Option<DocId>,
+    pub url: String,
+    /// Whether the last look passed over parts of the page.
+    pub folded: bool,
+}
+
+impl PageMemory {
+    pub fn new(next_ref: Rc<Cell<u64>>, doc: Option<DocId>) -> Self {
+        let (places, signs, url) = Default::default();
+        Self { memory: Memory::new(next_ref), places, signs, picture_scale: 1.0, doc, url, folded: false }
+    }
+}

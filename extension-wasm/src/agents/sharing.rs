@@ -1,0 +1,36 @@
+//! What the person does unasked: share a tab, take one back, and stop all agents.
+
+use tabhand_protocol::{Event, Failure, Level, TabId};
+
+use super::agent;
+use super::prompts::{self, AnswerError};
+use crate::consent::{self, Grant, Site, activity_log};
+use crate::platform::{Result, chrome};
+
+/// Stands for the person in the activity log's agent column.
+const YOU: &str = "You";
+
+pub fn share(tab: &chrome::Tab, level: Level) -> Result<(), AnswerError> {
+    let site = Site::of(&tab.url)?;
+    consent::unbarred(&site).map_err(|_| AnswerError::Barred)?;
+    activity_log::record(YOU, Some(&site), &format!("share for {level}"), "ok");
+    consent::offer(tab.id, site.clone(), level);
+    prompts::answer_with_offer(tab.id, &site, level);
+    Ok(())
+}
+
+pub fn take_back(agent: &str, tab: TabId) {
+    announce("take back", consent::take_back(agent, tab));
+}
+
+pub fn stop_all() {
+    announce("stop all", consent::stop_all());
+    prompts::withdraw(&Failure::Revoked, |_| true);
+}
+
+fn announce(action: &str, ended: Vec<Grant>) {
+    activity_log::record(YOU, None, action, "ok");
+    for grant in ended {
+        agent::find(&grant.agent).inspect(|agent| agent.tell(Event::TakenBack { tab: grant.tab }));
+    }
+}

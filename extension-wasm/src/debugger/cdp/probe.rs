@@ -1,0 +1,250 @@
+//! What the worker can ask the probe, which runs in an isolated world of each frame. See `extension/probe/api.js`.
+//!
+//! A method that changes the page needs `Act`, like the input that it stands in for.
+
+use std::collections::BTreeMap;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use tabhand_protocol::args::{Direction, ScrollTo};
+use tabhand_protocol::{Item, ScrollPosition};
+use tabhand_snapshot::{Facts, NodeId};
+
+use super::level::{Act, Full, Look};
+use crate::platform::chrome;
+
+/// The name of the probe's world. The browser names the content scripts' world after the extension.
+pub const WORLD: &str = "Tabhand";
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        /// The probe's files in one block, which keeps their shared scope private. Its value is the document's id,
+        /// or nothing in a world that an earlier load of the extension has left behind.
+        pub const SOURCE: &str = concat!(
+            "'use strict'; if (!globalThis.chrome?.dom || chrome.runtime?.id) {\n",
+            "if (typeof globalThis.tabhandProbe?.docId !== 'number') {\n",
+            $(include_str!(concat!("../../../../extension/probe/", $name, ".js")),)*
+            "}\n",
+            include_str!("../../../../extension/probe/frame_focus.js"),
+            "tabhandProbe.docId }",
+        );
+
+        /// The same as content scripts, for a tab that refuses the debugger.
+        pub const FILES: &[&str] = &[$(concat!("probe/", $name, ".js")),*];
+    };
+}
+
+files!(
+    "dom",
+    "facts",
+    "neighbours",
+    "watch",
+    "folding",
+    "gather",
+    "cover",
+    "controls",
+    "reach",
+    "receipt",
+    "fields",
+    "typing",
+    "clipboard",
+    "files",
+    "scroll",
+    "pick",
+    "highlight",
+    "storage",
+    "record",
+    "api"
+);
+
+pub trait Method: Serialize {
+    const NAME: &str;
+    type Reply: DeserializeOwned;
+    type Needs;
+
+    fn expression(&self) -> String {
+        format!("tabhandProbe.call({:?}, {})", Self::NAME, serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+macro_rules! methods {
+    ($($needs:ident $name:ident = $method:literal { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {$(
+        #[derive(Debug, Clone, Default, Serialize)]
+        pub struct $name {
+            $(pub $field: $type,)*
+        }
+
+        impl Method for $name {
+            const NAME: &str = $method;
+            type Reply = $reply;
+            type Needs = $needs;
+        }
+    )*};
+}
+
+methods! {
+    Look Gather = "gather" {
+        extent: &'static str, agent: String, limit: usize, longest: usize, root: Option<NodeId>, around: Option<NodeId>,
+        from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, inert: bool, mark: Option<String>,
+    } -> Facts;
+    Look GatherFields = "gatherFields" {} -> Fields;
+    Look Cover = "cover" { picture: String, ids: Vec<NodeId>, blank: bool, printing: bool, patience: u32 } -> bool;
+    Look Uncover = "uncover" { picture: String } -> bool;
+    Look Unwatch = "unwatch" { agent: String } -> IgnoredAny;
+
+    Look Parsed = "parsed" { ms: u32 } -> String;
+    Look NextFrame = "nextFrame" {} -> IgnoredAny;
+    Look Query = "query" { selector: String } -> Option<Matches>;
+    Look Showing = "showing" { selectors: Vec<&'static str> } -> Vec<bool>;
+    Look FrameOwners = "frameOwners" {} -> Vec<NodeId>;
+    Look FrameIndex = "frameIndex" { id: NodeId } -> i64;
+    Look Focused = "focused" {} -> Option<NodeId>;
+    Look ElementAt = "elementAt" { x: f64, y: f64 } -> Option<NodeId>;
+    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool, exact: bool } -> Reached;
+    Look ReachThrough = "reachThrough" { id: NodeId, points: Vec<Point> } -> Reached;
+    Look Project = "project" { id: NodeId, points: Vec<Point> } -> Vec<Point>;
+    Look CornersInView = "cornersInView" { id: NodeId } -> Vec<Point>;
+    Look GetViewport = "viewport" {} -> Viewport;
+    Look ScrollRegion = "scrollRegion" { id: Option<NodeId>, direction: Direction, amount: Option<f64>, to: Option<ScrollTo> } -> Scrolled;
+    Look ScrollOf = "scrollOf" { id: Option<NodeId> } -> ScrollPosition;
+    Look FieldOf = "fieldOf" { id: NodeId } -> NodeId;
+    Look NativeOptions = "nativeOptions" { id: NodeId } -> Vec<NativeOption>;
+    Look OptionLists = "optionLists" { id: NodeId } -> Vec<NodeId>;
+    Look WidgetAround = "widgetAround" { id: NodeId } -> NodeId;
+    Look TakeVerdict = "takeVerdict" {} -> Verdict;
+    Look TakeKeyArrival = "takeKeyArrival" {} -> KeyArrival;
+    Look EndTyping = "endTyping" {} -> IgnoredAny;
+    Look DropState = "dropState" {} -> DropSeen;
+    Look Pick = "pick" { ms: u32 } -> Option<NodeId>;
+    Look CancelPick = "cancelPick" {} -> IgnoredAny;
+    Look SelectorOf = "selectorOf" { id: NodeId } -> String;
+    Look MaskTyping = "maskTyping" { ms: u32, late: bool } -> IgnoredAny;
+    Look MayLocate = "mayLocate" {} -> bool;
+    Look HasModelContext = "hasModelContext" {} -> bool;
+    Look TestIdOf = "testIdOf" { id: NodeId, attribute: String } -> Option<String>;
+    Look Record = "record" { scope: Option<Gather> } -> IgnoredAny;
+
+    Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
+    Act ExpectInput = "expectInput" { event: &'static str } -> IgnoredAny;
+    Act FocusField = "focusField" { id: NodeId, caret: Caret } -> bool;
+    Act StopKeys = "stopKeys" {} -> IgnoredAny;
+    Act ClipboardKey = "clipboardKey" { key: KeyInit, command: ClipboardCommand, data: ClipboardData } -> ClipboardAnswer;
+    Act SetValue = "setValue" { id: NodeId, value: String } -> bool;
+    Act ChooseOptions = "chooseOptions" { id: NodeId, indices: Vec<usize> } -> IgnoredAny;
+    Act StageBytes = "stageBytes" { file: usize, first: bool, base64: String } -> IgnoredAny;
+    Act GiveFiles = "giveFiles" { id: NodeId, files: Vec<StagedFile> } -> IgnoredAny;
+    Act CancelChooser = "cancelChooser" { id: NodeId } -> IgnoredAny;
+    Act DropStaged = "dropStaged" { id: NodeId, files: Vec<StagedFile>, data: BTreeMap<String, String> } -> bool;
+    Act WatchDrop = "watchDrop" {} -> IgnoredAny;
+    Act Highlight = "highlight" { agent: String, id: NodeId, style: String } -> IgnoredAny;
+    Act HideHighlights = "hideHighlights" { agent: String, id: Option<NodeId> } -> usize;
+
+    Full StorageItems = "storageItems" { area: &'static str, change: Change } -> StorageAnswer;
+}
+
+chrome::incoming! {
+    Matches { count: usize, ids: Vec<NodeId> }
+    Reached { state: String, points: Vec<Point>, blocker: Option<NodeId>, kin: bool }
+    Viewport { width: f64, height: f64, x: f64, y: f64, page_width: f64, page_height: f64, ratio: f64 }
+    Scrolled { id: Option<NodeId>, moved: bool }
+    NativeOption { label: String, value: String, disabled: bool, selected: bool }
+    Verdict { state: String, other: Option<NodeId> }
+    ClipboardAnswer { copied: Option<ClipboardData>, is_own_selection: bool }
+    DropSeen { welcome: bool, dropped: bool }
+    StorageAnswer { items: Vec<Item>, refusal: Option<String> }
+}
+
+#[derive(Deserialize)]
+pub struct Fields {
+    pub facts: Facts,
+    /// The part of the viewport that is on screen: left, top, width and height.
+    pub view: [f64; 4],
+}
+
+/// Through this binding the probe tells of input at once.
+pub const RECEIPT_BINDING: &str = "tabhandReceipt";
+
+/// How far the latest input has been seen to get.
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Receipt {
+    #[default]
+    Awaited,
+    Arrived,
+    /// The page's handlers have run.
+    Handled,
+}
+
+/// What to select in a field as it gets the focus.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Caret {
+    All,
+    End,
+    #[default]
+    Keep,
+}
+
+/// What the typing guard saw of the last key.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum KeyArrival {
+    /// With the box that got it, if the field is one box of a code.
+    Arrived { id: Option<NodeId> },
+    /// With what had the focus instead.
+    Stopped { id: Option<NodeId> },
+    /// No key came to this document.
+    Elsewhere,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClipboardCommand {
+    #[default]
+    Copy,
+    Cut,
+    Paste,
+}
+
+/// Text by its MIME type.
+pub type ClipboardData = BTreeMap<String, String>;
+
+/// The options of a `KeyboardEvent`.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyInit {
+    pub key: String,
+    pub code: String,
+    pub key_code: u32,
+    pub ctrl_key: bool,
+    pub meta_key: bool,
+    pub shift_key: bool,
+}
+
+/// What to do to a storage area, in this order.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Change {
+    pub clear: bool,
+    pub remove: Option<String>,
+    pub set: Vec<Item>,
+}
+
+/// In CSS pixels of a frame's viewport.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct StagedFile {
+    pub name: String,
+    pub mime: String,
+}
+
+/// Ends what the probe does for an agent between calls.
+pub fn farewell(agent: &str) -> String {
+    let hide = HideHighlights { agent: agent.to_owned(), id: None }.expression();
+    let guards = [CancelPick {}.expression(), TakeVerdict {}.expression(), EndTyping {}.expression()].join(";");
+    [Unwatch { agent: agent.to_owned() }.expression(), hide, guards].join(";")
+}

@@ -1,0 +1,53 @@
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use tabhand_snapshot::{DocId, NodeId};
+
+use super::Context;
+use super::cdp::{self, FrameId, Session};
+use crate::platform::chrome;
+
+/// One document in one frame.
+#[derive(Debug)]
+pub struct Frame {
+    pub id: FrameId,
+    pub session: Session,
+    /// The isolated world that the probe is in.
+    pub world: Context,
+    pub doc: DocId,
+    pub url: String,
+    /// The frame around it, and the element there that holds it.
+    pub parent: Option<(Rc<Frame>, NodeId)>,
+    pub listeners: KnownListeners,
+    /// How `chrome.scripting` knows it, once that has been needed.
+    pub document: OnceCell<chrome::FrameInfo>,
+    pub children: RefCell<HashMap<NodeId, FrameId>>,
+}
+
+impl Frame {
+    /// A frame that the debugger does not know.
+    pub fn scripted(document: chrome::FrameInfo, doc: DocId, parent: Option<(Rc<Self>, NodeId)>) -> Self {
+        let (id, session, world, listeners, children) = Default::default();
+        let url = document.url.clone();
+        Self { id, session, world, doc, url, parent, listeners, document: document.into(), children }
+    }
+
+    /// Evaluates in the probe's world.
+    pub fn in_probe(&self, expression: String) -> cdp::Evaluate {
+        cdp::Evaluate { expression, unique_context_id: self.world.unique.clone(), await_promise: true }
+    }
+
+    /// This frame's owner, and that frame's, and so on up.
+    pub fn owners(&self) -> impl Iterator<Item = &(Rc<Frame>, NodeId)> {
+        std::iter::successors(self.parent.as_ref(), |(frame, _)| frame.parent.as_ref())
+    }
+}
+
+/// What has been found out about a document's mouse listeners.
+#[derive(Debug, Default)]
+pub struct KnownListeners {
+    pub document: OnceCell<String>,
+    pub marked: RefCell<HashSet<i64>>,
+    pub has_too_many: Cell<bool>,
+}

@@ -1,0 +1,147 @@
+//! Trusted keyboard input, and the focus that it goes to.
+
+use std::rc::Rc;
+
+use futures::future::{join_all, try_join_all};
+use tabhand_protocol::{Failure, Label};
+use tabhand_snapshot::NodeId;
+
+use super::{Element, Inspection, changes, frames};
+use crate::access::{Cleanup, GrantedTab, is_reaction};
+use crate::debugger::cdp::probe::{Caret, KeyArrival};
+use crate::debugger::cdp::{self, keys};
+use crate::debugger::{Act, Frame, probe};
+use crate::platform::{Result, chrome, clock};
+
+/// How often one key is sent, if the page keeps taking the focus away.
+const ATTEMPTS: usize = 3;
+
+/// How long the page's other frames are waited for. A stuck advertisement must not hold up typing.
+const FRAMES_MS: f64 = 500.0;
+
+/// Sends a chord's events together, so that a cancelled call leaves no key down.
+pub async fn press(tab: &GrantedTab<Act>, chord: &str) -> Result<()> {
+    let events = keys::chord(chord, chrome::is_mac())?;
+    if events.iter().any(|event| keys::clipboard_command(event).is_some()) {
+        return Err(Failure::argument("key", "holds a clipboard shortcut beside other keys. Press it by itself"));
+    }
+    try_join_all(events.into_iter().map(|event| tab.input(&None, event))).await.map(drop)
+}
+
+/// A field that has the focus. The page can move the focus at any moment, so until this is dropped a guard stops each
+/// key that would go anywhere else. See `extension/probe/typing.js`.
+pub struct FocusedField<'a> {
+    tab: &'a GrantedTab<Act>,
+    field: Element,
+    label: Label,
+    /// Where the caret goes if the focus has to be brought back.
+    caret: Caret,
+    other_frames: Vec<Rc<Frame>>,
+    /// The boxes of a code that have got a key, in order.
+    pub boxes: Vec<NodeId>,
+    /// The page has answered a key by going away, or with a dialog.
+    interrupted: Option<Failure>,
+}
+
+impl<'a> FocusedField<'a> {
+    pub async fn begin(tab: &'a GrantedTab<Act>, field: &Element, seen: &Inspection, caret: Caret) -> Result<Self> {
+        if seen.node().is_secret() {
+            // Frames that no snapshot has entered yet get a guard too.
+            clock::within(FRAMES_MS, Box::pin(frames::all(tab))).await;
+        }
+        let other_frames = tab.state().frames.values().filter(|frame| frame.doc != field.frame.doc).cloned().collect();
+        let (field, label) = (field.clone(), seen.label.clone());
+        let this = Self { tab, field, label, caret, other_frames, boxes: Vec::new(), interrupted: None };
+        changes::acted_on(tab, this.field.key());
+        this.focus().await?;
+        Ok(this)
+    }
+
+    async fn focus(&self) -> Result<()> {
+        let guards = join_all(self.other_frames.iter().map(|frame| self.tab.ask(frame, probe::StopKeys {})));
+        clock::within(FRAMES_MS, guards).await;
+        let id = self.boxes.last().copied().unwrap_or(self.field.id);
+        if self.tab.ask(&self.field.frame, probe::FocusField { id, caret: self.caret }).await? {
+            return Ok(());
+        }
+        Err(Failure::FocusLost { element: self.label.clone(), to: None })
+    }
+
+    pub async fn press(&mut self, chord: &str) -> Result<()> {
+        let tab = self.tab;
+        self.send(async || press(tab, chord).await).await
+    }
+
+    pub async fn insert(&mut self, text: &str) -> Result<()> {
+        let tab = self.tab;
+        self.send(async || tab.input(&None, cdp::InsertText { text: text.to_owned() }).await.map(drop)).await?;
+        self.caret = Caret::End;
+        Ok(())
+    }
+
+    pub async fn type_keys(&mut self, text: &str) -> Result<()> {
+        for c in text.chars() {
+            // Enter could submit and Tab would leave the field, which the text does not ask for.
+            if c.is_ascii_graphic() || c == ' ' {
+                self.press(&c.to_string()).await?
+            } else {
+                self.insert(&c.to_string()).await?
+            }
+            self.caret = Caret::End;
+        }
+        Ok(())
+    }
+
+    /// Sends a key, and again only if it is known to have been stopped.
+    async fn send(&mut self, input: impl AsyncFn() -> Result<()>) -> Result<()> {
+        let mut thief = None;
+        for attempt in 0..ATTEMPTS {
+            match self.interrupted.clone() {
+                Some(dialog @ Failure::DialogOpen { .. }) => return Err(dialog),
+                // The next page has no guard, and may have a field in focus.
+                Some(_) => return Err(Failure::Missed { element: self.label.clone(), instead: None }),
+                None if attempt > 0 => self.focus().await?,
+                None => {}
+            }
+            input().await?;
+            let frame = self.field.frame.clone();
+            thief = match self.tab.ask(&frame, probe::TakeKeyArrival {}).await {
+                Ok(KeyArrival::Arrived { id }) => {
+                    self.boxes.extend(id.filter(|id| self.boxes.last() != Some(id)));
+                    return Ok(());
+                }
+                Ok(KeyArrival::Stopped { id }) => id.map(|id| Element::new(self.tab, &frame, id)),
+                Ok(KeyArrival::Elsewhere) => self.stopped_in_another_frame().await?,
+                Err(failure) if is_reaction(&failure) => {
+                    self.interrupted = Some(failure);
+                    return Ok(());
+                }
+                Err(failure) => return Err(failure),
+            };
+        }
+        let to = match thief {
+            Some(thief) => thief.label().await.ok(),
+            None => None,
+        };
+        Err(Failure::FocusLost { element: self.label.clone(), to })
+    }
+
+    async fn stopped_in_another_frame(&self) -> Result<Option<Element>> {
+        let ask = |frame| clock::within(FRAMES_MS, self.tab.ask(frame, probe::TakeKeyArrival {}));
+        let arrivals = join_all(self.other_frames.iter().map(|frame| ask(frame))).await;
+        for (frame, arrival) in self.other_frames.iter().zip(arrivals) {
+            if let Some(Ok(KeyArrival::Stopped { id })) = arrival {
+                return Ok(id.map(|id| Element::new(self.tab, frame, id)));
+            }
+        }
+        Err(Failure::Missed { element: self.label.clone(), instead: None })
+    }
+}
+
+impl Drop for FocusedField<'_> {
+    fn drop(&mut self) {
+        for frame in self.other_frames.iter().chain([&self.field.frame]) {
+            self.tab.clean_up(Cleanup::TypingGuard(frame));
+        }
+    }
+}

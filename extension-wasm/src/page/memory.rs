@@ -1,0 +1,17 @@
+//! What the call's agent remembers of the tab's page.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use tabhand_snapshot::Memory;
+
+use crate::access::GrantedTab;
+use crate::agents::PageMemory;
+
+pub fn of(tab: &GrantedTab) -> Rc<RefCell<PageMemory>> {
+    tab.call().agent.page(tab.id())
+}
+
+pub fn with<T>(tab: &GrantedTab, with: impl FnOnce(&mut Memory) -> T) -> T {
+    with(&mut of(tab).borrow_mut().memory)
+}

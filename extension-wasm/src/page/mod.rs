@@ -1,0 +1,26 @@
+//! Reading a page and giving it input. Nothing here knows a tool, a log or an override.
+
+pub mod challenges;
+pub mod changes;
+pub mod clipboard;
+pub mod covers;
+pub mod element;
+pub mod frames;
+pub mod handles;
+pub mod input_check;
+pub mod keyboard;
+pub mod listeners;
+pub mod locators;
+pub mod memory;
+pub mod mouse;
+pub mod settle;
+pub mod snapshot;
+pub mod stop_script;
+pub mod targets;
+
+pub use self::element::{Element, Inspection, Need};
+pub use self::handles::Handle;
+pub use self::keyboard::FocusedField;
+pub use self::mouse::Held;
+pub use self::settle::Cause;
+pub use self::snapshot::Scope;

@@ -1,0 +1,114 @@
+//! Trusted mouse input, and the check that it reached its element.
+
+use futures::future::{join_all, try_join_all};
+use serde_json::Value;
+use tabhand_protocol::args::{Button, Modifier};
+use tabhand_protocol::{Failure, Label};
+use tabhand_snapshot::Node;
+
+use super::{Element, Need, changes, input_check};
+use crate::access::{Cleanup, GrantedTab};
+use crate::agents::opened_tabs;
+use crate::debugger::cdp::pointer::{Gesture, Pointer};
+use crate::debugger::cdp::probe::{Point, Receipt};
+use crate::debugger::cdp::{DragEvent, MouseEvent, keys};
+use crate::debugger::{Act, probe};
+use crate::platform::{Deadline, Result, chrome};
+
+/// Sends events without waiting between them. Awaited alone, a move waits for the next frame.
+pub async fn send<I: IntoIterator<Item = MouseEvent>>(
+    tab: &GrantedTab<Act>,
+    events: impl FnOnce(&mut Pointer) -> I,
+) -> Result<()> {
+    let events = events(&mut tab.state_mut().pointer);
+    try_join_all(events.into_iter().map(|event| tab.input(&None, event))).await.map(drop)
+}
+
+/// Reaches an element, does the gesture on it, and confirms that it arrived. Gives the element's label.
+pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture) -> Result<Label> {
+    let deadline = Deadline::after(tab.call().limits.action);
+    let (need, kind) = match gesture {
+        Gesture::Hover => (Need::Point, "move"),
+        Gesture::Press => (Need::Point, "press"),
+        Gesture::Click { .. } => (Need::Click, "click"),
+    };
+    let above = element.frame.owners().map(|(frame, _)| (frame, None));
+    let guarded: Vec<_> = [(&element.frame, Some(element.id))].into_iter().chain(above).collect();
+    loop {
+        let (point, inspection) = element.reach(need).await?;
+        if matches!(gesture, Gesture::Click { button: Button::Middle, .. }) && inspection.node().is_frame() {
+            // On Linux it would paste the person's selection, and no guard is in there.
+            let problem = "is a frame. Give an element inside it".into();
+            return Err(Failure::WrongElement { element: inspection.label, problem });
+        }
+        if inspection.node().is_checkable() || inspection.node().role() == "option" {
+            opened_tabs::note_typing(tab.id()).await;
+        }
+        let armed = try_join_all(guarded.iter().map(|&(frame, id)| tab.ask(frame, probe::Guard { id, kind }))).await;
+        element.or_stale(armed).await?;
+        let gesture = without_raising(tab, gesture, inspection.node()).await;
+        changes::acted_on(tab, element.key());
+        tab.state_mut().receipt = Receipt::Awaited;
+        send(tab, |pointer| pointer.gesture(point, gesture)).await?;
+
+        let verdicts = join_all(guarded.iter().map(|(frame, _)| tab.ask(frame, probe::TakeVerdict {}))).await;
+        let (mut blocker, label) = (None, inspection.label.clone());
+        for (index, ((frame, _), verdict)) in guarded.iter().zip(verdicts).enumerate() {
+            match verdict.as_ref().map(|verdict| (verdict.state.as_str(), verdict.other)) {
+                Ok(("arrived", _)) => return Ok(label),
+                Err(failure) => {
+                    guarded.iter().for_each(|(frame, _)| tab.clean_up(Cleanup::MouseGuard(frame)));
+                    return input_check::check_receipt(tab, failure.clone()).await.map(|()| label);
+                }
+                Ok(("slipped", Some(other))) => {
+                    return Err(Failure::Missed {
+                        element: label,
+                        instead: Element::new(tab, frame, other).label().await.ok(),
+                    });
+                }
+                Ok((_, Some(other))) => blocker = Some(Element::new(tab, frame, other)),
+                // Events on a frame's element go to the document inside it.
+                Ok(_) if index == 0 && inspection.node().is_frame() => return Ok(label),
+                Ok(_) => {}
+            }
+        }
+        if matches!(gesture, Gesture::Press) {
+            send(tab, |pointer| [pointer.button(Button::Left, false, 1)]).await?;
+        }
+        // Only input that is known to have been stopped, or that does nothing, is sent again.
+        let harmless = blocker.is_some() || matches!(gesture, Gesture::Hover);
+        if !harmless || !deadline.allows_retry().await {
+            return Err(match blocker {
+                Some(blocker) => Failure::Covered { element: label, by: blocker.label().await? },
+                None => Failure::Missed { element: label, instead: None },
+            });
+        }
+    }
+}
+
+/// A link's new tab would come to the front, over whatever the person is doing. With this modifier it stays behind.
+async fn without_raising(tab: &GrantedTab<Act>, gesture: Gesture, node: Node<'_>) -> Gesture {
+    let opens_a_tab = node.and_ancestors().any(|above| above.tag() == "a" && above.attr("target") == Some("_blank"));
+    match gesture {
+        Gesture::Click { button: Button::Left, count: 1, modifiers: 0 }
+            if opens_a_tab && chrome::tab(tab.id()).await.is_ok_and(|tab| !tab.active) =>
+        {
+            let modifiers = keys::modifier_bits(&[Modifier::ControlOrMeta], chrome::is_mac());
+            Gesture::Click { button: Button::Left, count: 1, modifiers }
+        }
+        other => other,
+    }
+}
+
+pub async fn send_drag(tab: &GrantedTab<Act>, kind: &'static str, at: Point, data: &Value) -> Result<()> {
+    tab.input(&None, DragEvent { r#type: kind, x: at.x, y: at.y, data: data.clone() }).await.map(drop)
+}
+
+/// A button that is down on the agent's behalf. If the call ends early, it is released and any drag is cancelled.
+pub struct Held<'a>(pub &'a GrantedTab<Act>, pub Button);
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        self.0.clean_up(Cleanup::Drag(self.1));
+    }
+}

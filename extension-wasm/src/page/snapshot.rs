@@ -1,0 +1,205 @@
+//! Looking at a tab: gathering facts through its frames, and taking snapshots.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, join_all};
+use tabhand_protocol::{Event, Failure, Shortfall};
+use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Node, NodeId, Style, Unreadable};
+
+use super::{Element, challenges, frames, listeners, memory};
+use crate::access::GrantedTab;
+use crate::agents::help_requests::{self, Kind};
+use crate::debugger::cdp::probe::{Gather, MaskTyping};
+use crate::debugger::{Frame, Stage};
+use crate::platform::{Result, clock};
+
+/// About the most nodes in a look at the viewport, and in a whole document.
+const PAGE_NODES: usize = 7000;
+const WHOLE_NODES: usize = 500_000;
+
+/// The longest text that is read whole.
+pub const WHOLE_TEXT: usize = 8 << 20;
+
+/// How long a frame may take to give its facts, so that one stuck frame does not cost the page.
+const FRAME_MS: f64 = 4000.0;
+
+/// How long the browser takes to list some hundreds of listeners.
+const LISTENERS_MS: f64 = 15.0;
+
+/// How much of a document to gather.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub gather: Gather,
+    /// Where to start in each document on the way to a `from`.
+    pub starts: HashMap<DocId, NodeId>,
+    pub listeners: bool,
+}
+
+impl Scope {
+    /// Everything, with what is too faint to see marked as such.
+    pub fn visible_text() -> Self {
+        Self { gather: Gather { reading: true, inert: true, ..Self::whole().gather }, ..Self::default() }
+    }
+
+    pub fn whole() -> Self {
+        let gather = Gather { extent: "stream", limit: WHOLE_NODES, longest: WHOLE_TEXT, ..Gather::default() };
+        Self { gather, ..Self::default() }
+    }
+}
+
+/// The facts of a frame's document, with those of the frames inside it.
+pub fn gather<'a>(tab: &'a GrantedTab, frame: &'a Rc<Frame>, scope: &'a Scope) -> LocalBoxFuture<'a, Result<Dom>> {
+    Box::pin(async move {
+        let request = Gather { from: scope.starts.get(&frame.doc).copied(), ..scope.gather.clone() };
+        if help_requests::find(Kind::Wait, &tab.call().agent, tab.id()).is_some() {
+            mask_typing(tab, frame).await;
+        }
+        let mut dom = Dom::new(facts(tab, frame, request, scope.listeners).await?);
+        if scope.listeners && scope.gather.extent != "changes" {
+            listeners::shortfall(frame).into_iter().for_each(|shortfall| tell_shortfall(tab, shortfall));
+        }
+        dom.is_loading = tab.state().loads.get(&frame.id).is_some_and(|load| match load.stage {
+            Stage::Requested => dom.url == "about:blank",
+            stage => stage == Stage::Committed,
+        });
+        if frame.parent.is_none() {
+            tab.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
+        }
+
+        let inner = &Scope { gather: Gather { root: None, around: None, ..scope.gather.clone() }, ..scope.clone() };
+        let patience = if scope.gather.limit == WHOLE_NODES { 4.0 * FRAME_MS } else { FRAME_MS };
+        let is_wanted = |node: &Node| if scope.gather.inert { node.is_rendered() } else { !node.is_hidden() };
+        let owners: Vec<_> =
+            dom.nodes().filter(|node| node.is_frame()).filter(is_wanted).map(|node| node.key().node).collect();
+        let content = |&owner| {
+            clock::within(patience, async move { gather(tab, &frames::child(tab, frame, owner).await?, inner).await })
+        };
+        for (owner, content) in owners.iter().zip(join_all(owners.iter().map(content)).await) {
+            dom.set_frame(*owner, content.unwrap_or(Err(Failure::Stuck { ms: patience as u32 })).map_err(unreadable));
+        }
+        tab.usable()?;
+        Ok(dom)
+    })
+}
+
+/// Gathers everything in `target`, or in the page.
+pub async fn gather_within(tab: &GrantedTab, target: Option<&Element>, mut scope: Scope) -> Result<Dom> {
+    scope.gather.root = target.map(|element| element.id);
+    let frame = match target {
+        Some(element) => element.frame.clone(),
+        None => frames::page(tab).await?,
+    };
+    gather(tab, &frame, &scope).await
+}
+
+pub fn tell_shortfall(tab: &GrantedTab, shortfall: Shortfall) {
+    tab.call().tell(Event::Incomplete(shortfall));
+}
+
+/// Adds to the reply what a gathering of everything has missed.
+pub fn tell_what_is_missing(tab: &GrantedTab, whole: &Dom) {
+    let frames = whole.unread_frames();
+    let missing = [
+        whole.has_gaps().then_some(Shortfall::Nodes),
+        whole.has_cut_text().then_some(Shortfall::LongText { most: WHOLE_TEXT }),
+        frames.first().map(|first| Shortfall::Frames { count: frames.len(), why: first.why.clone() }),
+    ];
+    missing.into_iter().flatten().for_each(|shortfall| tell_shortfall(tab, shortfall));
+}
+
+/// A failure to find listeners costs only the refs of click targets that nothing else gives away.
+async fn facts(tab: &GrantedTab, frame: &Frame, request: Gather, listeners: bool) -> Result<Facts> {
+    if !listeners {
+        return tab.ask(frame, request).await;
+    }
+    let finding = listeners::find(tab, frame).map(|found| found.ok().flatten()).shared();
+    let marking = async {
+        let Some(nodes) = finding.clone().await else { return false };
+        listeners::mark(tab, frame, nodes).await == Ok(true)
+    };
+    // Where there is seldom anything to mark, it is quicker to gather at once, and again if there is: after an
+    // action, and when the search is so slow that it will probably find too many.
+    let is_unlikely = match request.extent {
+        "changes" => true,
+        "page" => clock::within(LISTENERS_MS, finding.clone()).await.is_none(),
+        _ => false,
+    };
+    if !is_unlikely {
+        marking.await;
+        return tab.ask(frame, request).await;
+    }
+    match futures::join!(tab.ask(frame, request.clone()), marking) {
+        (Ok(Facts { scrolled, untold, unwatched, .. }), true) => {
+            Ok(Facts { untold, unwatched, ..tab.ask(frame, Gather { scrolled, ..request }).await? })
+        }
+        (facts, _) => facts,
+    }
+}
+
+/// Has the probe mask the fields that the person types in while they are asked to take over.
+pub async fn mask_typing(tab: &GrantedTab, frame: &Frame) {
+    let late = help_requests::find(Kind::Wait, &tab.call().agent, tab.id()).is_some();
+    let _ = tab.ask(frame, MaskTyping { ms: help_requests::LINGER_MS as u32, late }).await;
+}
+
+/// The most characters of one text in a reply.
+pub fn longest(tab: &GrantedTab) -> usize {
+    tab.call().room() / 3
+}
+
+pub fn lines(tab: &GrantedTab, dom: &Dom, longest: usize) -> Vec<Line> {
+    dom.lines(Style { url: &page_url(tab), longest, aria_hidden: false })
+}
+
+/// The page's URL as it was last seen.
+pub fn page_url(tab: &GrantedTab) -> String {
+    let seen = tab.call().report.borrow().page.as_ref().map(|(_, url)| url.clone());
+    seen.unwrap_or_else(|| memory::of(tab).borrow().url.clone())
+}
+
+/// Gathers around the viewport: afresh, or the same parts as last time and what is new.
+pub async fn look(tab: &GrantedTab, gather: Gather, listeners: bool) -> Result<(Dom, Vec<Line>)> {
+    let gather = Gather { agent: tab.call().agent.id.clone(), limit: PAGE_NODES, longest: longest(tab), ..gather };
+    let dom = self::gather(tab, &frames::page(tab).await?, &Scope { gather, listeners, ..Scope::default() }).await?;
+    let lines = lines(tab, &dom, longest(tab));
+    let known = memory::of(tab);
+    let mut known = known.borrow_mut();
+    (known.folded, known.url) = (dom.has_gaps(), dom.url.clone());
+    Ok((dom, lines))
+}
+
+/// A snapshot of the page, which later changes are told against.
+pub async fn take(tab: &GrantedTab, filter: Filter, boxes: bool, budget: usize) -> Result<String> {
+    // Loaded first, or each of the two would load it.
+    frames::page(tab).await?;
+    let look = look(tab, Gather { extent: "page", boxes, ..Gather::default() }, true);
+    let (look, signs) = futures::join!(look, challenges::find(tab));
+    let (dom, lines) = look?;
+    let text = memory::with(tab, |memory| memory.page(lines, filter, budget.saturating_sub(60)));
+    tab.call().report.borrow_mut().changes.clear();
+    challenges::point_out(tab, signs);
+    let at = dom.scroll;
+    Ok(if text.contains("[from=") && at.max_y > 0 {
+        format!("{text}\nThe page is scrolled to y {} of {}.", at.y, at.max_y)
+    } else {
+        text
+    })
+}
+
+/// Why a frame cannot be read, for its line in a snapshot.
+fn unreadable(failure: Failure) -> Unreadable {
+    use Failure::{OriginBlocked, Restricted, SiteBlocked, Unsupported};
+    let may_pass =
+        !matches!(failure, SiteBlocked { .. } | OriginBlocked { .. } | Restricted { .. } | Unsupported { .. });
+    let why = match failure {
+        SiteBlocked { site } => format!("the person has barred agents from {site}"),
+        OriginBlocked { site } => format!("the origin lists keep you from {site}"),
+        Failure::Stuck { .. } => "it does not answer".into(),
+        Restricted { what } => format!("Tabhand does not work on {what}"),
+        Failure::PageChanged | Failure::Timeout { .. } => "it has not loaded yet".into(),
+        other => other.to_string(),
+    };
+    Unreadable { why, may_pass }
+}

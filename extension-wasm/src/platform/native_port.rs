@@ -1,0 +1,178 @@
+//! The native-messaging port to the relay, which carries a link to each server.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+use serde_json::json;
+use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
+use tabhand_protocol::diagnosis::Fault;
+use tabhand_protocol::{Failure, FromWorker, HOST_NAME, ToWorker, VERSION};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use super::chrome::{self, Port};
+use super::clock;
+
+/// The pauses between attempts to start the relay. After the last, an alarm takes over.
+const RETRY_MS: [f64; 7] = [50.0, 250.0, 1000.0, 2000.0, 2000.0, 5000.0, 10_000.0];
+
+#[wasm_bindgen(raw_module = "../upgrade.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = reloadIfUpgraded)]
+    fn reload_if_upgraded();
+}
+
+#[derive(Clone, Copy)]
+pub struct Listener {
+    pub message: fn(LinkId, ToWorker),
+    pub closed: fn(LinkId),
+    /// The port has closed, and with it every link.
+    pub lost: fn(),
+}
+
+/// What the extension's pages show of the native host. `extension/ui/protocol.d.ts` lists the states.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Host {
+    status: &'static str,
+    detail: String,
+    fault: Option<Remedy>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+struct Remedy {
+    problem: &'static str,
+    command: Option<String>,
+    advice: &'static str,
+}
+
+#[derive(Default)]
+struct Link {
+    port: Option<Port>,
+    assembler: Assembler,
+    host: Host,
+    failures: usize,
+    listener: Option<Listener>,
+    run: String,
+}
+
+thread_local! {
+    static LINK: RefCell<Link> = RefCell::default();
+}
+
+pub fn host() -> Host {
+    LINK.with_borrow(|link| link.host.clone())
+}
+
+fn set_host(host: Host) {
+    LINK.with_borrow_mut(|link| link.host = host);
+    crate::state_changed();
+}
+
+fn set_fault(fault: Fault, detail: String) {
+    // A store gives the extension an id that the host has to be told.
+    let own_id = format!("--extension-id {}", chrome::own_origin().rsplit('/').next().unwrap_or_default());
+    let command = fault.command_with(if fault == Fault::FORBIDDEN { &own_id } else { "" });
+    let remedy = Remedy { problem: fault.problem, command, advice: fault.advice };
+    set_host(Host { status: fault.code, detail, fault: Some(remedy) });
+}
+
+fn listener() -> Option<Listener> {
+    LINK.with_borrow(|link| link.listener)
+}
+
+/// Names this run of the browser, whose tab ids mean nothing in the next.
+pub fn run_id() -> String {
+    LINK.with_borrow(|link| link.run.clone())
+}
+
+pub async fn start(listener: Listener) {
+    let stored = chrome::stored("session", "run").await.and_then(|run| Some(run.as_str()?.to_owned()));
+    let run = stored.unwrap_or_else(chrome::random_id);
+    let _ = chrome::store("session", "run", json!(run)).await;
+    LINK.with_borrow_mut(|link| (link.run, link.listener) = (run, Some(listener)));
+    set_host(Host { status: "connecting", ..Host::default() });
+    // The host cannot wake the worker, so a worker without a port must be woken to try again.
+    chrome::fire("alarms.create", json!(["reconnect", { "periodInMinutes": 0.5 }]));
+    connect();
+}
+
+pub fn connect() {
+    if LINK.with_borrow(|link| link.port.is_some()) {
+        return;
+    }
+    // An upgrade ends the relay, so each new connection is the time to look for a newer build.
+    reload_if_upgraded();
+    match chrome::connect_native(HOST_NAME) {
+        Ok(port) => {
+            port.listen(|packet| chrome::from_js(&packet).into_iter().for_each(receive), lost);
+            LINK.with_borrow_mut(|link| link.port = Some(port));
+        }
+        Err(error) => lost(chrome::message_of(&error)),
+    }
+}
+
+fn lost(reason: String) {
+    let failures = LINK.with_borrow_mut(|link| {
+        (link.port, link.assembler) = (None, Assembler::default());
+        link.failures += 1;
+        link.failures
+    });
+    listener().inspect(|listener| (listener.lost)());
+    set_fault(Fault::of_closed_port(&reason), reason);
+    if let Some(&pause) = RETRY_MS.get(failures - 1) {
+        spawn_local(async move {
+            clock::sleep(pause).await;
+            connect();
+        });
+    }
+}
+
+fn receive(packet: Packet) {
+    match packet {
+        Packet::Ready { version } => {
+            LINK.with_borrow_mut(|link| link.failures = 0);
+            match version == VERSION {
+                true => set_host(Host { status: "connected", ..Host::default() }),
+                false => {
+                    set_fault(Fault::OUTDATED, format!("The host is version {version}, and the extension {VERSION}."))
+                }
+            }
+        }
+        Packet::Closed { link } => close(link),
+        Packet::Part { link, index, last, text } => {
+            let message = LINK.with_borrow_mut(|own| own.assembler.push(link, index, last, &text));
+            match message.map(|whole| whole.map(|text| tabhand_protocol::json::parse(&text))) {
+                Ok(None) => {}
+                Ok(Some(Ok(message))) => listener().map_or((), |listener| (listener.message)(link, message)),
+                // Nothing says which call it was, so the sender is dropped, which ends all of them.
+                Ok(Some(Err(_))) | Err(_) => drop_link(link),
+            }
+        }
+    }
+}
+
+fn close(link: LinkId) {
+    LINK.with_borrow_mut(|own| own.assembler.forget(link));
+    listener().inspect(|listener| (listener.closed)(link));
+}
+
+pub fn drop_link(link: LinkId) {
+    post(&Packet::Closed { link });
+    close(link);
+}
+
+pub fn send(link: LinkId, message: &FromWorker) {
+    match (serde_json::to_string(message), message) {
+        (Ok(text), _) if text.len() <= chunk::MESSAGE_BYTES => chunk::split(link, &text).for_each(|part| post(&part)),
+        // The relay would drop the server for it, which ends its grants.
+        (Ok(_), &FromWorker::Reply { call, .. }) => {
+            let why = format!("The call ran, but its result is over {} MiB. Ask for less.", chunk::MESSAGE_BYTES >> 20);
+            send(link, &FromWorker::Reply { call, reply: Box::new(Failure::Unsupported { why }.into()) });
+        }
+        _ => drop_link(link),
+    }
+}
+
+fn post(packet: &Packet) {
+    LINK.with_borrow(|link| link.port.iter().for_each(|port| port.post(packet)));
+}

@@ -1,0 +1,202 @@
+//! The tools that read a page, or wait for it.
+
+use std::collections::HashMap;
+
+use tabhand_protocol::args::{Find, Read, Scroll, ScrollTo, Snapshot, WaitFor};
+use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Shortfall, width};
+use tabhand_snapshot::{DocId, Filter, NodeId, Pattern, Style, html};
+
+use crate::access::{Follow, GrantedTab};
+use crate::debugger::cdp::probe::Gather;
+use crate::debugger::probe;
+use crate::page::snapshot::{self, WHOLE_TEXT};
+use crate::page::{Cause, Element, Scope, frames, memory, settle, targets};
+use crate::platform::{Deadline, Result, clock};
+
+/// About the most nodes gathered for one page of an excerpt.
+const EXCERPT_NODES: usize = 3000;
+
+/// The share of a reply that is kept for changes beside a result.
+const CHANGES_SHARE: usize = 8;
+
+const MATCHES: u32 = 20;
+const LONGEST_WAIT_S: f64 = 120.0;
+
+fn result_room(tab: &GrantedTab) -> usize {
+    tab.call().step_room() - tab.call().step_room() / CHANGES_SHARE
+}
+
+pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
+    let call = tab.call();
+    let filter =
+        Filter { depth: request.depth.map(|depth| depth as usize), interactive: request.interactive.unwrap_or(false) };
+    let boxes = request.boxes.unwrap_or(call.agent.setup.snapshot_boxes);
+    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
+    let from = request.from.as_deref().map(str::trim).filter(|from| !from.is_empty());
+    let to_file = request.filename.is_some();
+
+    let text = if target.is_none() && from.is_none() && !to_file {
+        let text = snapshot::take(tab, filter, boxes, call.step_room()).await?;
+        if !call.batch {
+            call.report.borrow_mut().follow = Follow::Nothing;
+        }
+        text
+    } else {
+        let whole = Scope::whole().gather;
+        let (longest, budget) =
+            if to_file { (WHOLE_TEXT, usize::MAX) } else { (snapshot::longest(tab), result_room(tab)) };
+        // A filter drops most lines, so it takes more nodes to fill a reply.
+        let limit = if to_file {
+            whole.limit
+        } else {
+            EXCERPT_NODES * if filter.depth.is_some() || filter.interactive { 8 } else { 1 }
+        };
+        let scope = Scope {
+            gather: Gather { limit, longest, boxes, ..whole },
+            starts: starts(tab, from).await?,
+            listeners: true,
+        };
+        let dom = snapshot::gather_within(tab, target.as_ref(), scope).await.map_err(|failure| {
+            match (failure, from.and_then(Ref::parse)) {
+                (Failure::PageChanged, Some(_)) => {
+                    Failure::argument("from", "is gone from the page, or is outside `target`. Take a new snapshot")
+                }
+                (failure, _) => failure,
+            }
+        })?;
+        if let Some(target) = target.filter(|target| {
+            dom.node(target.id).is_some_and(|node| node.has(tabhand_snapshot::Flags::HIDDEN) && node.tag() != "input")
+        }) {
+            return Err(Failure::Hidden { element: target.label().await?, why: "is not visible".into() });
+        }
+        let again = if request.target.is_some() { " and the same `target`" } else { "" };
+        let lines = snapshot::lines(tab, &dom, longest);
+        memory::with(tab, |memory| memory.excerpt(lines, filter, budget, again))
+    };
+    if to_file || call.batch {
+        call.report.borrow_mut().spent += if to_file { 0 } else { width(&text) };
+        return Ok(Outcome::Lines { text: if to_file { text + "\n" } else { format!("\n{text}") } });
+    }
+    call.report.borrow_mut().snapshot = Some(text);
+    Ok(Outcome::Shown)
+}
+
+/// Where to start in each document on the way to `from`.
+async fn starts(tab: &GrantedTab, from: Option<&str>) -> Result<HashMap<DocId, NodeId>> {
+    let Some(from) = from.filter(|from| *from != "start") else { return Ok(HashMap::new()) };
+    Ref::parse(from).ok_or_else(|| Failure::argument("from", "must be a mark such as e12, or \"start\""))?;
+    let start = targets::resolve(tab, from).await?;
+    Ok(start.frame.owners().map(|(frame, owner)| (frame.doc, *owner)).chain([(start.frame.doc, start.id)]).collect())
+}
+
+pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
+    let given = |text: &'_ Option<String>| text.clone().filter(|text| !text.trim().is_empty());
+    let pattern = match (given(&request.text), given(&request.regex)) {
+        (Some(text), None) => Pattern::text(&text),
+        (None, Some(regex)) => Pattern::regex(&regex)?,
+        _ => return Err(Failure::argument("text", "or `regex` is required, but not both")),
+    };
+    let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
+    let dom = snapshot::gather_within(tab, None, scope).await?;
+    snapshot::tell_what_is_missing(tab, &dom);
+    let lines = dom.lines(Style { url: &snapshot::page_url(tab), longest: WHOLE_TEXT, aria_hidden: true });
+    let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, result_room(tab)) };
+    let found =
+        memory::with(tab, |memory| memory.find(&lines, &pattern, request.max_results.unwrap_or(most) as usize, budget));
+    tab.call().report.borrow_mut().spent += if request.filename.is_some() { 0 } else { width(&found.text) };
+    if found.behind > 0 {
+        snapshot::tell_shortfall(tab, Shortfall::BehindModal { count: found.behind });
+    }
+    Ok(Outcome::Found { total: found.total, shown: found.shown, text: found.text })
+}
+
+pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
+    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
+    let dom = snapshot::gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
+    snapshot::tell_what_is_missing(tab, &dom);
+    tab.call().report.borrow_mut().spent += result_room(tab);
+    Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
+}
+
+pub async fn scroll(tab: &GrantedTab, request: &Scroll) -> Result<Outcome> {
+    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
+    if request.to == Some(ScrollTo::Element) && target.is_none() {
+        return Err(Failure::argument("target", "is required with to=element"));
+    }
+    let (mut frame, mut id) = (frames::page(tab).await?, None);
+    let mut owner = None;
+    if let Some(element) = &target {
+        let inspection = element.inspect().await?;
+        (frame, id) = match inspection.node().is_frame() && request.to != Some(ScrollTo::Element) {
+            true => (frames::child(tab, &element.frame, element.id).await?, None),
+            false => (element.frame.clone(), Some(element.id)),
+        };
+        owner = frame.parent.as_ref().map(|(parent, owner)| Element::new(tab, parent, *owner));
+    }
+    let command = probe::ScrollRegion {
+        id,
+        direction: request.direction.unwrap_or_default(),
+        amount: request.amount,
+        to: request.to,
+    };
+    let scrolled = settle::after_in(tab, Some(&frame), Cause::Any, tab.ask(&frame, command)).await?;
+    tab.call().report.borrow_mut().scrolled = true;
+    // Measured after settling: an endless list has grown by now.
+    let position = tab.ask(&frame, probe::ScrollOf { id: scrolled.id }).await?;
+    let element = match scrolled.id.map(|id| Element::new(tab, &frame, id)).or(owner) {
+        Some(region) => Some(region.label().await?),
+        None => None,
+    };
+    Ok(Outcome::Scrolled { element, moved: scrolled.moved, position })
+}
+
+/// `seconds` in milliseconds, if it is a wait that a call can make.
+pub fn wait_ms(seconds: f64) -> Result<f64> {
+    let problem = || Failure::argument("time", format!("is in seconds, and must be from 0 to {LONGEST_WAIT_S}"));
+    (0.0..=LONGEST_WAIT_S).contains(&seconds).then_some(seconds * 1000.0).ok_or_else(problem)
+}
+
+pub async fn wait_for(tab: &GrantedTab, request: &WaitFor) -> Result<Outcome> {
+    let started = clock::now();
+    let waited = || Ok(Outcome::Waited { ms: (clock::now() - started) as u32 });
+    let limit = request.time.map(wait_ms).transpose()?;
+    let texts = [(&request.text, true), (&request.text_gone, false)];
+    let wanted: Vec<_> = texts
+        .into_iter()
+        .filter_map(|(text, present)| Some((text.as_deref().filter(|text| !text.is_empty())?, present)))
+        .collect();
+    if wanted.is_empty() {
+        clock::sleep(limit.ok_or_else(|| Failure::argument("text", "or `textGone` or `time` is required"))?).await;
+        return waited();
+    }
+    let limit = limit.filter(|limit| *limit > 0.0).unwrap_or(tab.call().limits.action.into());
+    let deadline = Deadline::after(limit);
+    loop {
+        let began = clock::now();
+        let dom = match snapshot::gather_within(tab, None, Scope::visible_text()).await {
+            Err(Failure::PageChanged) => None,
+            dom => Some(dom?),
+        };
+        let holds = |text: &str, present: bool| {
+            let Some(dom) = &dom else { return false };
+            // Text is not gone while it may stand in a part that has not been read.
+            let is_whole = || !dom.has_gaps() && !dom.unread_frames().iter().any(|frame| frame.may_pass);
+            dom.shows(&Pattern::text(text)) == present && (present || is_whole())
+        };
+        let unmet = wanted.iter().find(|(text, present)| !holds(text, *present));
+        let is_over = deadline.has_passed();
+        let rests_on_absence = if unmet.is_some() { is_over } else { request.text_gone.is_some() };
+        if rests_on_absence {
+            dom.iter().for_each(|dom| snapshot::tell_what_is_missing(tab, dom));
+        }
+        let Some((text, present)) = unmet else { return waited() };
+        if is_over {
+            return Err(Failure::timeout(
+                format!("{} to {}", Quoted::new(text), if *present { "appear" } else { "go" }),
+                limit as u32,
+            ));
+        }
+        // A large page is left at least half the time for its own work.
+        clock::sleep((clock::now() - began).max(30.0).min(deadline.left())).await;
+    }
+}

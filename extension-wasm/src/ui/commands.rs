@@ -1,0 +1,80 @@
+//! What the extension's pages can ask for.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabhand_protocol::{Level, TabId};
+
+use crate::agents::prompts::{self, AnswerError};
+use crate::agents::{agent, help_requests, sharing};
+use crate::consent::{self, Approval, Settings, SettingsError, Site, SiteRule, activity_log};
+use crate::platform::{Result, chrome, native_port};
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Command {
+    Allow { prompt: u32, tab: Option<TabId>, site: Site, level: Level, any_site: bool, remember: bool },
+    Deny { prompt: u32 },
+    ShowPrompt { prompt: u32 },
+    Share { tab: TabId, level: Level },
+    Unshare { tab: TabId },
+    Pause { agent: String, tab: TabId, paused: bool },
+    TakeBack { agent: String, tab: TabId },
+    StopAll,
+    ShowTab { tab: TabId },
+    EndHandover { handover: u32 },
+    SetSite(SiteRule),
+    ForgetSite { site: Site },
+    AddNever { pattern: String },
+    RemoveNever { pattern: String },
+    SetProfile { name: String },
+    SetShowTitles { on: bool },
+    ExportSettings,
+    ImportSettings { text: String },
+    ReadLog,
+    ClearLog,
+    Reconnect,
+}
+
+pub async fn run(command: Value) -> Result<Value, AnswerError> {
+    match Command::deserialize(command).map_err(|error| chrome::refused("a command", &error.to_string()))? {
+        Command::Allow { prompt, tab, site, level, any_site, remember } => {
+            prompts::allow(prompt, tab, Approval { site, level, any_site }, remember).await?;
+        }
+        Command::Deny { prompt } => prompts::deny(prompt),
+        Command::ShowPrompt { prompt } => prompts::show(prompt),
+        Command::Share { tab, level } => sharing::share(&chrome::tab(tab).await?, level)?,
+        Command::Unshare { tab } => consent::withdraw_offer(tab),
+        Command::Pause { agent, tab, paused } => consent::pause(&agent, tab, paused),
+        Command::TakeBack { agent, tab } => sharing::take_back(&agent, tab),
+        Command::StopAll => sharing::stop_all(),
+        Command::ShowTab { tab } => chrome::show(tab).await?,
+        Command::EndHandover { handover } => help_requests::answer(handover),
+        Command::SetSite(rule) => try_edit(|settings| settings.remember(rule)).await?,
+        Command::ForgetSite { site } => edit(|settings| settings.sites.retain(|rule| rule.site != site)).await?,
+        Command::AddNever { pattern } => try_edit(|settings| settings.bar(&pattern)).await?,
+        Command::RemoveNever { pattern } => edit(|settings| settings.never.retain(|known| *known != pattern)).await?,
+        Command::SetProfile { name } => edit(|settings| settings.set_profile(&name)).await?,
+        Command::SetShowTitles { on } => edit(|settings| settings.show_titles = on).await?,
+        Command::ExportSettings => return Ok(format!("{:#}\n", json!(consent::settings())).into()),
+        Command::ImportSettings { text } => return Ok(try_edit(|settings| settings.import(&text)).await?.into()),
+        Command::ReadLog => return Ok(json!(activity_log::entries())),
+        Command::ClearLog => activity_log::clear().await?,
+        Command::Reconnect => native_port::connect(),
+    }
+    Ok(Value::Null)
+}
+
+async fn try_edit<T>(edit: impl FnOnce(&mut Settings) -> Result<T, SettingsError>) -> Result<T, AnswerError> {
+    let changed = consent::change_settings(|settings| Ok(edit(settings)?)).await;
+    // The profile's name may have changed.
+    agent::all().iter().filter_map(|agent| agent.link.get()).for_each(agent::welcome);
+    changed
+}
+
+async fn edit(edit: impl FnOnce(&mut Settings)) -> Result<(), AnswerError> {
+    try_edit(|settings| {
+        edit(settings);
+        Ok(())
+    })
+    .await
+}
