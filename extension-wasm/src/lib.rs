@@ -46,7 +46,6 @@ pub async fn start(crashed: Function) {
         web_sys::console::error_1(&panic.to_string().into());
         CRASHED.with(|crashed| drop(crashed.get().map(|crashed| crashed.call0(&JsValue::NULL))));
     }));
-    debugger::set_observer(&features::Observer);
     origin_rules::restore().await;
     futures::join!(
         consent::restore(),
@@ -108,6 +107,9 @@ fn route(event: &str, args: &Array) -> Option<()> {
     Some(())
 }
 
+/// A hook for the debugger.
+const OBSERVER: &dyn debugger::Observer = &features::Observer;
+
 /// A hook for every layer: brings all that shows or waits on grants, prompts and agents up to date.
 fn state_changed() {
     clock::wake();
@@ -123,7 +125,7 @@ fn grant_ended(Grant { agent, tab, .. }: &Grant) {
     features::tab_state::end(agent, *tab);
     debugger::grant_ended(*tab, agent);
     if !consent::is_held(*tab) {
-        wasm_bindgen_futures::spawn_local(access::foreign_frames::restore(*tab));
+        clock::spawn(access::foreign_frames::restore(*tab));
     }
     tab_events::grant_ended(agent, *tab);
 }

@@ -6,7 +6,7 @@ use tabhand_protocol::{Effect, Failure, Level, TabId};
 
 use super::granted_tab::{Proof, Rank};
 use super::{Call, GrantedTab, content_script, obtain_tab, reattach, reload_tab};
-use crate::agents::{Loss, Subject, origin_rules, prompts};
+use crate::agents::{Purpose, Subject, origin_rules, prompts};
 use crate::consent::{self, Site};
 use crate::debugger::cdp::GetFrameTree;
 use crate::debugger::{self, Act, Attachment, Connection, Look};
@@ -38,7 +38,7 @@ pub async fn admit_tab<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTa
 async fn admit_at<L: Rank>(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<GrantedTab<L>> {
     await_consent_and_turn(call, tab, needed, |site, _| {
         call.set_site(site);
-        Ok((level(call, tab, site)? < Some(needed)).then(|| Subject::Tab { tab, site: site.clone() }))
+        Ok((level(call, tab, site)? < Some(needed)).then(|| Subject::Held(tab, site.clone(), Purpose::Page)))
     })
     .await?;
     enter(call, tab).await
@@ -81,9 +81,9 @@ fn level(call: &Call, tab: TabId, site: &Site) -> Result<Option<Level>> {
 }
 
 /// Has the person confirm something that cannot be undone. No grant stands in for that.
-pub async fn confirm(tab: &GrantedTab, loss: Loss) -> Result<()> {
+pub async fn confirm(tab: &GrantedTab, loss: Purpose) -> Result<()> {
     let (call, site) = (tab.call(), tab.site()?);
-    let subject = Subject::Confirm { tab: tab.id(), site: site.clone(), loss };
+    let subject = Subject::Held(tab.id(), site.clone(), loss);
     if !profile::is_launched() && !prompts::take_confirmation(&call.agent.id, &subject) {
         call.ask(call.question(subject.clone(), Level::Full)).await?;
         prompts::take_confirmation(&call.agent.id, &subject);
@@ -109,7 +109,7 @@ pub(super) async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<Grante
     if L::LEVEL > Level::Look {
         call.begin_acting(tab)?;
     }
-    debugger::observer().admitted(&call.agent, tab);
+    crate::OBSERVER.admitted(&call.agent, tab);
     origin_rules::raise(&call.agent, tab, L::LEVEL > Level::Look).await?;
     let proof = Proof { call: call.clone(), attachment: attach(call, tab).await?, level: L::LEVEL };
     let used = Look::around(Proof { level: Level::Look, ..proof.clone() });
@@ -149,15 +149,14 @@ pub(super) fn attach_ms(call: &Call) -> f64 {
 pub async fn require_present_site(call: &Rc<Call>, tab: TabId, needed: Level) -> Result<()> {
     call.standing(tab)?;
     call.set_tab(tab);
-    require(call, Subject::Tab { tab, site: present_site(call, tab).await? }, needed).await
+    require(call, tab, present_site(call, tab).await?, Purpose::Page, needed).await
 }
 
-/// Makes sure of `needed` on the subject's site in its tab, by asking if need be.
-pub async fn require(call: &Rc<Call>, subject: Subject, needed: Level) -> Result<()> {
-    let (Some(tab), Some(site)) = (subject.tab(), subject.site()) else { return Err(Failure::NoSuchTab) };
-    call.set_site(site);
-    if level(call, tab, site)? < Some(needed) {
-        call.ask(call.question(subject, needed)).await?;
+/// Makes sure of `needed` on a site in the tab, by asking if need be.
+pub async fn require(call: &Call, tab: TabId, site: Site, purpose: Purpose, needed: Level) -> Result<()> {
+    call.set_site(&site);
+    if level(call, tab, &site)? < Some(needed) {
+        call.ask(call.question(Subject::Held(tab, site, purpose), needed)).await?;
     }
     Ok(())
 }
@@ -175,9 +174,9 @@ pub async fn admit_to_leave(call: &Rc<Call>, tab: TabId, destination: Option<&Si
         Ok(match destination {
             // That prompt names the tab that will be moved, so it covers both.
             Some(to) if to != site && level(call, tab, to)? < Some(Level::Act) => {
-                Some(Subject::Navigate { tab, site: to.clone() })
+                Some(Subject::Held(tab, to.clone(), Purpose::Navigate))
             }
-            _ => (!may_leave).then(|| Subject::Tab { tab, site: site.clone() }),
+            _ => (!may_leave).then(|| Subject::Held(tab, site.clone(), Purpose::Page)),
         })
     })
     .await?;

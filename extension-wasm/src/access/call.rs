@@ -1,6 +1,6 @@
 //! One tool call as it runs: its steps, its tab and turn, and what it has gathered for the reply.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use tabhand_protocol::{
@@ -223,6 +223,10 @@ impl Call {
         self.sent_input.get()
     }
 
+    pub fn report(&self) -> RefMut<'_, Report> {
+        self.report.borrow_mut()
+    }
+
     pub fn tell(&self, event: Event) {
         let events = &mut self.report.borrow_mut().events;
         if !events.contains(&event) {
@@ -251,7 +255,7 @@ impl Call {
     /// A piece of one of the call's files, in Base64.
     pub async fn read_file(&self, file: usize, offset: u64, length: u32) -> Result<String> {
         self.agent.send(&FromWorker::ReadFile { call: self.id, file, offset, length });
-        let data = clock::within(FILE_MS, clock::until(|| self.file_data.take())).await;
+        let data = clock::wait(FILE_MS, || self.file_data.take()).await;
         data.ok_or_else(|| Failure::timeout("the file's content", FILE_MS as u32))?
     }
 }

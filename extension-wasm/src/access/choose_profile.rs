@@ -28,11 +28,11 @@ pub async fn choose_profile(
             }
             let site = Site::of(url.as_str())?;
             consent::open_to(&agent.id, &site)?;
-            (Subject::New { site }, Level::Act)
+            (Subject::NewTab(site), Level::Act)
         }
         None => {
             let needed = request.and_then(|request| request.level).or(call.tool().level).unwrap_or(Level::Look);
-            (Subject::Pick { wanted: wanted.map(str::to_owned) }, needed)
+            (Subject::Pick(wanted.map(str::to_owned)), needed)
         }
     };
     if how == Choosing::Silently {
@@ -47,7 +47,7 @@ pub async fn choose_profile(
 async fn is_ready(call: &Call, subject: &Subject, needed: Level) -> bool {
     let (agent, tabs) = (&call.agent.id, consent::shareable_tabs().await);
     let serves = match subject {
-        Subject::Pick { wanted } => {
+        Subject::Pick(wanted) => {
             let fits = |tab| wanted.as_ref().is_none_or(|wanted| prompts::fits(tab, wanted));
             tabs.iter().filter(|(tab, _)| fits(tab)).enumerate().any(|(index, (tab, site))| {
                 consent::has_offer(agent, tab.id, site)

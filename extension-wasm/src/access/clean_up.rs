@@ -1,5 +1,7 @@
 //! What may be undone in a tab whatever has become of the grant. The list is closed, since none of it is checked.
 
+use std::rc::Rc;
+
 use serde_json::json;
 use tabhand_protocol::args::Button;
 
@@ -7,26 +9,45 @@ use super::{GrantedTab, content_script};
 use crate::debugger::cdp::probe::{Method, Point};
 use crate::debugger::cdp::{self, COMMAND_MS, Session};
 use crate::debugger::{Attachment, Frame, probe};
+use crate::platform::clock;
 
-pub enum Cleanup<'a> {
+pub enum Cleanup {
     /// Lets go of every mouse button.
     Buttons,
     /// Cancels a native drag, and lets go of its button.
     Drag(Button),
     DragInterception,
-    ChooserInterception(&'a Session),
+    ChooserInterception(Session),
     /// Takes the object of `extension/page/settle.js` out of its page.
-    SettleHook(&'a Session, String),
-    Object(&'a Session, String),
+    SettleHook(Session, String),
+    Object(Session, String),
     Loading,
-    ScriptDebugger(&'a Session),
+    ScriptDebugger(Session),
     PageTool(String),
-    MouseGuard(&'a Frame),
-    TypingGuard(&'a Frame),
-    TypingMask(&'a Frame),
-    Picker(&'a Frame),
+    MouseGuard(Rc<Frame>),
+    TypingGuard(Rc<Frame>),
+    TypingMask(Rc<Frame>),
+    Picker(Rc<Frame>),
     /// The covers of the picture that has this name.
-    Covers(&'a Frame, String),
+    Covers(Rc<Frame>, String),
+}
+
+/// Cleans up when it is dropped, so also when its call is cancelled.
+pub struct Undo {
+    tab: GrantedTab,
+    pub pending: Vec<Cleanup>,
+}
+
+impl Undo {
+    pub fn new(tab: &GrantedTab, what: impl IntoIterator<Item = Cleanup>) -> Self {
+        Self { tab: tab.clone(), pending: what.into_iter().collect() }
+    }
+}
+
+impl Drop for Undo {
+    fn drop(&mut self) {
+        self.pending.drain(..).for_each(|what| self.tab.clean_up(what));
+    }
 }
 
 impl GrantedTab {
@@ -47,20 +68,20 @@ impl GrantedTab {
                 self.clean_up(Cleanup::DragInterception);
             }
             Cleanup::DragInterception => tab.fire(&None, cdp::InterceptDrags { enabled: false }),
-            Cleanup::ChooserInterception(session) => tab.fire(session, cdp::InterceptChoosers { enabled: false }),
+            Cleanup::ChooserInterception(session) => tab.fire(&session, cdp::InterceptChoosers { enabled: false }),
             Cleanup::SettleHook(session, object_id) => {
                 let function_declaration = "function () { this.end() }";
-                tab.fire(session, cdp::CallOn { function_declaration, object_id, ..Default::default() });
+                tab.fire(&session, cdp::CallOn { function_declaration, object_id, ..Default::default() });
             }
-            Cleanup::Object(session, object_id) => tab.fire(session, cdp::ReleaseObject { object_id }),
+            Cleanup::Object(session, object_id) => tab.fire(&session, cdp::ReleaseObject { object_id }),
             Cleanup::Loading => tab.fire(&None, cdp::StopLoading {}),
-            Cleanup::ScriptDebugger(session) => tab.fire(session, cdp::StopDebugging {}),
+            Cleanup::ScriptDebugger(session) => tab.fire(&session, cdp::StopDebugging {}),
             Cleanup::PageTool(invocation_id) => tab.fire(&None, cdp::CancelPageTool { invocation_id }),
-            Cleanup::MouseGuard(frame) => tell_probe(tab, frame, probe::TakeVerdict {}),
-            Cleanup::TypingGuard(frame) => tell_probe(tab, frame, probe::EndTyping {}),
-            Cleanup::TypingMask(frame) => tell_probe(tab, frame, probe::MaskTyping::default()),
-            Cleanup::Picker(frame) => tell_probe(tab, frame, probe::CancelPick {}),
-            Cleanup::Covers(frame, picture) => tell_probe(tab, frame, probe::Uncover { picture }),
+            Cleanup::MouseGuard(frame) => tell_probe(tab, &frame, probe::TakeVerdict {}),
+            Cleanup::TypingGuard(frame) => tell_probe(tab, &frame, probe::EndTyping {}),
+            Cleanup::TypingMask(frame) => tell_probe(tab, &frame, probe::MaskTyping::default()),
+            Cleanup::Picker(frame) => tell_probe(tab, &frame, probe::CancelPick {}),
+            Cleanup::Covers(frame, picture) => tell_probe(tab, &frame, probe::Uncover { picture }),
         }
     }
 }
@@ -70,5 +91,5 @@ fn tell_probe<M: Method>(attachment: &Attachment, frame: &Frame, method: M) {
         return attachment.fire(&frame.session, frame.in_probe(method.expression()));
     };
     let (tab, call) = (attachment.tab, json!(["tabhandProbe", "call", M::NAME, method]));
-    wasm_bindgen_futures::spawn_local(async move { content_script::remind(tab, &document, call, COMMAND_MS).await });
+    clock::spawn(async move { content_script::remind(tab, &document, call, COMMAND_MS).await });
 }

@@ -7,7 +7,6 @@ use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 use tabhand_protocol::TabId;
-use wasm_bindgen_futures::spawn_local;
 
 use super::{GrantedTab, content_script};
 use crate::debugger;
@@ -78,7 +77,7 @@ fn remember(tab: TabId, document: String) {
     let is_first = ASIDE.with_borrow(|aside| !aside.contains_key(&tab));
     ASIDE.with_borrow_mut(|aside| aside.entry(tab).or_default().insert(document));
     if is_first {
-        spawn_local(keep_while_needed(tab));
+        clock::spawn(keep_while_needed(tab));
     }
 }
 

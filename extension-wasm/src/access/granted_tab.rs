@@ -145,9 +145,9 @@ impl GrantedTab {
             {
                 Ok(())
             }
-            Err(_) if frame_url.starts_with(PDF_VIEWER) => Err(Failure::Unsupported {
-                why: "it is the browser's PDF viewer, which browser_take_screenshot shows".into(),
-            }),
+            Err(_) if frame_url.starts_with(PDF_VIEWER) => {
+                Err(Failure::unsupported("it is the browser's PDF viewer, which browser_take_screenshot shows"))
+            }
             Err(restricted) => Err(restricted),
         }
     }

@@ -16,7 +16,7 @@ mod send;
 pub use self::admit::*;
 pub use self::call::{Call, Intent};
 pub use self::choose_profile::choose_profile;
-pub use self::clean_up::Cleanup;
+pub use self::clean_up::{Cleanup, Undo};
 pub use self::granted_tab::{GrantedTab, reattached};
 pub use self::obtain_tab::{admit_new_tab, obtain};
 pub use self::report::{Follow, Report};

@@ -56,7 +56,7 @@ pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>
             new_tab(call, &Site::blank()).await?
         }
         None => {
-            let ask = call.question(Subject::Pick { wanted: wanted.map(str::to_owned) }, needed);
+            let ask = call.question(Subject::Pick(wanted.map(str::to_owned)), needed);
             call.ask(ask.with_request(request)).await?.ok_or(Failure::NoSuchTab)?
         }
     };
@@ -76,7 +76,7 @@ async fn new_tab(call: &Call, site: &Site) -> Result<TabId> {
     opened_tabs::check_room(&call.agent)?;
     let may_open = || consent::may_open(agent, site);
     if !may_open() {
-        call.ask(call.question(Subject::New { site: site.clone() }, Level::Act)).await?;
+        call.ask(call.question(Subject::NewTab(site.clone()), Level::Act)).await?;
     }
     let tab: chrome::Tab = match chrome::last_window().await {
         Some(window) => {

@@ -1,11 +1,10 @@
 //! Gets the debugger back when another extension's frame has cut it off, or else goes on without it.
 
 use tabhand_protocol::{Event, Failure, Level};
-use wasm_bindgen_futures::spawn_local;
 
 use super::foreign_frames::ForeignFrames;
 use super::{GrantedTab, admit, content_script};
-use crate::agents::Loss;
+use crate::agents::Purpose;
 use crate::consent;
 use crate::debugger::{self, Connection};
 use crate::platform::{Deadline, Result, clock};
@@ -25,7 +24,7 @@ pub(super) async fn ensure_attached(tab: &GrantedTab) -> Result<()> {
             (_, Connection::Cut) => {
                 state.connection = Connection::Attaching;
                 // A task of its own, since other commands go on waiting if this one is dropped.
-                spawn_local(reattach(tab.clone()));
+                clock::spawn(reattach(tab.clone()));
                 None
             }
         }
@@ -66,7 +65,7 @@ async fn attach_again(tab: &GrantedTab) -> Result<usize> {
             if tab.call().has_sent_input() {
                 return Err(Failure::ForeignFrame);
             }
-            admit::confirm(tab, Loss::FrameText).await?;
+            admit::confirm(tab, Purpose::Unload).await?;
             (frames.takes_all, deadline) = (true, Deadline::after(SETTING_ASIDE_MS));
             continue;
         }

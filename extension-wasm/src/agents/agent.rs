@@ -88,7 +88,7 @@ pub fn arrived(link: LinkId, Hello { agent: id, name, folder, network, setup }: 
 
 /// Tells a server which profile this is.
 pub fn welcome(link: LinkId) {
-    wasm_bindgen_futures::spawn_local(async move {
+    clock::spawn(async move {
         let used_at =
             chrome::tabs(json!({ "active": true })).await.iter().map(|tab| tab.last_accessed).fold(0.0, f64::max);
         let (run, profile) = (native_port::run_id(), profile::name(consent::settings().profile_name()));
@@ -108,9 +108,9 @@ pub fn left(id: &str) {
 /// The relay or the worker has died, and nobody can say whether the agent is still there.
 pub fn await_return(id: String) {
     find(&id).inspect(|agent| agent.link.set(None));
-    wasm_bindgen_futures::spawn_local(async move {
-        let returned = clock::until(|| find(&id)?.link.get());
-        if clock::within(RETURN_MS, returned).await.is_none() {
+    clock::spawn(async move {
+        let returned = || find(&id)?.link.get();
+        if clock::wait(RETURN_MS, returned).await.is_none() {
             left(&id);
         }
     });

@@ -100,10 +100,7 @@ impl Hold {
     pub fn linger(mut self) {
         self.lingers = true;
         let (id, calls) = (self.request.id, self.request.calls.get());
-        wasm_bindgen_futures::spawn_local(async move {
-            clock::sleep(LINGER_MS).await;
-            close(|open| open.id == id && open.calls.get() == calls);
-        });
+        clock::later(LINGER_MS, move || close(|open| open.id == id && open.calls.get() == calls));
     }
 }
 
@@ -135,7 +132,5 @@ pub fn answer(id: u32) {
 }
 
 pub fn show(id: u32) {
-    if let Some(tab) = waiting().iter().find(|open| open.id == id).map(|open| open.tab) {
-        wasm_bindgen_futures::spawn_local(async move { drop(chrome::show(tab).await) });
-    }
+    waiting().iter().filter(|open| open.id == id).for_each(|open| clock::spawn(chrome::show(open.tab)));
 }

@@ -14,4 +14,4 @@ pub mod tab_queue;
 
 pub use self::agent::Agent;
 pub use self::page_memory::PageMemory;
-pub use self::prompts::{Ask, Loss, Subject};
+pub use self::prompts::{Ask, Purpose, Subject};

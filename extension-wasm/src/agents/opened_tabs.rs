@@ -88,8 +88,8 @@ async fn sweep() {
         let all = UNTOUCHED.with_borrow(Vec::clone);
         let _ = chrome::store("session", "untouched", json!(all)).await;
         let Some(due) = all.iter().map(|own| own.used_at + own.idle_ms).reduce(f64::min) else { return };
-        let changed = clock::until(|| UNTOUCHED.with_borrow(|now| (now.len() != all.len()).then_some(())));
-        clock::within((due - clock::now()).clamp(50.0, LOOK_MS), changed).await;
+        let changed = || UNTOUCHED.with_borrow(|now| (now.len() != all.len()).then_some(()));
+        clock::wait((due - clock::now()).clamp(50.0, LOOK_MS), changed).await;
         let tabs = chrome::tabs(json!({})).await;
         // One that was opened during the query is not in its answer.
         for tab in all.iter().map(|own| own.tab) {

@@ -11,7 +11,6 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use serde_json::{Value, json};
 use tabhand_protocol::{AddressFilter, OriginLists, OriginPattern, TabId};
-use wasm_bindgen_futures::spawn_local;
 
 use super::{Agent, help_requests, tab_queue};
 use crate::consent::{self, Site};
@@ -21,23 +20,8 @@ use crate::platform::{Result, chrome, clock};
 const NO_TAB: TabId = -1;
 
 /// Every kind of request. A rule that names none leaves pages out.
-const KINDS: [&str; 15] = [
-    "main_frame",
-    "sub_frame",
-    "stylesheet",
-    "script",
-    "image",
-    "font",
-    "object",
-    "xmlhttprequest",
-    "ping",
-    "csp_report",
-    "media",
-    "websocket",
-    "webtransport",
-    "webbundle",
-    "other",
-];
+const KINDS: &str = "main_frame sub_frame stylesheet script image font object xmlhttprequest ping csp_report media \
+                     websocket webtransport webbundle other";
 
 /// A popup has no id before its first request. So for a while after an action, the lists also hold for what these
 /// hosts request in any tab that is new since then.
@@ -92,11 +76,8 @@ pub async fn raise(agent: &Agent, tab: TabId, acts: bool) -> Result<()> {
 pub fn action_ended(tab: TabId) {
     if RULES.with_borrow(|state| state.popups.contains_key(&tab)) {
         update();
-        spawn_local(async {
-            // A timer can ring a moment before the clock has reached its time.
-            clock::sleep(tab_queue::AFTERMATH_MS + 50.0).await;
-            update();
-        });
+        // A timer can ring a moment before the clock has reached its time.
+        clock::later(tab_queue::AFTERMATH_MS + 50.0, update);
     }
 }
 
@@ -112,7 +93,7 @@ pub fn update() {
         let ids: Vec<_> = (1..=state.most).collect();
         let change = json!([{ "removeRuleIds": ids, "addRules": rules }]);
         let given = chrome::run("declarativeNetRequest.updateSessionRules", change).boxed_local().shared();
-        spawn_local(given.clone().map(drop));
+        clock::spawn(given.clone());
         (state.rules, state.given) = (rules, Some(given));
     });
 }
@@ -191,7 +172,7 @@ fn any_address_of(domains: Vec<String>) -> AddressFilter {
 fn rule(priority: u8, action: &str, AddressFilter { regex, domains }: &AddressFilter, scope: &Value) -> Value {
     let mut condition = scope.clone();
     (condition["regexFilter"], condition["isUrlFilterCaseSensitive"]) = (json!(regex), true.into());
-    condition["resourceTypes"] = json!(KINDS);
+    condition["resourceTypes"] = KINDS.split(' ').collect();
     if !domains.is_empty() {
         condition["requestDomains"] = json!(domains);
     }

@@ -35,7 +35,7 @@ pub fn opened(event: Opened) {
     // With no agent at work there, it was the person who opened it, and they have not shared it.
     if tab_queue::was_just_acted_in(opener) {
         let announcement = adopt(event, tab_queue::is_taken(opener)).map(drop).boxed_local().shared();
-        wasm_bindgen_futures::spawn_local(announcement.clone());
+        clock::spawn(announcement.clone());
         LATEST.with_borrow_mut(|latest| {
             latest.retain(|_, (at, _)| clock::now() - *at < 60_000.0);
             latest.insert(opener, (clock::now(), announcement));
@@ -110,9 +110,8 @@ pub async fn note_front_tabs() {
 
 /// Waits for the tab that `opener` has asked to open. The popup blocker may have stopped it.
 pub async fn await_announcement(opener: TabId, since: f64) {
-    let opened =
-        clock::until(|| LATEST.with_borrow(|latest| latest.get(&opener).filter(|(at, _)| *at >= since).cloned()));
-    if let Some((_, announcement)) = clock::within(OPEN_MS, opened).await {
+    let opened = || LATEST.with_borrow(|latest| latest.get(&opener).filter(|(at, _)| *at >= since).cloned());
+    if let Some((_, announcement)) = clock::wait(OPEN_MS, opened).await {
         announcement.await;
     }
 }

@@ -21,75 +21,44 @@ const OPEN_PROMPTS: usize = 3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Subject {
-    /// Whichever open tab the person chooses.
-    Pick {
-        wanted: Option<String>,
-    },
-    /// More access to the site that a held tab is on.
-    Tab {
-        tab: TabId,
-        site: Site,
-    },
-    /// The site of a frame in a held tab.
-    Frame {
-        tab: TabId,
-        site: Site,
-    },
-    /// Another site, to which a held tab has sent a request.
-    Request {
-        tab: TabId,
-        site: Site,
-    },
-    /// One thing that cannot be undone.
-    Confirm {
-        tab: TabId,
-        site: Site,
-        loss: Loss,
-    },
-    Navigate {
-        tab: TabId,
-        site: Site,
-    },
-    New {
-        site: Site,
-    },
+    /// Whichever open tab the person chooses, with the text that the agent looks for.
+    Pick(Option<String>),
+    NewTab(Site),
+    Held(TabId, Site, Purpose),
 }
 
+/// Why a site is asked for in a tab that the agent holds.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Loss {
-    /// In words for the person.
-    SiteData(String),
-    /// What the person may have typed into another extension's frame.
-    FrameText,
+pub enum Purpose {
+    /// The tab is on it.
+    Page,
+    Frame,
+    /// The tab has sent it a request.
+    Request,
+    Navigate,
+    /// To confirm one deletion, which the text describes.
+    Delete(String),
+    /// To confirm that another extension's frame is unloaded, with what the person may have typed into it.
+    Unload,
 }
 
 impl Subject {
     pub fn tab(&self) -> Option<TabId> {
-        match self {
-            Self::Request { tab, .. }
-            | Self::Confirm { tab, .. }
-            | Self::Tab { tab, .. }
-            | Self::Frame { tab, .. }
-            | Self::Navigate { tab, .. } => Some(*tab),
-            Self::Pick { .. } | Self::New { .. } => None,
-        }
+        if let Self::Held(tab, ..) = self { Some(*tab) } else { None }
     }
 
     pub fn site(&self) -> Option<&Site> {
-        match self {
-            Self::Request { site, .. }
-            | Self::Confirm { site, .. }
-            | Self::Tab { site, .. }
-            | Self::Frame { site, .. }
-            | Self::Navigate { site, .. }
-            | Self::New { site } => Some(site),
-            Self::Pick { .. } => None,
-        }
+        if let Self::NewTab(site) | Self::Held(_, site, _) = self { Some(site) } else { None }
+    }
+
+    /// Whether Allow is for one action, and grants nothing.
+    fn is_confirmation(&self) -> bool {
+        matches!(self, Self::Held(.., Purpose::Delete(_) | Purpose::Unload))
     }
 
     /// Whether two requests are the same to the person. A new `match` does not make a new request.
     fn is_like(&self, other: &Self) -> bool {
-        self == other || matches!((self, other), (Self::Pick { .. }, Self::Pick { .. }))
+        self == other || matches!((self, other), (Self::Pick(_), Self::Pick(_)))
     }
 }
 
@@ -173,7 +142,7 @@ pub async fn ask(agent: &Rc<Agent>, ask: Ask, patience_ms: f64, waits: impl FnOn
     };
     let _waiting = prompt.waiting_calls.clone();
     waits();
-    let answer = clock::within(patience_ms, clock::until(|| prompt.answer.borrow().clone())).await;
+    let answer = clock::wait(patience_ms, || prompt.answer.borrow().clone()).await;
     let (tab, granted) = answer.ok_or(Failure::ConsentPending)??;
     if granted >= needed {
         return Ok(tab);
@@ -182,7 +151,7 @@ pub async fn ask(agent: &Rc<Agent>, ask: Ask, patience_ms: f64, waits: impl FnOn
     let failure = Failure::LevelTooLow { granted, needed };
     if prompt.ask.needed >= needed {
         let subject = match (tab, ask.subject) {
-            (Some(tab), Subject::Pick { .. }) => Subject::Tab { tab, site: Site::of(&chrome::tab(tab).await?.url)? },
+            (Some(tab), Subject::Pick(_)) => Subject::Held(tab, Site::of(&chrome::tab(tab).await?.url)?, Purpose::Page),
             (_, subject) => subject,
         };
         quiet(&agent.id, subject, needed, failure.clone());
@@ -221,7 +190,7 @@ fn open(agent: Rc<Agent>, mut ask: Ask) -> Rc<Prompt> {
     notifications::show(&format!("prompt-{id}"), "An agent asks to use a tab", &message, None);
 
     let shown = prompt.clone();
-    wasm_bindgen_futures::spawn_local(async move {
+    clock::spawn(async move {
         let url = format!("consent.html?prompt={id}");
         match chrome::open_window(json!({ "url": url, "type": "popup", "width": 460, "height": 720 })).await {
             Ok(page) if find(id).is_some() => shown.page.set(Some(page.id)),
@@ -259,16 +228,16 @@ pub enum AnswerError {
 
 /// The person pressed Allow. It grants access; the call that asked goes on only if it is still waiting.
 pub async fn allow(id: u32, chosen: Option<TabId>, approval: Approval, remember: bool) -> Result<(), AnswerError> {
-    let subject = find(id).ok_or(AnswerError::Gone)?.ask.subject.clone();
-    if let Subject::Confirm { tab, site, .. } = &subject {
-        let prompt = find(id).ok_or(AnswerError::Gone)?;
+    let prompt = find(id).ok_or(AnswerError::Gone)?;
+    let subject = prompt.ask.subject.clone();
+    if subject.is_confirmation() {
         CONFIRMED.with_borrow_mut(|all| all.push((prompt.agent.id.clone(), subject.clone(), clock::now() + QUIET_MS)));
-        activity_log::record(&prompt.agent.name, Some(site), &format!("ask to {}", prompt.ask.action), "allowed");
-        close(&prompt, Ok((Some(*tab), Level::Full)));
+        activity_log::record(&prompt.agent.name, subject.site(), &format!("ask to {}", prompt.ask.action), "allowed");
+        close(&prompt, Ok((subject.tab(), Level::Full)));
         return Ok(());
     }
     let (tab, site) = match (&subject, chosen.filter(|_| subject.site().is_none()).or(subject.tab())) {
-        (Subject::Pick { .. } | Subject::Tab { .. }, Some(tab)) => {
+        (Subject::Pick(_) | Subject::Held(.., Purpose::Page), Some(tab)) => {
             (Some(tab), Site::of(&chrome::tab(tab).await?.url).ok())
         }
         (_, tab) => (tab, subject.site().cloned()),
@@ -286,7 +255,7 @@ pub async fn allow(id: u32, chosen: Option<TabId>, approval: Approval, remember:
     let prompt = find(id).ok_or(AnswerError::Gone)?;
     consent::allow(&prompt.agent.id, tab, approval);
     activity_log::record(&prompt.agent.name, Some(&site), &format!("ask for {level}"), "allowed");
-    if let (Subject::Pick { .. }, Some(tab)) = (subject, tab) {
+    if let (Subject::Pick(_), Some(tab)) = (subject, tab) {
         prompt.agent.current.set(Some(tab));
         prompt.agent.allowed_late.set((Rc::strong_count(&prompt.waiting_calls) == 1).then_some(tab));
     }
@@ -306,11 +275,8 @@ pub fn window_closed(tab: TabId) {
 fn refuse(prompt: &Prompt, failure: Failure, outcome: &str) {
     let Ask { subject, needed, level, .. } = &prompt.ask;
     quiet(&prompt.agent.id, subject.clone(), *needed, failure.clone());
-    let asked = if matches!(subject, Subject::Confirm { .. }) {
-        format!("ask to {}", prompt.ask.action)
-    } else {
-        format!("ask for {level}")
-    };
+    let asked =
+        if subject.is_confirmation() { format!("ask to {}", prompt.ask.action) } else { format!("ask for {level}") };
     activity_log::record(&prompt.agent.name, subject.site(), &asked, outcome);
     close(prompt, Err(failure));
 }
@@ -328,7 +294,7 @@ pub fn grant_ended(agent: &str, tab: TabId) {
 
 /// A tab that the person shares answers the oldest prompt that asks for one, of an agent that can use it.
 pub fn answer_with_offer(tab: TabId, site: &Site, level: Level) {
-    let mut picking = all().into_iter().filter(|prompt| matches!(prompt.ask.subject, Subject::Pick { .. }));
+    let mut picking = all().into_iter().filter(|prompt| matches!(prompt.ask.subject, Subject::Pick(_)));
     if let Some(prompt) = picking.find(|prompt| consent::claim_offer(&prompt.agent.id, tab, site)) {
         prompt.agent.current.set(Some(tab));
         close(&prompt, Ok((Some(tab), level)));
@@ -336,7 +302,5 @@ pub fn answer_with_offer(tab: TabId, site: &Site, level: Level) {
 }
 
 pub fn show(id: u32) {
-    if let Some(page) = find(id).and_then(|prompt| prompt.page.get()) {
-        wasm_bindgen_futures::spawn_local(async move { drop(chrome::show(page).await) });
-    }
+    find(id).and_then(|prompt| prompt.page.get()).inspect(|page| clock::spawn(chrome::show(*page)));
 }

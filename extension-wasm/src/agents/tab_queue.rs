@@ -43,7 +43,7 @@ impl Turn {
         let is_first = || {
             QUEUE.with_borrow(|queue| Rc::ptr_eq(queue.iter().find(|other| ***other == tab)?, &turn.0).then_some(()))
         };
-        clock::within(QUEUE_MS, clock::until(is_first)).await.ok_or(Failure::TabBusy)?;
+        clock::wait(QUEUE_MS, is_first).await.ok_or(Failure::TabBusy)?;
         Ok(turn)
     }
 

@@ -126,9 +126,7 @@ fn change_quietly<T>(change: impl FnOnce(&mut Ledger) -> T) -> T {
     let result = LEDGER.with_borrow_mut(change);
     // Stop all outlasts the browser, as the sites that it suspends do.
     if read(|ledger| ledger.halted) != was_halted {
-        wasm_bindgen_futures::spawn_local(
-            async move { drop(chrome::store("local", "halted", json!(!was_halted)).await) },
-        );
+        clock::spawn(chrome::store("local", "halted", json!(!was_halted)));
     }
     // Session storage lasts as long as tab ids do: through a restart of the worker, not of the browser.
     Chore::request(&SAVING, || async { drop(chrome::store("session", "ledger", read(|ledger| json!(ledger))).await) });

@@ -11,8 +11,8 @@ use super::cdp::overrides::{Reach, Script, Setting, SetupCommand, Wanted};
 use super::cdp::probe::Method;
 use super::cdp::{self, Command, Session};
 use super::connection::Sent;
-use super::{Attachment, observer, probe};
-use crate::platform::{Result, chrome};
+use super::{Attachment, probe};
+use crate::platform::{Result, chrome, clock};
 
 const SCREENCAST: &str = cdp::StartScreencast::METHOD;
 
@@ -30,7 +30,7 @@ struct InForce {
 impl Attachment {
     /// Sends what has changed at once. The future gives the first setting that the tab's own session refused.
     pub(in crate::gate) fn apply(self: &Rc<Self>) -> impl Future<Output = Result<(), Failure>> + use<> {
-        let mut wanted = observer().wanted(self.tab);
+        let mut wanted = crate::OBSERVER.wanted(self.tab);
         // Without these two a tab in the background gets no frames: input stalls, timers crawl and screenshots hang.
         wanted.set(Reach::Tab, cdp::EmulateFocus { enabled: true }, cdp::EmulateFocus { enabled: false });
         if !wanted.settings.contains_key(SCREENCAST) {
@@ -55,7 +55,7 @@ impl Attachment {
                     Reach::Tab => {
                         sent.push(reply.map(move |reply| reply.map_err(|message| chrome::refused(method, &message))))
                     }
-                    _ => wasm_bindgen_futures::spawn_local(reply.map(drop)),
+                    _ => clock::spawn(reply),
                 }
             }
         }

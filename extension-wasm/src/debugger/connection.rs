@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::cdp::{self, COMMAND_MS, Command, FrameTreeReply, Session};
-use super::{Attachment, Look, observer, probe};
+use super::{Attachment, Look, probe};
 use crate::consent;
 use crate::platform::{Result, chrome, clock};
 
@@ -83,7 +83,7 @@ impl Attachment {
         prepared.ok_or(Failure::Unresponsive)??;
         if cuts > 0 {
             // The call may hold on to cross-site frames, and goes on with them at once.
-            clock::within(FRAMES_MS, clock::until(|| self.state.borrow().children_are_ready().then_some(()))).await;
+            clock::wait(FRAMES_MS, || self.state.borrow().children_are_ready().then_some(())).await;
         }
         Ok(())
     }
@@ -91,7 +91,7 @@ impl Attachment {
     /// Notes that the browser has cut the debugger off, or refuses its commands.
     pub(in crate::gate) fn cut(&self) {
         if self.state.borrow().is_attached {
-            observer().detached(self.tab);
+            crate::OBSERVER.detached(self.tab);
             start_detaching(self.tab);
         }
         self.state.borrow_mut().cut();
@@ -138,7 +138,7 @@ impl Attachment {
     }
 
     async fn prepare_tab(self: &Rc<Self>) -> Result<()> {
-        observer().attached(self.tab);
+        crate::OBSERVER.attached(self.tab);
         // The site must be known before the console's backlog comes, and no navigation be missed after it is read.
         self.fire(&None, cdp::EnablePage {});
         // A tab that the browser has frozen runs nothing, and so answers nothing.

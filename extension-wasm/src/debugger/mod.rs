@@ -14,20 +14,17 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use futures::FutureExt;
 use futures::future::join_all;
 use serde_json::json;
 use tabhand_protocol::{Failure, TabId};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::spawn_local;
 
 use self::cdp::Session;
 pub use self::cdp::level::{Act, Full, Look};
 pub use self::cdp::probe;
 pub(in crate::gate) use self::connection::{was_cut_short, was_not_sent};
 pub use self::frame::Frame;
-pub(in crate::gate) use self::observer::observer;
-pub use self::observer::{Observer, set_observer};
+pub use self::observer::Observer;
 pub use self::state::{Connection, Stage, State};
 pub use self::webmcp::News;
 pub use self::worlds::Context;
@@ -90,7 +87,7 @@ pub fn reapply() {
     Chore::request(&APPLYING, || async {
         for attachment in ATTACHED.with_borrow(|all| all.values().cloned().collect::<Vec<_>>()) {
             if attachment.state.borrow().is_ready() {
-                spawn_local(attachment.apply().map(drop));
+                clock::spawn(attachment.apply());
             }
         }
     });
@@ -104,10 +101,10 @@ pub fn event(source: Source, method: &str, params: &JsValue) {
         "Fetch.requestPaused" => {
             let PausedRequest { request_id } = chrome::from_js(params).unwrap_or_default();
             let go_on = || cdp::ContinueRequest { request_id: request_id.clone(), headers: None }.into();
-            let answer = observer().answer_request(&attachment, params).unwrap_or_else(go_on);
+            let answer = crate::OBSERVER.answer_request(&attachment, params).unwrap_or_else(go_on);
             let answered = attachment.post_raw(session, answer.method, &answer.params);
             let (attachment, session) = (attachment.clone(), session.clone());
-            spawn_local(async move {
+            clock::spawn(async move {
                 // An answer that the browser refuses would leave the request paused for ever.
                 if answered.await.is_err() {
                     attachment.fire(&session, cdp::FailRequest { request_id, error_reason: "Failed" });
@@ -115,14 +112,14 @@ pub fn event(source: Source, method: &str, params: &JsValue) {
             });
         }
         "Page.screencastFrame" => {
-            if let Some(session_id) = observer().video_frame(&attachment, params) {
+            if let Some(session_id) = crate::OBSERVER.video_frame(&attachment, params) {
                 attachment.fire(session, cdp::AcknowledgeFrame { session_id });
             }
         }
-        _ => observer().event(&attachment, session, method, params),
+        _ => crate::OBSERVER.event(&attachment, session, method, params),
     }
     if let Some(session) = child {
-        spawn_local(async move {
+        clock::spawn(async move {
             attachment.prepare(&Some(session.clone())).await;
             attachment.state.borrow_mut().session_is_ready(&session);
             clock::wake();
@@ -148,7 +145,7 @@ pub fn forget(tab: TabId, why: Failure) -> bool {
     let Some(attachment) = attachment else { return false };
     attachment.state.borrow_mut().ended = Some(why);
     if attachment.state.borrow().is_attached {
-        observer().detached(tab);
+        crate::OBSERVER.detached(tab);
     }
     true
 }
@@ -189,7 +186,7 @@ pub fn grant_ended(tab: TabId, agent: &str) {
     for frame in attachment.state.borrow().frames.values() {
         attachment.fire(&frame.session, frame.in_probe(probe::farewell(agent)));
     }
-    spawn_local(attachment.apply().map(drop));
+    clock::spawn(attachment.apply());
     if !consent::is_held(tab) {
         give_up(&attachment, Failure::Revoked);
     }
@@ -200,7 +197,7 @@ pub fn is_in_use(tab: TabId, ms: f64) -> bool {
     let is_needed = |attachment: Rc<Attachment>| {
         clock::now() - attachment.used_at.get() < ms
             || attachment.state.borrow().must_stay()
-            || observer().needs_debugger(tab)
+            || crate::OBSERVER.needs_debugger(tab)
     };
     tab_queue::is_taken(tab) || attached(tab).is_some_and(is_needed)
 }
@@ -211,9 +208,9 @@ pub(in crate::gate) fn rest(tab: TabId) {
     let uses = attachment.uses.get() + 1;
     attachment.uses.set(uses);
     attachment.used_at.set(clock::now());
-    spawn_local(async move {
+    clock::spawn(async move {
         let superseded = || (attachment.uses.get() != uses || !is_present(&attachment)).then_some(());
-        while clock::within(IDLE_MS, clock::until(superseded)).await.is_none() {
+        while clock::wait(IDLE_MS, superseded).await.is_none() {
             if !is_in_use(tab, 0.0) {
                 return let_go(tab).await;
             }

@@ -13,7 +13,7 @@ use super::cdp::{FrameId, FrameInfo, Session};
 use super::pending_requests::Requests;
 use super::webmcp::PageTools;
 use super::worlds::{Child, World};
-use super::{Frame, observer, probe};
+use super::{Frame, probe};
 use crate::agents::downloads;
 use crate::consent::{self, Site};
 use crate::platform::{Result, chrome, clock};
@@ -231,7 +231,7 @@ impl State {
                 self.loads.retain(|frame, _| *frame == event.frame.id);
                 (self.chooser, self.drag, self.dialog) = (None, None, None);
                 self.requests.clear();
-                observer().navigated(tab, &event.frame.loader_id);
+                crate::OBSERVER.navigated(tab, &event.frame.loader_id);
                 self.count_commit();
                 self.loader.clear();
                 self.begin(event.frame);

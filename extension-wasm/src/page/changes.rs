@@ -60,7 +60,7 @@ async fn note_changes(tab: &GrantedTab, scrolling: Scrolling) -> Result<()> {
     let room = room_left(tab);
     let changes = memory::with(tab, |memory| memory.changes(lines, attention, room));
     if !changes.is_empty() {
-        tab.call().report.borrow_mut().changes.push(changes);
+        tab.call().report().changes.push(changes);
     }
     let count = dom.documents().iter().map(|dom| dom.untold).sum();
     let is_wanted = tab.call().agent.setup.snapshot_mode != SnapshotMode::None;
@@ -87,7 +87,7 @@ pub async fn take_in_surroundings(tab: &GrantedTab) -> Result<()> {
     if baseline_len(tab).is_some() && memory::of(tab).borrow().folded {
         return note_changes(tab, Scrolling::BeforeAction).await;
     }
-    tab.call().report.borrow_mut().scrolled_to_act = true;
+    tab.call().report().scrolled_to_act = true;
     Ok(())
 }
 

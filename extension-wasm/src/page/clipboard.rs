@@ -28,8 +28,8 @@ pub async fn press(
         (ClipboardCommand::Paste, _) => held.borrow().clone(),
         (_, None) => ClipboardData::new(),
         (_, Some(secret)) => {
-            let problem = "holds a masked value, which cannot be copied".into();
-            return Err(Failure::WrongElement { element: secret.label.clone(), problem });
+            let problem = "holds a masked value, which cannot be copied";
+            return Err(Failure::wrong(secret.label.clone(), problem));
         }
     };
     tab.call().note_input();

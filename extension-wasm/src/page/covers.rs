@@ -136,7 +136,7 @@ impl Covers<'_> {
 impl Drop for Covers<'_> {
     fn drop(&mut self) {
         for frame in &self.frames {
-            self.tab.clean_up(Cleanup::Covers(frame, self.request.picture.clone()));
+            self.tab.clean_up(Cleanup::Covers(frame.clone(), self.request.picture.clone()));
         }
     }
 }
@@ -175,7 +175,7 @@ pub async fn picture<T>(tab: &GrantedTab, medium: Medium, take: impl AsyncFn() -
         (secrets, blank) = (now, blank || !held);
     }
     let why = "No picture was kept: the page's secret fields could not be painted over. browser_snapshot masks them.";
-    Err(Failure::Unsupported { why: why.into() })
+    Err(Failure::unsupported(why))
 }
 
 /// Where a tab's secret fields are at one moment. Empty ones count, since they can be filled at any other.

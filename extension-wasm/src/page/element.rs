@@ -96,10 +96,7 @@ impl Element {
         let request =
             Gather { extent: "stream", limit, longest: WHOLE_TEXT, root: Some(self.id), around, ..Gather::default() };
         let dom = Dom::new(self.or_stale(tab.ask(&self.frame, request).await).await?);
-        let node = dom.node(self.id).ok_or(Failure::WrongElement {
-            element: Label("The target".into()),
-            problem: "is never rendered".into(),
-        })?;
+        let node = dom.node(self.id).ok_or(Failure::wrong(Label("The target".into()), "is never rendered"))?;
         let label = match self.reference.zip(known) {
             Some((reference, known)) => {
                 let acted_on = tab.call().acted_on.borrow();
@@ -174,7 +171,7 @@ impl Element {
             };
             has_scrolled |= scroll.is_some();
             if scroll.is_none() && !deadline.allows_retry().await {
-                self.tab.call().report.borrow_mut().scrolled_to_act = true;
+                self.tab.call().report().scrolled_to_act = true;
                 return Err(failure);
             }
         }

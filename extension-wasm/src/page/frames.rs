@@ -64,10 +64,9 @@ async fn attached_child(tab: &GrantedTab, parent: &Rc<Frame>, owner: NodeId) -> 
     let known = parent.children.borrow().get(&owner).filter(|id| tab.state().frames.contains_key(*id)).cloned();
     let id = match known {
         Some(id) => id,
-        None => handles::describe(tab, parent, owner)
-            .await?
-            .frame_id
-            .ok_or(Failure::Unsupported { why: "it holds no document".into() })?,
+        None => {
+            handles::describe(tab, parent, owner).await?.frame_id.ok_or(Failure::unsupported("it holds no document"))?
+        }
     };
     parent.children.borrow_mut().insert(owner, id.clone());
     load(tab, id, Some((parent.clone(), owner))).await
@@ -134,7 +133,7 @@ async fn load_probe(tab: &GrantedTab, session: &Session, id: &FrameId, url: &str
             None => tab.state_mut().disregard(&world),
         }
     }
-    Err(Failure::Unsupported { why: "The page has outlived too many restarts of Tabhand. Reload it.".into() })
+    Err(Failure::unsupported("The page has outlived too many restarts of Tabhand. Reload it."))
 }
 
 /// A frame's session and address. A frame in its parent's process shares its parent's session.
@@ -144,14 +143,11 @@ async fn locate(tab: &GrantedTab, id: &FrameId, parent: Option<&Frame>) -> Resul
     for has_own_session in [announced, true] {
         if has_own_session {
             let ready = clock::until(|| tab.state().session_of(id).filter(|(_, ready)| *ready));
-            session =
-                clock::within(FRAME_MS.into(), ready).await.ok_or(Failure::timeout("the frame to load", FRAME_MS))?.0;
+            session = clock::within(FRAME_MS, ready).await.ok_or(Failure::timeout("the frame to load", FRAME_MS))?.0;
         }
         if let Some(info) = tab.send(&session, GetFrameTree {}).await?.frame_tree.find(id) {
             return match (&info.unreachable_url, parent) {
-                (Some(_), Some(_)) => {
-                    Err(Failure::Unsupported { why: "it failed to load, or refuses to be framed".into() })
-                }
+                (Some(_), Some(_)) => Err(Failure::unsupported("it failed to load, or refuses to be framed")),
                 (None, _) if !info.url.is_empty() && info.url != ":" => Ok((session, info.url.clone())),
                 _ => Ok((session, "about:blank".into())),
             };
@@ -169,7 +165,7 @@ async fn isolated_world(tab: &GrantedTab, session: &Session, id: &FrameId, url: 
         let wake = json!([{ "target": target, "files": ["probe/wake.js"], "injectImmediately": true }]);
         // The injection waits for every frame, and one that never loads would hold it for ever.
         let injected = async { drop(chrome::run("scripting.executeScript", wake).await) };
-        clock::within(FRAME_MS.into(), clock::race(clock::until(|| existing().map(drop)), injected)).await;
+        clock::within(FRAME_MS, clock::race(clock::until(|| existing().map(drop)), injected)).await;
     }
     if existing().is_none() {
         // The reply to any command follows the events that were sent before it.

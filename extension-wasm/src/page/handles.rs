@@ -48,7 +48,7 @@ impl Handle {
 impl Drop for Handle {
     fn drop(&mut self) {
         if !self.object.is_empty() && self.cuts == self.tab.state().cuts {
-            self.tab.clean_up(Cleanup::Object(&self.session, std::mem::take(&mut self.object)));
+            self.tab.clean_up(Cleanup::Object(self.session.clone(), std::mem::take(&mut self.object)));
         }
     }
 }

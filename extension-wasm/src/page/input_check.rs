@@ -3,6 +3,8 @@
 //! The browser calls input delivered even when its page is closing, so only the page's own word counts. That comes
 //! through a binding, from `extension/probe/receipt.js`.
 
+use std::rc::Rc;
+
 use tabhand_protocol::Failure;
 
 use crate::access::{Cleanup, GrantedTab, is_reaction};
@@ -13,7 +15,7 @@ use crate::platform::{Result, chrome};
 /// Does `input`, which the DOM event `last` completes, and makes sure that it was not lost with its page.
 pub async fn delivered(
     tab: &GrantedTab<Act>,
-    frame: &Frame,
+    frame: &Rc<Frame>,
     last: &'static str,
     input: impl Future<Output = Result<()>>,
 ) -> Result<()> {
@@ -23,7 +25,7 @@ pub async fn delivered(
     match tab.ask(frame, probe::TakeVerdict {}).await {
         Ok(_) => Ok(()),
         Err(failure) => {
-            tab.clean_up(Cleanup::MouseGuard(frame));
+            tab.clean_up(Cleanup::MouseGuard(frame.clone()));
             check_receipt(tab, failure).await
         }
     }

@@ -7,7 +7,7 @@ use tabhand_protocol::{Failure, Label};
 use tabhand_snapshot::NodeId;
 
 use super::{Element, Inspection, changes, frames};
-use crate::access::{Cleanup, GrantedTab, is_reaction};
+use crate::access::{Cleanup, GrantedTab, Undo, is_reaction};
 use crate::debugger::cdp::probe::{Caret, KeyArrival};
 use crate::debugger::cdp::{self, keys};
 use crate::debugger::{Act, Frame, probe};
@@ -41,6 +41,7 @@ pub struct FocusedField<'a> {
     pub boxes: Vec<NodeId>,
     /// The page has answered a key by going away, or with a dialog.
     interrupted: Option<Failure>,
+    _guards: Undo,
 }
 
 impl<'a> FocusedField<'a> {
@@ -49,9 +50,11 @@ impl<'a> FocusedField<'a> {
             // Frames that no snapshot has entered yet get a guard too.
             clock::within(FRAMES_MS, Box::pin(frames::all(tab))).await;
         }
-        let other_frames = tab.state().frames.values().filter(|frame| frame.doc != field.frame.doc).cloned().collect();
+        let other_frames: Vec<_> =
+            tab.state().frames.values().filter(|frame| frame.doc != field.frame.doc).cloned().collect();
+        let _guards = Undo::new(tab, other_frames.iter().chain([&field.frame]).cloned().map(Cleanup::TypingGuard));
         let (field, label) = (field.clone(), seen.label.clone());
-        let this = Self { tab, field, label, caret, other_frames, boxes: Vec::new(), interrupted: None };
+        let this = Self { tab, field, label, caret, other_frames, boxes: Vec::new(), interrupted: None, _guards };
         changes::acted_on(tab, this.field.key());
         this.focus().await?;
         Ok(this)
@@ -135,13 +138,5 @@ impl<'a> FocusedField<'a> {
             }
         }
         Err(Failure::Missed { element: self.label.clone(), instead: None })
-    }
-}
-
-impl Drop for FocusedField<'_> {
-    fn drop(&mut self) {
-        for frame in self.other_frames.iter().chain([&self.field.frame]) {
-            self.tab.clean_up(Cleanup::TypingGuard(frame));
-        }
     }
 }

@@ -21,6 +21,5 @@ pub mod targets;
 pub use self::element::{Element, Inspection, Need};
 pub use self::handles::Handle;
 pub use self::keyboard::FocusedField;
-pub use self::mouse::Held;
 pub use self::settle::Cause;
 pub use self::snapshot::Scope;

@@ -38,8 +38,8 @@ pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture)
         let (point, inspection) = element.reach(need).await?;
         if matches!(gesture, Gesture::Click { button: Button::Middle, .. }) && inspection.node().is_frame() {
             // On Linux it would paste the person's selection, and no guard is in there.
-            let problem = "is a frame. Give an element inside it".into();
-            return Err(Failure::WrongElement { element: inspection.label, problem });
+            let problem = "is a frame. Give an element inside it";
+            return Err(Failure::wrong(inspection.label, problem));
         }
         if inspection.node().is_checkable() || inspection.node().role() == "option" {
             opened_tabs::note_typing(tab.id()).await;
@@ -57,7 +57,7 @@ pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture)
             match verdict.as_ref().map(|verdict| (verdict.state.as_str(), verdict.other)) {
                 Ok(("arrived", _)) => return Ok(label),
                 Err(failure) => {
-                    guarded.iter().for_each(|(frame, _)| tab.clean_up(Cleanup::MouseGuard(frame)));
+                    guarded.iter().for_each(|&(frame, _)| tab.clean_up(Cleanup::MouseGuard(frame.clone())));
                     return input_check::check_receipt(tab, failure.clone()).await.map(|()| label);
                 }
                 Ok(("slipped", Some(other))) => {
@@ -102,13 +102,4 @@ async fn without_raising(tab: &GrantedTab<Act>, gesture: Gesture, node: Node<'_>
 
 pub async fn send_drag(tab: &GrantedTab<Act>, kind: &'static str, at: Point, data: &Value) -> Result<()> {
     tab.input(&None, DragEvent { r#type: kind, x: at.x, y: at.y, data: data.clone() }).await.map(drop)
-}
-
-/// A button that is down on the agent's behalf. If the call ends early, it is released and any drag is cancelled.
-pub struct Held<'a>(pub &'a GrantedTab<Act>, pub Button);
-
-impl Drop for Held<'_> {
-    fn drop(&mut self) {
-        self.0.clean_up(Cleanup::Drag(self.1));
-    }
 }

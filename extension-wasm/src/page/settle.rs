@@ -140,10 +140,9 @@ impl<'a> Watch<'a> {
             if tab.usable().is_err() || (outside.is_empty() && !waited) || cap.has_passed() {
                 break [in_page, outside].concat();
             }
-            let quiet = clock::until(|| {
-                (self.pending().is_empty() || self.top_load().is_some() || tab.usable().is_err()).then_some(())
-            });
-            clock::within(cap.left(), quiet).await;
+            let quiet =
+                || (self.pending().is_empty() || self.top_load().is_some() || tab.usable().is_err()).then_some(());
+            clock::wait(cap.left(), quiet).await;
         };
         if tab.state().windows > self.windows {
             popups::await_announcement(tab.id(), self.began).await;
@@ -205,9 +204,8 @@ impl<'a> Watch<'a> {
         let over = || self.tab.standing().is_err() || self.tab.state().dialog.is_some();
         while let Some((stage, patience)) = self.top_load().filter(|_| !deadline.has_passed() && !over()) {
             waited = true;
-            let moved_on =
-                clock::until(|| (self.top_load().is_none_or(|(now, _)| now != stage) || over()).then_some(()));
-            clock::within(patience.min(deadline.left()), moved_on).await;
+            let moved_on = || (self.top_load().is_none_or(|(now, _)| now != stage) || over()).then_some(());
+            clock::wait(patience.min(deadline.left()), moved_on).await;
         }
         waited
     }
@@ -250,10 +248,10 @@ impl Drop for Watch<'_> {
     fn drop(&mut self) {
         self.tab.state_mut().requests.set_acting(false);
         for session in &self.sessions {
-            self.tab.clean_up(Cleanup::ChooserInterception(session));
+            self.tab.clean_up(Cleanup::ChooserInterception(session.clone()));
         }
         for hook in self.hooks.take() {
-            self.tab.clean_up(Cleanup::SettleHook(&hook.session, hook.object.clone()));
+            self.tab.clean_up(Cleanup::SettleHook(hook.session.clone(), hook.object.clone()));
         }
     }
 }

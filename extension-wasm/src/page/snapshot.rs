@@ -65,7 +65,7 @@ pub fn gather<'a>(tab: &'a GrantedTab, frame: &'a Rc<Frame>, scope: &'a Scope) -
             stage => stage == Stage::Committed,
         });
         if frame.parent.is_none() {
-            tab.call().report.borrow_mut().page = Some((dom.title.clone(), dom.url.clone()));
+            tab.call().report().page = Some((dom.title.clone(), dom.url.clone()));
         }
 
         let inner = &Scope { gather: Gather { root: None, around: None, ..scope.gather.clone() }, ..scope.clone() };
@@ -178,7 +178,7 @@ pub async fn take(tab: &GrantedTab, filter: Filter, boxes: bool, budget: usize) 
     let (look, signs) = futures::join!(look, challenges::find(tab));
     let (dom, lines) = look?;
     let text = memory::with(tab, |memory| memory.page(lines, filter, budget.saturating_sub(60)));
-    tab.call().report.borrow_mut().changes.clear();
+    tab.call().report().changes.clear();
     challenges::point_out(tab, signs);
     let at = dom.scroll;
     Ok(if text.contains("[from=") && at.max_y > 0 {

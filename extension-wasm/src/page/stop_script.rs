@@ -4,7 +4,7 @@
 //! loop in a later one must be paused and then ended. For that the JavaScript debugger has to be on beforehand, which
 //! can take a large app most of a second.
 
-use crate::access::{Cleanup, GrantedTab};
+use crate::access::{Cleanup, GrantedTab, Undo};
 use crate::debugger::Full;
 use crate::debugger::cdp::{EndPausedScript, PauseScript, Session, SetBreakpoints, StartDebugging};
 use crate::platform::{Deadline, Result};
@@ -12,47 +12,35 @@ use crate::platform::{Deadline, Result};
 /// How long a running script is given to pause.
 const PAUSING_MS: f64 = 2000.0;
 
-pub struct ScriptStopper<'a> {
-    tab: &'a GrantedTab<Full>,
-    session: &'a Session,
-}
-
 /// Whether a script has a loop of its own that it could reach in a later task.
 pub fn may_loop_later(source: &str) -> bool {
     let has = |words: &[&str]| source.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word));
     has(&["while", "for"]) && has(&["await", "then", "Promise"])
 }
 
-impl<'a> ScriptStopper<'a> {
-    pub async fn prepare(tab: &'a GrantedTab<Full>, session: &'a Session) -> Result<Self> {
-        let stopper = Self { tab, session };
-        // Sent together, so that no `debugger` statement of the page's comes between them.
-        futures::try_join!(
-            tab.send(session, StartDebugging { max_scripts_cache_size: 0 }),
-            tab.send(session, SetBreakpoints { active: false }),
-        )?;
-        Ok(stopper)
-    }
-
-    /// Ends the script that is running. False if none could be.
-    pub async fn stop(&self) -> bool {
-        let (Self { tab, session }, deadline) = (self, Deadline::after(PAUSING_MS));
-        if tab.send_within(session, PauseScript {}, PAUSING_MS).await.is_err() {
-            return false;
-        }
-        while tab.send_within(session, EndPausedScript { terminate_on_resume: true }, PAUSING_MS).await.is_err() {
-            if !deadline.allows_retry().await {
-                return false;
-            }
-        }
-        true
-    }
+/// Switches the JavaScript debugger on, until the result is dropped.
+pub async fn prepare(tab: &GrantedTab<Full>, session: &Session) -> Result<Undo> {
+    let undo = Undo::new(tab, [Cleanup::ScriptDebugger(session.clone())]);
+    // Sent together, so that no `debugger` statement of the page's comes between them.
+    futures::try_join!(
+        tab.send(session, StartDebugging::default()),
+        tab.send(session, SetBreakpoints { active: false })
+    )?;
+    Ok(undo)
 }
 
-impl Drop for ScriptStopper<'_> {
-    fn drop(&mut self) {
-        self.tab.clean_up(Cleanup::ScriptDebugger(self.session));
+/// Ends the script that is running. False if none could be.
+pub async fn stop(tab: &GrantedTab<Full>, session: &Session) -> bool {
+    let deadline = Deadline::after(PAUSING_MS);
+    if tab.send_within(session, PauseScript {}, PAUSING_MS).await.is_err() {
+        return false;
     }
+    while tab.send_within(session, EndPausedScript { terminate_on_resume: true }, PAUSING_MS).await.is_err() {
+        if !deadline.allows_retry().await {
+            return false;
+        }
+    }
+    true
 }
 
 #[cfg(test)]

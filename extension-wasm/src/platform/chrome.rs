@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use tabhand_protocol::{Failure, Quoted, TabId};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 
 /// The browser's functions have no timeout of their own.
 const CALL_MS: u32 = 60_000;
@@ -148,7 +148,7 @@ fn start(path: &str, args: &Value) -> Promise {
 }
 
 pub async fn call<T: DeserializeOwned>(path: &str, args: Value) -> Result<T> {
-    let result = clock::within(CALL_MS.into(), awaited(start(path, &args))).await;
+    let result = clock::within(CALL_MS, awaited(start(path, &args))).await;
     result.ok_or_else(|| Failure::timeout("the browser", CALL_MS))?.map_err(|message| refused(path, &message))
 }
 
@@ -158,8 +158,7 @@ pub async fn run(path: &str, args: Value) -> Result<()> {
 
 /// For a call whose failure changes nothing, such as closing a window that may be closed already.
 pub fn fire(path: &str, args: Value) {
-    let started = JsFuture::from(start(path, &args));
-    spawn_local(async move { drop(started.await) });
+    clock::spawn(JsFuture::from(start(path, &args)));
 }
 
 pub async fn tab(id: TabId) -> Result<Tab> {

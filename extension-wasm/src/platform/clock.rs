@@ -8,6 +8,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Poll, Waker};
 
+use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{Either, select};
 use wasm_bindgen::prelude::*;
@@ -67,12 +68,26 @@ pub async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output 
 }
 
 /// `None` if `work` takes longer than `ms`.
-pub async fn within<T>(ms: f64, work: impl Future<Output = T>) -> Option<T> {
+pub async fn within<T>(ms: impl Into<f64>, work: impl Future<Output = T>) -> Option<T> {
     race(async { Some(work.await) }, async {
-        sleep(ms).await;
+        sleep(ms.into()).await;
         None
     })
     .await
+}
+
+/// `None` if the condition does not come to hold within `ms`.
+pub async fn wait<T>(ms: impl Into<f64>, condition: impl FnMut() -> Option<T>) -> Option<T> {
+    within(ms, until(condition)).await
+}
+
+/// Runs `work` by itself, whatever it comes to.
+pub fn spawn(work: impl Future + 'static) {
+    wasm_bindgen_futures::spawn_local(async { drop(work.await) });
+}
+
+pub fn later(ms: f64, run: impl FnOnce() + 'static) {
+    spawn(sleep(ms).map(|()| run()));
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -111,7 +126,7 @@ impl Chore {
     pub fn request<F: Future<Output = ()> + 'static>(chore: &'static std::thread::LocalKey<Self>, job: fn() -> F) {
         chore.with(|chore| chore.due.set(true));
         if !chore.with(|chore| chore.running.replace(true)) {
-            wasm_bindgen_futures::spawn_local(async move {
+            spawn(async move {
                 while chore.with(|chore| chore.due.take()) {
                     job().await;
                 }

@@ -8,7 +8,6 @@ use tabhand_protocol::chunk::{self, Assembler, LinkId, Packet};
 use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{Failure, FromWorker, HOST_NAME, ToWorker, VERSION};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
 use super::chrome::{self, Port};
 use super::clock;
@@ -119,12 +118,7 @@ fn lost(reason: String) {
     });
     listener().inspect(|listener| (listener.lost)());
     set_fault(Fault::of_closed_port(&reason), reason);
-    if let Some(&pause) = RETRY_MS.get(failures - 1) {
-        spawn_local(async move {
-            clock::sleep(pause).await;
-            connect();
-        });
-    }
+    RETRY_MS.get(failures - 1).inspect(|pause| clock::later(**pause, connect));
 }
 
 fn receive(packet: Packet) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::chrome;
+use super::{chrome, clock};
 
 thread_local! {
     static WANTED: RefCell<HashSet<String>> = RefCell::default();
@@ -19,7 +19,7 @@ pub fn show(id: &str, title: &str, message: &str, button: Option<&str>) {
     });
     let id = id.to_owned();
     WANTED.with_borrow_mut(|wanted| wanted.insert(id.clone()));
-    wasm_bindgen_futures::spawn_local(async move {
+    clock::spawn(async move {
         let _ = chrome::run("notifications.create", json!([id, options])).await;
         // The browser first loads the icon, so clearing can overtake it.
         if !WANTED.with_borrow(|wanted| wanted.contains(&id)) {

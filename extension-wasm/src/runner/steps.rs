@@ -33,7 +33,7 @@ pub fn begin(agent: Rc<Agent>, request: Request, choosing: Option<Choosing>) {
     let call = Rc::new(Call::new(agent, request));
     RUNNING.with_borrow_mut(|running| running.push(call.clone()));
     let link = call.agent.link.get();
-    wasm_bindgen_futures::spawn_local(async move {
+    clock::spawn(async move {
         // Dropping the work is what stops it. Whatever it holds down is released as it is dropped.
         let abandoned = clock::until(|| (call.cancelled.get() || call.agent.link.get() != link).then_some(None));
         match clock::race(abandoned, async { Some(answer(&call, choosing).await) }).await {

@@ -5,7 +5,7 @@ use tabhand_protocol::mask::{MASK, is_secret_name};
 use tabhand_protocol::{Cookie, Failure, Outcome, Quoted, Stored, listed};
 
 use crate::access::{self, GrantedTab};
-use crate::agents::Loss;
+use crate::agents::Purpose;
 use crate::debugger::Full;
 use crate::features::cookies::{CookieJar, shared_domains};
 use crate::platform::{Result, chrome, clock};
@@ -31,7 +31,7 @@ async fn confirm_shared(tab: &GrantedTab<Full>, verb: &str, domains: Vec<String>
     }
     let under = listed(&domains);
     let what = format!("{verb} a cookie that every site under {under} shares. This may sign you out of all of them.");
-    access::confirm(tab, Loss::SiteData(what)).await
+    access::confirm(tab, Purpose::Delete(what)).await
 }
 
 pub async fn list(tab: &GrantedTab<Full>, request: &CookieList) -> Result<Outcome> {
@@ -105,7 +105,7 @@ pub async fn delete(tab: &GrantedTab<Full>, request: &CookieDelete) -> Result<Ou
 }
 
 pub async fn clear(tab: &GrantedTab<Full>, _: &Nothing) -> Result<Outcome> {
-    access::confirm(tab, Loss::SiteData("Delete this site's cookies. This signs you out of it.".into())).await?;
+    access::confirm(tab, Purpose::Delete("Delete this site's cookies. This signs you out of it.".into())).await?;
     let (cookies, kept) = CookieJar::of_page(tab)?.empty().await?;
     Ok(Outcome::Stored(Stored::Deleted { cookies, kept }))
 }

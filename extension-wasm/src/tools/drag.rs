@@ -1,13 +1,15 @@
 //! Dragging, for native drag and drop and for libraries that follow the pointer. Which it is shows once it starts.
 
+use std::rc::Rc;
+
 use tabhand_protocol::args::{Button, Drag};
 use tabhand_protocol::{Failure, Outcome};
 
-use crate::access::{self, GrantedTab};
+use crate::access::{self, Cleanup, GrantedTab, Undo};
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Act, Frame, cdp, probe};
-use crate::page::{Held, Need, frames, input_check, mouse, settle, targets};
+use crate::page::{Need, frames, input_check, mouse, settle, targets};
 use crate::platform::Result;
 
 /// The first moves, in pixels. Browsers and libraries begin a drag only after a few.
@@ -50,8 +52,8 @@ fn middle(corners: &[Point]) -> Option<Point> {
 }
 
 /// Keeps a native drag from the operating system, which would follow the person's real mouse.
-pub async fn begin(tab: &GrantedTab<Act>) -> Result<Held<'_>> {
-    let held = Held(tab, Button::Left);
+pub async fn begin(tab: &GrantedTab<Act>) -> Result<Undo> {
+    let held = Undo::new(tab, [Cleanup::Drag(Button::Left)]);
     tab.state_mut().drag = None;
     tab.send(&None, cdp::InterceptDrags { enabled: true }).await?;
     Ok(held)
@@ -73,7 +75,7 @@ pub async fn set_off(tab: &GrantedTab<Act>, towards: Option<Point>) -> Result<()
 }
 
 /// Carries the drag to `end` and lets go. False if it is a native drag that nothing there accepts.
-pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<bool> {
+pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Rc<Frame>) -> Result<bool> {
     let start = tab.state().pointer.at;
     for stride in (1..=STRIDES).chain([STRIDES; DWELLS]) {
         let share = f64::from(stride) / f64::from(STRIDES);
@@ -97,8 +99,8 @@ pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<
     if let (_, Some(secret)) = targets::focused(tab).await?
         && secret.node().is_secret()
     {
-        let problem = "holds a masked value, which cannot be dragged".into();
-        return Err(Failure::WrongElement { element: secret.label, problem });
+        let problem = "holds a masked value, which cannot be dragged";
+        return Err(Failure::wrong(secret.label, problem));
     }
     let dropped = carry_and_drop(tab, frame, end, &data).await?;
     // The drop has ended the press, with no release of its own.
@@ -110,7 +112,12 @@ pub async fn finish(tab: &GrantedTab<Act>, end: Point, frame: &Frame) -> Result<
 }
 
 /// Drops native drag data at a point, if the page there accepts it. A file that no page takes would be opened instead.
-pub async fn carry_and_drop(tab: &GrantedTab<Act>, frame: &Frame, at: Point, data: &serde_json::Value) -> Result<bool> {
+pub async fn carry_and_drop(
+    tab: &GrantedTab<Act>,
+    frame: &Rc<Frame>,
+    at: Point,
+    data: &serde_json::Value,
+) -> Result<bool> {
     tab.ask(frame, probe::WatchDrop {}).await?;
     mouse::send_drag(tab, "dragEnter", at, data).await?;
     for _ in 0..2 {

@@ -5,12 +5,11 @@ use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Failure, Level, Outcome, Quoted};
 
 use super::read::wait_ms;
-use crate::access::{self, GrantedTab};
-use crate::agents::Subject;
+use crate::access::{self, GrantedTab, Undo};
+use crate::agents::Purpose;
 use crate::consent::Site;
 use crate::debugger::{Frame, Full, cdp};
-use crate::page::stop_script::{self, ScriptStopper};
-use crate::page::{Cause, Handle, frames, handles, settle, targets};
+use crate::page::{Cause, Handle, frames, handles, settle, stop_script, targets};
 use crate::platform::{Deadline, Result, chrome, clock};
 
 /// The least time that a script gets, unless it says otherwise.
@@ -36,12 +35,11 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
         Some(element) => element.frame.clone(),
         None => frames::page(tab).await?,
     };
-    let no_scripts = || Failure::Unsupported { why: "That frame runs no scripts.".into() };
+    let no_scripts = || Failure::unsupported("That frame runs no scripts.");
     let (world, origin) = tab.state().main_world(&frame).ok_or_else(no_scripts)?;
     // A blank page has the origin of whichever frame opened it.
     if frame.parent.is_some() || (frame.url.starts_with("about:") && origin.starts_with("http")) {
-        access::require(tab.call(), Subject::Frame { tab: tab.id(), site: site_of(&frame, &origin)? }, Level::Full)
-            .await?;
+        access::require(tab.call(), tab.id(), site_of(&frame, &origin)?, Purpose::Frame, Level::Full).await?;
     }
     if let Some(target) = &target {
         let backend_node_id = handles::describe(tab, &frame, target.id).await?.backend_node_id;
@@ -66,7 +64,7 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
         return_by_value: true,
     };
     let needs_stopper = stop_script::may_loop_later(&request.function);
-    let stopper = if needs_stopper { Some(ScriptStopper::prepare(tab, &frame.session).await?) } else { None };
+    let stopper = if needs_stopper { Some(stop_script::prepare(tab, &frame.session).await?) } else { None };
     let deadline = Deadline::after(ms);
     let evaluated =
         match settle::after_in(tab, Some(&frame), Cause::Input, tab.send_within(&frame.session, command, ms.into()))
@@ -88,17 +86,16 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     }
     let json = evaluated.result.value.as_str().map(str::to_owned);
     let size = json.as_ref().filter(|_| request.filename.is_none()).map_or(0, String::len);
-    tab.call().report.borrow_mut().spent += size.min(tab.call().step_room());
+    tab.call().report().spent += size.min(tab.call().step_room());
     Ok(Outcome::Value { json })
 }
 
 /// Stops a script that still blocks its page, and says how things stand.
-async fn overdue(tab: &GrantedTab<Full>, frame: &Frame, stopper: Option<ScriptStopper<'_>>, ms: u32) -> Failure {
+async fn overdue(tab: &GrantedTab<Full>, frame: &Frame, stopper: Option<Undo>, ms: u32) -> Failure {
     let is_blocked = clock::within(STUCK_MS, frames::ping(tab, frame)).await.is_none();
-    match stopper {
-        _ if !is_blocked => Failure::timeout("the script to return", ms),
-        Some(stopper) if stopper.stop().await => Failure::timeout("the script to return", ms),
-        _ => Failure::Stuck { ms },
+    match !is_blocked || (stopper.is_some() && stop_script::stop(tab, &frame.session).await) {
+        true => Failure::timeout("the script to return", ms),
+        false => Failure::Stuck { ms },
     }
 }
 

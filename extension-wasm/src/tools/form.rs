@@ -120,7 +120,7 @@ async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<(Entry, Elemen
         let [given, fitting] = [asked.r#type, types[0]].map(|kind| format!("{kind:?}").to_lowercase());
         let problem =
             format!("is no {given}, and was left as it is. If it is the field that you mean, give the type {fitting}");
-        return Err(Failure::WrongElement { element: seen.label, problem });
+        return Err(Failure::wrong(seen.label, problem));
     }
     let mut value = asked.value.as_str();
     if matches!(seen.node().role(), "radiogroup" | "group") {
@@ -151,10 +151,7 @@ async fn tick(tab: &GrantedTab<Act>, field: &Element, before: &Inspection, value
         _ => return Err(Failure::argument("value", format!("must be true or false for {element}"))),
     };
     if node.role() == "radio" && !wanted && node.checked() == Some(true) {
-        return Err(Failure::WrongElement {
-            element,
-            problem: "cannot be unchecked; check another in its group".into(),
-        });
+        return Err(Failure::wrong(element, "cannot be unchecked; check another in its group"));
     }
     // A box in the mixed state can take two clicks.
     let mut state = node.checked();

@@ -8,10 +8,10 @@ use tabhand_protocol::{Event, Failure, Handover, Level, Outcome, Place, Quoted, 
 use tabhand_snapshot::{Filter, Pattern};
 
 use super::read::wait_ms;
-use crate::access::{self, Call, Cleanup, Follow, GrantedTab, foreign_frames};
+use crate::access::{self, Call, Cleanup, Follow, GrantedTab, Undo, foreign_frames};
 use crate::agents::help_requests::{self, Kind};
 use crate::consent::{self, Site};
-use crate::debugger::{Frame, probe};
+use crate::debugger::probe;
 use crate::page::{Element, Scope, challenges, frames, memory, settle, snapshot};
 use crate::platform::{Deadline, Result, chrome, clock};
 
@@ -72,19 +72,16 @@ pub async fn wait_for_human(call: &Rc<Call>, request: &WaitForHuman) -> Result<O
             () if start.challenge == Some(true) && now.challenge == Some(false) => break Handover::WidgetGone,
             () if deadline.has_passed() && now.challenge.is_none() => break Handover::Blind,
             () if deadline.has_passed() => break Handover::TimedOut,
-            () => drop(
-                clock::within(LOOK_MS.min(deadline.left()), clock::until(|| hold.request.answered.get().then_some(())))
-                    .await,
-            ),
+            () => drop(clock::wait(LOOK_MS.min(deadline.left()), || hold.request.answered.get().then_some(())).await),
         }
     };
     if matches!(end, Handover::TimedOut | Handover::Blind | Handover::Navigated) {
         // The person may be in the middle of typing.
-        call.report.borrow_mut().follow = Follow::Nothing;
+        call.report().follow = Follow::Nothing;
         hold.linger();
     } else if let Some(tab) = call.used() {
         for frame in frames::all(&tab).await.unwrap_or_default() {
-            tab.clean_up(Cleanup::TypingMask(&frame));
+            tab.clean_up(Cleanup::TypingMask(frame));
         }
     }
     Ok(Outcome::Human(end))
@@ -146,21 +143,13 @@ fn url_matches(pattern: &str, url: &str) -> bool {
     })
 }
 
-/// Ends the picking in every frame, however the call ends.
-struct Picking<'a>(&'a GrantedTab, Vec<Rc<Frame>>);
-
-impl Drop for Picking<'_> {
-    fn drop(&mut self) {
-        self.1.iter().for_each(|frame| self.0.clean_up(Cleanup::Picker(frame)));
-    }
-}
-
 pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Outcome> {
     let ms = WAIT_S * 1000.0;
-    let picking = Picking(tab, frames::all(tab).await?);
+    let all = frames::all(tab).await?;
+    let picking = Undo::new(tab, all.iter().cloned().map(Cleanup::Picker));
     let site = Site::of(&chrome::tab(tab.id()).await?.url)?;
     // Each frame listens before the person is told to click, so that no click gets through to the page.
-    let picks = picking.1.iter().map(|frame| {
+    let picks = all.iter().map(|frame| {
         Box::pin(async move {
             (frame, access::ask_within(tab, frame, probe::Pick { ms: ms as u32 + 1000 }, 2.0 * ms).await)
         })
@@ -176,7 +165,7 @@ pub async fn pick_element(tab: &GrantedTab, request: &PickElement) -> Result<Out
         }
     };
     let cancelled = async {
-        futures::future::join_all(picking.1.iter().map(|frame| frames::ping(tab, frame))).await;
+        futures::future::join_all(all.iter().map(|frame| frames::ping(tab, frame))).await;
         let hold = help_requests::hold(Kind::Pick, &tab.call().agent, &request.reason, tab.id(), site);
         tab.call().progress(None, "Waiting for the person to point at something");
         clock::until(|| hold.request.answered.get().then_some(Err(Failure::PickCancelled))).await

@@ -5,7 +5,7 @@ use tabhand_protocol::args::{ConsoleMessages, NetworkHar, NetworkRequest, Networ
 use tabhand_protocol::{Body, ConsoleMessage, Exchange, Failure, Level, LogNotes, Outcome, RequestLine};
 
 use crate::access::{self, Follow, GrantedTab};
-use crate::agents::Subject;
+use crate::agents::Purpose;
 use crate::consent::Site;
 use crate::debugger::Full;
 use crate::features::logs::{Entry, Logs};
@@ -22,9 +22,9 @@ const FETCHES: usize = 16;
 /// A log is of most use when the page is blocked or stuck, so reading one asks no more of the page than this.
 async fn catch_up(tab: &GrantedTab) -> Result<()> {
     if !tab.call().batch {
-        tab.call().report.borrow_mut().follow = Follow::Nothing;
+        tab.call().report().follow = Follow::Nothing;
     }
-    tab.call().report.borrow_mut().spent += tab.call().step_room() / 2;
+    tab.call().report().spent += tab.call().step_room() / 2;
     let tab_state = tab_state::of(tab);
     let caught_up = async {
         frames::ping(tab, &*frames::top(tab).await.ok()?).await.ok()?;
@@ -199,8 +199,7 @@ pub async fn request(tab: &GrantedTab<Full>, request: &NetworkRequest) -> Result
         .map(|entry| (entry.site.clone(), entry.sender.clone(), entry.addressee(), entry.is_shared_with_page()));
     let (site, sender, addressee, is_shared) =
         found.filter(|(site, ..)| tab_state.may(Level::Look, site)).ok_or_else(missing)?;
-    let require =
-        async |site: Site| access::require(tab.call(), Subject::Request { tab: tab.id(), site }, Level::Full).await;
+    let require = async |site: Site| access::require(tab.call(), tab.id(), site, Purpose::Request, Level::Full).await;
     require(site).await?;
     if reveal {
         require(sender).await?;
@@ -210,7 +209,7 @@ pub async fn request(tab: &GrantedTab<Full>, request: &NetworkRequest) -> Result
     if let Some(addressee) = addressee.filter(|_| needs_its_own) {
         require(addressee).await?;
     }
-    clock::within(tab.call().limits.action.into(), tab_state.fetch_bodies(tab.attachment(), index)).await;
+    clock::within(tab.call().limits.action, tab_state.fetch_bodies(tab.attachment(), index)).await;
     tab_state.logs.borrow_mut().read();
     Ok(Outcome::Request(Box::new(shown(tab, index, reveal).ok_or_else(missing)?)))
 }

@@ -34,106 +34,111 @@ use self::storage::{LOCAL, SESSION};
 use crate::access::{self, Call, admit};
 use crate::platform::Result;
 
-pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'a, Result<Outcome>> {
-    macro_rules! on_tab {
-        ($handler:path, $($argument:expr),*) => {
-            async move { $handler(&admit(call).await?, $($argument),*).await }.boxed_local()
-        };
-    }
-    match operation {
-        Operation::RequestTab(request) => tabs::request_tab(call, request).boxed_local(),
-        Operation::Tabs(request) => tabs::tabs(call, request).boxed_local(),
-        Operation::GetConfig(_) | Operation::Shutdown(_) => {
-            async { Err(Failure::Unsupported { why: "The server answers this tool itself.".into() }) }.boxed_local()
+/// Each of these handlers is given the call's tab, at the level that its first parameter names.
+macro_rules! handlers {
+    ($($operation:ident => $module:ident::$handler:ident $(($argument:expr))?,)*) => {
+        pub fn run<'a>(call: &'a Rc<Call>, operation: &'a Operation) -> LocalBoxFuture<'a, Result<Outcome>> {
+            match operation {
+                $(Operation::$operation(request) => {
+                    async move { $module::$handler(&admit(call).await?, $($argument,)? request).await }.boxed_local()
+                })*
+                // These get their tab themselves, if they need one.
+                Operation::RequestTab(request) => tabs::request_tab(call, request).boxed_local(),
+                Operation::Tabs(request) => tabs::tabs(call, request).boxed_local(),
+                Operation::Close(_) => tabs::close(call).boxed_local(),
+                Operation::Navigate(request) => navigate::navigate(call, request).boxed_local(),
+                Operation::NavigateBack(request) => navigate::travel(call, request).boxed_local(),
+                Operation::WaitForHuman(request) => human::wait_for_human(call, request).boxed_local(),
+                Operation::GetConfig(_) | Operation::Shutdown(_) | Operation::Batch(_) => {
+                    async { Err(Failure::unsupported("The server runs this tool itself.")) }.boxed_local()
+                }
+            }
         }
-        Operation::Close(_) => tabs::close(call).boxed_local(),
-        Operation::HandleDialog(request) => on_tab!(tabs::handle_dialog, request),
-        Operation::Navigate(request) => navigate::navigate(call, request).boxed_local(),
-        Operation::NavigateBack(request) => navigate::travel(call, request).boxed_local(),
+    };
+}
 
-        Operation::Snapshot(request) => on_tab!(read::snapshot, request),
-        Operation::Find(request) => on_tab!(read::find, request),
-        Operation::Read(request) => on_tab!(read::read, request),
-        Operation::Scroll(request) => on_tab!(read::scroll, request),
-        Operation::WaitFor(request) => on_tab!(read::wait_for, request),
-        Operation::Paginate(request) => on_tab!(paginate::paginate, request),
-        Operation::TakeScreenshot(request) => on_tab!(screenshot::take, request),
-        Operation::Evaluate(request) => on_tab!(evaluate::evaluate, request),
+handlers! {
+    HandleDialog => tabs::handle_dialog,
 
-        Operation::Click(request) => on_tab!(click::click, request),
-        Operation::Hover(request) => on_tab!(click::hover, request),
-        Operation::Drag(request) => on_tab!(drag::drag, request),
-        Operation::Drop(request) => on_tab!(upload::drop_on, request),
-        Operation::FileUpload(request) => on_tab!(upload::upload, request),
-        Operation::Type(request) => on_tab!(typing::type_text, request),
-        Operation::PressKey(request) => on_tab!(typing::press_key, request),
-        Operation::SelectOption(request) => on_tab!(select::select_option, request),
-        Operation::FillForm(request) => on_tab!(form::fill_form, request),
+    Snapshot => read::snapshot,
+    Find => read::find,
+    Read => read::read,
+    Scroll => read::scroll,
+    WaitFor => read::wait_for,
+    Paginate => paginate::paginate,
+    TakeScreenshot => screenshot::take,
+    Evaluate => evaluate::evaluate,
 
-        Operation::MouseMove(request) => on_tab!(mouse_xy::move_to, request),
-        Operation::MouseClick(request) => on_tab!(mouse_xy::click, request),
-        Operation::MouseDrag(request) => on_tab!(mouse_xy::drag, request),
-        Operation::MouseDown(request) => on_tab!(mouse_xy::down, request),
-        Operation::MouseUp(request) => on_tab!(mouse_xy::up, request),
-        Operation::MouseWheel(request) => on_tab!(mouse_xy::wheel, request),
+    Click => click::click,
+    Hover => click::hover,
+    Drag => drag::drag,
+    Drop => upload::drop_on,
+    FileUpload => upload::upload,
+    Type => typing::type_text,
+    PressKey => typing::press_key,
+    SelectOption => select::select_option,
+    FillForm => form::fill_form,
 
-        Operation::ConsoleMessages(request) => on_tab!(logs::console, request),
-        Operation::NetworkRequests(request) => on_tab!(logs::requests, request),
-        Operation::NetworkRequest(request) => on_tab!(logs::request, request),
-        Operation::NetworkHar(request) => on_tab!(logs::har, request),
+    MouseMove => mouse_xy::move_to,
+    MouseClick => mouse_xy::click,
+    MouseDrag => mouse_xy::drag,
+    MouseDown => mouse_xy::down,
+    MouseUp => mouse_xy::up,
+    MouseWheel => mouse_xy::wheel,
 
-        Operation::Resize(request) => on_tab!(overrides::resize, request),
-        Operation::EmulateMedia(request) => on_tab!(overrides::emulate_media, request),
-        Operation::Emulate(request) => on_tab!(overrides::emulate, request),
-        Operation::NetworkStateSet(request) => on_tab!(overrides::set_connection, request),
-        Operation::Route(request) => on_tab!(overrides::route, request),
-        Operation::RouteList(request) => on_tab!(overrides::route_list, request),
-        Operation::Unroute(request) => on_tab!(overrides::unroute, request),
-        Operation::InjectScript(request) => on_tab!(overrides::inject_script, request),
-        Operation::RemoveScript(request) => on_tab!(overrides::remove_script, request),
+    ConsoleMessages => logs::console,
+    NetworkRequests => logs::requests,
+    NetworkRequest => logs::request,
+    NetworkHar => logs::har,
 
-        Operation::CookieList(request) => on_tab!(cookies::list, request),
-        Operation::CookieGet(request) => on_tab!(cookies::get, request),
-        Operation::CookieSet(request) => on_tab!(cookies::set, request),
-        Operation::CookieDelete(request) => on_tab!(cookies::delete, request),
-        Operation::CookieClear(request) => on_tab!(cookies::clear, request),
-        Operation::LocalList(request) => on_tab!(storage::list, LOCAL, request),
-        Operation::LocalGet(request) => on_tab!(storage::get, LOCAL, request),
-        Operation::LocalSet(request) => on_tab!(storage::set, LOCAL, request),
-        Operation::LocalDelete(request) => on_tab!(storage::delete, LOCAL, request),
-        Operation::LocalClear(request) => on_tab!(storage::clear, LOCAL, request),
-        Operation::SessionList(request) => on_tab!(storage::list, SESSION, request),
-        Operation::SessionGet(request) => on_tab!(storage::get, SESSION, request),
-        Operation::SessionSet(request) => on_tab!(storage::set, SESSION, request),
-        Operation::SessionDelete(request) => on_tab!(storage::delete, SESSION, request),
-        Operation::SessionClear(request) => on_tab!(storage::clear, SESSION, request),
-        Operation::ClearSiteData(request) => on_tab!(storage::clear_site_data, request),
-        Operation::StorageState(request) => on_tab!(storage::save_state, request),
-        Operation::SetStorageState(request) => on_tab!(storage::restore_state, request),
+    Resize => overrides::resize,
+    EmulateMedia => overrides::emulate_media,
+    Emulate => overrides::emulate,
+    NetworkStateSet => overrides::set_connection,
+    Route => overrides::route,
+    RouteList => overrides::route_list,
+    Unroute => overrides::unroute,
+    InjectScript => overrides::inject_script,
+    RemoveScript => overrides::remove_script,
 
-        Operation::PdfSave(request) => on_tab!(recording::pdf, request),
-        Operation::StartTracing(request) => on_tab!(recording::start_tracing, request),
-        Operation::StopTracing(request) => on_tab!(recording::stop_tracing, request),
-        Operation::StartVideo(request) => on_tab!(recording::start_video, request),
-        Operation::StopVideo(request) => on_tab!(recording::stop_video, request),
-        Operation::StartRecording(request) => on_tab!(recording::start_recording, request),
-        Operation::StopRecording(request) => on_tab!(recording::stop_recording, request),
-        Operation::Highlight(request) => on_tab!(recording::highlight, request),
-        Operation::HideHighlight(request) => on_tab!(recording::hide_highlight, request),
+    CookieList => cookies::list,
+    CookieGet => cookies::get,
+    CookieSet => cookies::set,
+    CookieDelete => cookies::delete,
+    CookieClear => cookies::clear,
+    LocalList => storage::list(LOCAL),
+    LocalGet => storage::get(LOCAL),
+    LocalSet => storage::set(LOCAL),
+    LocalDelete => storage::delete(LOCAL),
+    LocalClear => storage::clear(LOCAL),
+    SessionList => storage::list(SESSION),
+    SessionGet => storage::get(SESSION),
+    SessionSet => storage::set(SESSION),
+    SessionDelete => storage::delete(SESSION),
+    SessionClear => storage::clear(SESSION),
+    ClearSiteData => storage::clear_site_data,
+    StorageState => storage::save_state,
+    SetStorageState => storage::restore_state,
 
-        Operation::GenerateLocator(request) => on_tab!(verify::generate_locator, request),
-        Operation::VerifyElement(request) => on_tab!(verify::element, request),
-        Operation::VerifyText(request) => on_tab!(verify::text, request),
-        Operation::VerifyList(request) => on_tab!(verify::list, request),
-        Operation::VerifyValue(request) => on_tab!(verify::value, request),
-        Operation::PageTools(request) => on_tab!(webmcp::list, request),
-        Operation::CallPageTool(request) => on_tab!(webmcp::call, request),
+    PdfSave => recording::pdf,
+    StartTracing => recording::start_tracing,
+    StopTracing => recording::stop_tracing,
+    StartVideo => recording::start_video,
+    StopVideo => recording::stop_video,
+    StartRecording => recording::start_recording,
+    StopRecording => recording::stop_recording,
+    Highlight => recording::highlight,
+    HideHighlight => recording::hide_highlight,
 
-        Operation::WaitForHuman(request) => human::wait_for_human(call, request).boxed_local(),
-        Operation::PickElement(request) => on_tab!(human::pick_element, request),
-        // The server unpacks a batch into its steps.
-        Operation::Batch(_) => async { Err(Failure::argument("steps", "cannot hold another batch")) }.boxed_local(),
-    }
+    GenerateLocator => verify::generate_locator,
+    VerifyElement => verify::element,
+    VerifyText => verify::text,
+    VerifyList => verify::list,
+    VerifyValue => verify::value,
+    PageTools => webmcp::list,
+    CallPageTool => webmcp::call,
+
+    PickElement => human::pick_element,
 }
 
 /// Whether the agent needs to see the page after this operation, even if it has never looked at it.

@@ -6,11 +6,11 @@ use tabhand_protocol::args::{Button, MouseButton, MouseClick, MouseDrag, MouseMo
 use tabhand_protocol::{Failure, Label, Outcome};
 
 use super::drag;
-use crate::access::{Cleanup, GrantedTab};
+use crate::access::{Cleanup, GrantedTab, Undo};
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Act, Frame, cdp, probe};
-use crate::page::{Cause, Element, Held, frames, input_check, memory, mouse, settle};
+use crate::page::{Cause, Element, frames, input_check, memory, mouse, settle};
 use crate::platform::{Result, clock};
 
 const MOST_CLICKS: u32 = 5;
@@ -107,7 +107,7 @@ pub async fn click(tab: &GrantedTab<Act>, request: &MouseClick) -> Result<Outcom
             return mouse::send(tab, |pointer| pointer.gesture(at, Gesture::Click { button, count, modifiers: 0 }))
                 .await;
         }
-        let _held = Held(tab, button);
+        let _held = Undo::new(tab, [Cleanup::Drag(button)]);
         for count in 1..=count {
             mouse::send(tab, |pointer| [pointer.move_to(at), pointer.button(button, true, count)]).await?;
             clock::sleep(delay).await;
@@ -161,6 +161,6 @@ pub async fn up(tab: &GrantedTab<Act>, request: &MouseButton) -> Result<Outcome>
 
 pub async fn wheel(tab: &GrantedTab<Act>, request: &MouseWheel) -> Result<Outcome> {
     let (x, y) = (request.delta_x.unwrap_or(0.0), request.delta_y.unwrap_or(0.0));
-    tab.call().report.borrow_mut().scrolled = true;
+    tab.call().report().scrolled = true;
     act(tab, here(tab).await?, "wheel", mouse::send(tab, |pointer| [pointer.wheel(x, y)])).await
 }

@@ -8,7 +8,7 @@ use tabhand_protocol::{Event, Failure, Level, Outcome, Place, Quoted, TabId};
 use url::Url;
 
 use crate::access::{self, Call, Cleanup, Follow, GrantedTab, Intent};
-use crate::agents::Subject;
+use crate::agents::Purpose;
 use crate::consent::{self, Site};
 use crate::debugger::{Act, Full, Stage, cdp};
 use crate::features::overrides::rules::Rule;
@@ -66,7 +66,7 @@ pub async fn on_empty_page<T>(
     let result = async {
         let blank = access::admit_new_tab(call, site).await?;
         let _visit = Visit { from, tab: blank.id() };
-        access::require(call, Subject::Navigate { tab: blank.id(), site: site.clone() }, Level::Full).await?;
+        access::require(call, blank.id(), site.clone(), Purpose::Navigate, Level::Full).await?;
         // The page names an icon of its own, since the browser would ask the server for one.
         let body = Some("<link rel=icon href=data:,>".into());
         let rule = Rule::new(&Route {
@@ -124,7 +124,7 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
         None => access::admit(call).await?,
     };
     if go == Travel::Reload && call.report.borrow().events.iter().any(|event| matches!(event, Event::Woken { .. })) {
-        call.report.borrow_mut().follow = Follow::Snapshot;
+        call.report().follow = Follow::Snapshot;
         return Ok(Outcome::Loaded { url: frames::top(&tab).await?.url.clone(), status: None });
     }
     let history = tab.send(&None, cdp::GetHistory {}).await?;
@@ -135,7 +135,7 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
     };
     let entry = history.current_index.checked_add_signed(step).and_then(|index| history.entries.get(index));
     let entry = entry.ok_or(Failure::NoHistory { direction: direction.into() })?;
-    access::require(call, Subject::Navigate { tab: tab.id(), site: Site::of(&entry.url)? }, Level::Act).await?;
+    access::require(call, tab.id(), Site::of(&entry.url)?, Purpose::Navigate, Level::Act).await?;
     if let Some(freed) = access::free_if_stuck(&tab).await? {
         // The entry itself belongs to the stuck process.
         return load(&freed, address(call, None, &entry.url).await?).await;
@@ -148,9 +148,7 @@ pub async fn travel(call: &Rc<Call>, request: &NavigateBack) -> Result<Outcome> 
         };
         // A page from the back-forward cache is announced only after its load has been called over.
         let deadline = clock::Deadline::after(call.limits.navigation);
-        let moved = || {
-            clock::within(START_MS.min(deadline.left()), clock::until(|| (tab.state().moves != moves).then_some(())))
-        };
+        let moved = || clock::wait(START_MS.min(deadline.left()), || (tab.state().moves != moves).then_some(()));
         while moved().await.is_none() && tab.state().loads.contains_key(&tab.state().top) {
             if deadline.has_passed() {
                 return Err(Failure::timeout("the page", call.limits.navigation));
@@ -201,12 +199,12 @@ async fn arrive(
     if !coming || tab.state().moves == moves {
         return Ok(Outcome::NotLoaded);
     }
-    tab.call().report.borrow_mut().follow = Follow::Snapshot;
+    tab.call().report().follow = Follow::Snapshot;
     Ok(Outcome::Loaded { url: url.to_owned(), status: status.and_then(Result::ok) })
 }
 
 fn failed(tab: &GrantedTab, url: &str, error: String) -> Failure {
     // The browser's error page says nothing more.
-    tab.call().report.borrow_mut().follow = Follow::Nothing;
+    tab.call().report().follow = Follow::Nothing;
     Failure::NavigationFailed { url: Quoted::new(masked(url)), error }
 }

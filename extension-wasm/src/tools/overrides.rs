@@ -35,7 +35,7 @@ async fn change_emulation(tab: &GrantedTab<Act>, change: impl FnOnce(&mut Overri
         .await
     })
     .await?;
-    tab.call().report.borrow_mut().scrolled = true;
+    tab.call().report().scrolled = true;
     let Overrides { emulation, media, offline, .. } = tab_state::of(tab).overrides.borrow().clone();
     let may_locate = emulation.geolocation.is_none() || tab.ask(&top, probe::MayLocate {}).await?;
     Ok(Outcome::Emulating { emulation: Box::new(emulation), media, offline, may_locate })

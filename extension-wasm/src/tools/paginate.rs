@@ -76,7 +76,7 @@ pub async fn paginate(tab: &GrantedTab<Act>, request: &Paginate) -> Result<Outco
         stop => stop.unwrap_or_else(Stop::Failed),
     };
     // The items are the result. The lines that came and went with them are not told again.
-    tab.call().report.borrow_mut().follow = Follow::Silently;
+    tab.call().report().follow = Follow::Silently;
     let Collector { collection: Collection { items, overlap, .. }, paging, pages, .. } = collector;
     Ok(Outcome::Collected { items, pages, stop, paging: Paging { overlap, ..paging } })
 }

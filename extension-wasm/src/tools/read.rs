@@ -38,7 +38,7 @@ pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
     let text = if target.is_none() && from.is_none() && !to_file {
         let text = snapshot::take(tab, filter, boxes, call.step_room()).await?;
         if !call.batch {
-            call.report.borrow_mut().follow = Follow::Nothing;
+            call.report().follow = Follow::Nothing;
         }
         text
     } else {
@@ -74,10 +74,10 @@ pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
         memory::with(tab, |memory| memory.excerpt(lines, filter, budget, again))
     };
     if to_file || call.batch {
-        call.report.borrow_mut().spent += if to_file { 0 } else { width(&text) };
+        call.report().spent += if to_file { 0 } else { width(&text) };
         return Ok(Outcome::Lines { text: if to_file { text + "\n" } else { format!("\n{text}") } });
     }
-    call.report.borrow_mut().snapshot = Some(text);
+    call.report().snapshot = Some(text);
     Ok(Outcome::Shown)
 }
 
@@ -103,7 +103,7 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
     let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, result_room(tab)) };
     let found =
         memory::with(tab, |memory| memory.find(&lines, &pattern, request.max_results.unwrap_or(most) as usize, budget));
-    tab.call().report.borrow_mut().spent += if request.filename.is_some() { 0 } else { width(&found.text) };
+    tab.call().report().spent += if request.filename.is_some() { 0 } else { width(&found.text) };
     if found.behind > 0 {
         snapshot::tell_shortfall(tab, Shortfall::BehindModal { count: found.behind });
     }
@@ -114,7 +114,7 @@ pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
     let dom = snapshot::gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
     snapshot::tell_what_is_missing(tab, &dom);
-    tab.call().report.borrow_mut().spent += result_room(tab);
+    tab.call().report().spent += result_room(tab);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
 }
 
@@ -140,7 +140,7 @@ pub async fn scroll(tab: &GrantedTab, request: &Scroll) -> Result<Outcome> {
         to: request.to,
     };
     let scrolled = settle::after_in(tab, Some(&frame), Cause::Any, tab.ask(&frame, command)).await?;
-    tab.call().report.borrow_mut().scrolled = true;
+    tab.call().report().scrolled = true;
     // Measured after settling: an endless list has grown by now.
     let position = tab.ask(&frame, probe::ScrollOf { id: scrolled.id }).await?;
     let element = match scrolled.id.map(|id| Element::new(tab, &frame, id)).or(owner) {

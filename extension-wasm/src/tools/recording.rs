@@ -69,21 +69,20 @@ pub async fn stop_tracing(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome>
     let missing = || not_running("trace", "browser_start_tracing");
     tab_state.trace.borrow_mut().as_mut().ok_or_else(missing)?.is_running = false;
     let _ = access::apply_overrides(tab).await;
-    let complete = clock::until(|| tab_state.trace.borrow_mut().take_if(|trace| trace.is_complete));
-    let trace = clock::within(WRITING_MS, complete).await;
+    let complete = || tab_state.trace.borrow_mut().take_if(|trace| trace.is_complete);
+    let trace = clock::wait(WRITING_MS, complete).await;
     tab_state.trace.take();
     let trace = trace.ok_or(Failure::timeout("the browser to hand over the trace", WRITING_MS as u32))?;
     let top = tab.state().top.clone();
     Ok(Outcome::Trace(trace.finish(&top, &|url| Site::of(url).is_ok_and(|site| tab_state.may(Level::Full, &site)))))
 }
 
-/// A page that does not change sends no frames, so a film begins and ends with a screenshot.
+/// A page that does not change sends no frames, so a video begins and ends with a screenshot.
 async fn shoot(tab: &GrantedTab) {
     let tab_state = tab_state::of(tab);
     tab_state.video.borrow_mut().iter_mut().for_each(|recorder| recorder.ask_for_screenshot(tab));
-    let caught_up =
-        clock::until(|| tab_state.video.borrow().as_ref().is_none_or(VideoRecorder::has_caught_up).then_some(()));
-    clock::within(COMMAND_MS / 4.0, caught_up).await;
+    let caught_up = || tab_state.video.borrow().as_ref().is_none_or(VideoRecorder::has_caught_up).then_some(());
+    clock::wait(COMMAND_MS / 4.0, caught_up).await;
 }
 
 pub async fn start_video(tab: &GrantedTab, request: &StartVideo) -> Result<Outcome> {
@@ -137,7 +136,7 @@ pub async fn highlight(tab: &GrantedTab<Act>, request: &Highlight) -> Result<Out
     if target.corners().await?.is_empty() {
         return Err(Failure::Hidden { element, why: "is not visible".into() });
     }
-    tab.call().report.borrow_mut().scrolled_to_act = true;
+    tab.call().report().scrolled_to_act = true;
     tab_state::of(tab).highlights.set(true);
     let (agent, style) = (tab.call().agent.id.clone(), request.style.clone().unwrap_or_default());
     tab.ask(&target.frame, probe::Highlight { agent, id: target.id, style }).await?;

@@ -89,7 +89,7 @@ async fn bounds(tab: &GrantedTab, element: &Element) -> Result<Rect> {
     if corners.is_empty() {
         return Err(Failure::Hidden { element: element.label().await?, why: "is not visible".into() });
     }
-    tab.call().report.borrow_mut().scrolled_to_act = true;
+    tab.call().report().scrolled_to_act = true;
     Ok(Rect::around(corners.iter().map(|corner| (corner.x, corner.y))))
 }
 

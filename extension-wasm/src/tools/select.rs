@@ -56,10 +56,7 @@ pub async fn choose(tab: &GrantedTab<Act>, named: &Element, values: &[String]) -
         && node.attr("aria-haspopup").is_none()
         && node.attr("aria-autocomplete").is_none()
     {
-        return Err(Failure::WrongElement {
-            element,
-            problem: "is not a select, combobox or listbox; click it, then click the option".into(),
-        });
+        return Err(Failure::wrong(element, "is not a select, combobox or listbox; click it, then click the option"));
     }
     if values.is_empty() {
         return Err(Failure::argument("values", "must name an option"));

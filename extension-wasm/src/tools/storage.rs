@@ -5,7 +5,7 @@ use tabhand_protocol::{Failure, Item, Level, OriginStorage, Outcome, Quoted, Sto
 
 use super::navigate;
 use crate::access::{self, GrantedTab};
-use crate::agents::Loss;
+use crate::agents::Purpose;
 use crate::consent::Site;
 use crate::debugger::cdp::probe::{Change, StorageItems};
 use crate::debugger::{Full, cdp};
@@ -61,7 +61,7 @@ pub async fn clear<T>(tab: &GrantedTab<Full>, area: &'static str, _: &T) -> Resu
     let what = if area == LOCAL { "local storage" } else { "session storage in this tab" };
     access::confirm(
         tab,
-        Loss::SiteData(format!("Empty this site's {what}. This may sign you out, or lose drafts and settings.")),
+        Purpose::Delete(format!("Empty this site's {what}. This may sign you out, or lose drafts and settings.")),
     )
     .await?;
     stored(Stored::Changed(items(tab, area, Change { clear: true, ..Change::default() }).await?.len()))
@@ -78,7 +78,7 @@ pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &
             "cache_storage,file_systems,indexeddb,local_storage,service_workers,storage_buckets",
         ),
     };
-    access::confirm(tab, Loss::SiteData(format!("Delete {what}"))).await?;
+    access::confirm(tab, Purpose::Delete(format!("Delete {what}"))).await?;
     tab.send(&None, cdp::ClearData { origin: tab.site()?.to_string(), storage_types }).await?;
     let (mut cookies, mut kept) = Default::default();
     if scope == DataScope::All {
@@ -149,7 +149,7 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
     let what = format!(
         "Replace the cookies and local storage of {sites} with those in a file. This may sign you out there{others}."
     );
-    access::confirm(tab, Loss::SiteData(what)).await?;
+    access::confirm(tab, Purpose::Delete(what)).await?;
     let (_, mut kept) = jar.empty().await?;
     kept.retain(|old| {
         !cookies.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))

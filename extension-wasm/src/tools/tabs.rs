@@ -35,7 +35,7 @@ pub async fn request_tab(call: &Rc<Call>, request: &RequestTab) -> Result<Outcom
 async fn show_page(call: &Rc<Call>, tab: TabId) {
     call.set_tab(tab);
     match access::peek(call, tab).await {
-        Ok(_) => call.report.borrow_mut().follow = Follow::Snapshot,
+        Ok(_) => call.report().follow = Follow::Snapshot,
         Err(Failure::LeftGrant { .. }) => {}
         Err(failure) => call.tell(Event::Unseen(failure)),
     }
@@ -51,7 +51,7 @@ pub async fn tabs(call: &Rc<Call>, request: &Tabs) -> Result<Outcome> {
                 "`isolatedContext` is not possible in a person's own browser, where an extension cannot make a separate context. Leave it out."
             }
         };
-        return Err(Failure::Unsupported { why: why.into() });
+        return Err(Failure::unsupported(why));
     }
     let show = request.show.unwrap_or(false);
     let chosen = || match request.index {
@@ -143,7 +143,7 @@ async fn remove(call: &Call, id: TabId, attached: Option<&GrantedTab>) -> Result
     let removed = async { Some(chrome::run("tabs.remove", json!([id])).await) };
     let asks =
         clock::until(|| attached?.state().dialog.as_ref().filter(|dialog| dialog.kind == "beforeunload").map(|_| None));
-    match clock::within(call.limits.action.max(3000).into(), clock::race(removed, asks)).await.flatten() {
+    match clock::within(call.limits.action.max(3000), clock::race(removed, asks)).await.flatten() {
         Some(removed) => removed?,
         None => return Ok(Outcome::NotClosed),
     }
@@ -167,7 +167,7 @@ pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Res
     // A blocked page cannot be hooked, so its requests and navigations are waited for, but not its timers.
     settle::after_in(tab, None, Cause::Input, async {
         tab.send(&None, cdp::HandleDialog { accept: request.accept, prompt_text }).await?;
-        clock::within(CLOSING_MS, clock::until(|| (tab.state().dialogs_closed != closed).then_some(()))).await;
+        clock::wait(CLOSING_MS, || (tab.state().dialogs_closed != closed).then_some(())).await;
         if let Ok(top) = frames::top(tab).await {
             let _ = tab.ask(&top, probe::NextFrame {}).await;
         }

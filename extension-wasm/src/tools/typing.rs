@@ -156,7 +156,7 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool)
         } else {
             "browser_click and browser_press_key can work it"
         };
-        return Err(Failure::WrongElement { element, problem: format!("takes no text; {advice}") });
+        return Err(Failure::wrong(element, format!("takes no text; {advice}")));
     }
     if node.is_readonly() {
         return Err(Failure::Disabled { element, state: "read-only; a click on it may open a picker".into() });

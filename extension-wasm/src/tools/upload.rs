@@ -34,7 +34,7 @@ async fn may_name_paths() -> bool {
 async fn stage(tab: &GrantedTab<Act>, frame: &Frame, files: &[(usize, &LocalFile)]) -> Result<Vec<StagedFile>> {
     if files.iter().map(|(_, file)| file.size).sum::<u64>() > STAGED_BYTES {
         let why = "Files of over 1 GB need \"Allow access to file URLs\", which the person can switch on in Tabhand's extension details.";
-        return Err(Failure::Unsupported { why: why.into() });
+        return Err(Failure::unsupported(why));
     }
     for (position, (index, file)) in files.iter().enumerate() {
         for offset in (0..file.size.max(1)).step_by(PIECE_BYTES as usize) {
@@ -54,11 +54,11 @@ pub async fn upload(tab: &GrantedTab<Act>, request: &FileUpload) -> Result<Outco
         return Err(Failure::Disabled { element, state: "disabled".into() });
     }
     if files.len() > 1 && node.attr("multiple").is_none() {
-        return Err(Failure::WrongElement { element, problem: format!("takes one file, not {}", files.len()) });
+        return Err(Failure::wrong(element, format!("takes one file, not {}", files.len())));
     }
     opened_tabs::note_typing(tab.id()).await;
     tab.state_mut().chooser = None;
-    tab.call().report.borrow_mut().events.retain(|event| !matches!(event, Event::FileChooser { .. }));
+    tab.call().report().events.retain(|event| !matches!(event, Event::FileChooser { .. }));
     let (frame, id) = (&input.frame, input.id);
     if files.is_empty() && from_chooser {
         settle::after(tab, frame, tab.ask(frame, probe::CancelChooser { id })).await?;
@@ -98,10 +98,10 @@ async fn file_input(tab: &GrantedTab<Act>, target: Option<&str>) -> Result<(Elem
         tab.state_mut().chooser = None;
         let element = settle::after(tab, &field.frame, mouse::perform(tab, &field, Gesture::CLICK)).await?;
         if tab.state().chooser.is_none() {
-            return Err(Failure::WrongElement {
+            return Err(Failure::wrong(
                 element,
-                problem: "was clicked, but opened no file chooser; for a drop zone use browser_drop".into(),
-            });
+                "was clicked, but opened no file chooser; for a drop zone use browser_drop",
+            ));
         }
     }
     tab.usable()?;

@@ -105,10 +105,7 @@ pub async fn value(tab: &GrantedTab, request: &VerifyValue) -> Result<Outcome> {
         let (node, label, wanted) = (inspection.node(), inspection.label.clone(), &request.value);
         if node.is_secret() {
             // A check that says yes or no would give the value away, guess by guess.
-            return Err(Failure::WrongElement {
-                element: label,
-                problem: "holds a secret, which cannot be checked".into(),
-            });
+            return Err(Failure::wrong(label, "holds a secret, which cannot be checked"));
         }
         let mut holds = match node.checked() {
             _ if !node.is_checkable() => vec![node.value(), node.unmasked_value()],

@@ -3,7 +3,7 @@
 use tabhand_protocol::args::{CallPageTool, Nothing};
 use tabhand_protocol::{Failure, Level, Outcome, PageTool, Quoted, Shortfall, listed};
 
-use crate::access::{Cleanup, GrantedTab};
+use crate::access::{Cleanup, GrantedTab, Undo};
 use crate::debugger::{Act, News, cdp, probe};
 use crate::features::tab_state;
 use crate::page::{Cause, frames, settle, snapshot};
@@ -20,7 +20,7 @@ async fn offered(tab: &GrantedTab, level: Level) -> Result<Vec<PageTool>> {
         Ok(_) | Err(Failure::Browser { .. }) => {
             let why = "This browser lacks WebMCP on this page. It needs a secure page, and a Chrome that has the feature \
                        switched on (chrome://flags/#enable-webmcp-testing).";
-            return Err(Failure::Unsupported { why: why.into() });
+            return Err(Failure::unsupported(why));
         }
         Err(failure) => return Err(failure),
     }
@@ -36,15 +36,6 @@ pub async fn list(tab: &GrantedTab, _: &Nothing) -> Result<Outcome> {
     Ok(Outcome::PageTools(offered(tab, Level::Look).await?))
 }
 
-/// Cancels a call of a page's tool, unless that has been answered.
-struct Invocation<'a>(&'a GrantedTab, Option<String>);
-
-impl Drop for Invocation<'_> {
-    fn drop(&mut self) {
-        self.1.take().into_iter().for_each(|invocation_id| self.0.clean_up(Cleanup::PageTool(invocation_id)));
-    }
-}
-
 pub async fn call(tab: &GrantedTab<Act>, request: &CallPageTool) -> Result<Outcome> {
     let tools = offered(tab, Level::Act).await?;
     let tool = tools.iter().find(|tool| tool.name == request.name).ok_or_else(|| {
@@ -57,18 +48,18 @@ pub async fn call(tab: &GrantedTab<Act>, request: &CallPageTool) -> Result<Outco
     let ms = tab.call().limits.action.max(CALL_MS);
     let top = frames::page(tab).await?;
     let answer = settle::after_in(tab, Some(&top), Cause::Any, async {
-        let mut invocation = Invocation(tab, Some(tab.send(&None, command).await?.invocation_id));
+        let id = tab.send(&None, command).await?.invocation_id;
+        let mut cancel = Undo::new(tab, [Cleanup::PageTool(id.clone())]);
         tab.call().note_input();
         let commits = tab.state().commits;
         let answered = clock::until(|| {
-            let is_it = |news: &mut News| Some(&news.invocation_id) == invocation.1.as_ref();
+            let is_it = |news: &mut News| news.invocation_id == id;
             let answer = tab.state_mut().page_tools.answers.extract_if(.., is_it).next();
             let moved_on = (tab.state().commits != commits).then_some(Ok(None));
             tab.usable().err().map(Err).or(answer.map(|answer| Ok(Some(answer)))).or(moved_on)
         });
-        let answer =
-            clock::within(ms.into(), answered).await.ok_or(Failure::timeout("the page's tool to answer", ms))??;
-        invocation.1 = None;
+        let answer = clock::within(ms, answered).await.ok_or(Failure::timeout("the page's tool to answer", ms))??;
+        cancel.pending.clear();
         Ok(answer)
     });
     match answer.await? {

@@ -4,7 +4,7 @@ use serde_json::json;
 use tabhand_protocol::Level;
 
 use crate::agents::{help_requests, prompts, sharing};
-use crate::platform::{chrome, notifications, profile};
+use crate::platform::{chrome, clock, notifications, profile};
 
 const MENU: [(&str, &str, Level); 2] = [
     ("share-act", "Share this tab with an agent", Level::Act),
@@ -22,7 +22,7 @@ pub fn installed(details: Installed) {
         let item = json!({ "id": id, "title": title, "contexts": ["all"], "documentUrlPatterns": ["http://*/*", "https://*/*"] });
         chrome::fire("contextMenus.create", json!([item]));
     }
-    wasm_bindgen_futures::spawn_local(async move {
+    clock::spawn(async move {
         // An extension that is loaded by a flag is installed anew at each start.
         if details.reason == "install" && !profile::is_launched() && chrome::stored("local", "welcomed").await.is_none()
         {

@@ -10,7 +10,6 @@ mod state;
 use std::cell::RefCell;
 
 use serde_json::{Value, json};
-use wasm_bindgen_futures::spawn_local;
 
 use crate::agents::prompts;
 use crate::platform::chrome::{self, Port};
@@ -38,7 +37,7 @@ pub fn connected(port: Port) {
     let (replies, closed) = (port.clone(), port.clone());
     let on_message = move |message| {
         let (Message { id, command }, port) = (chrome::from_js(&message).unwrap_or_default(), replies.clone());
-        spawn_local(async move {
+        clock::spawn(async move {
             port.post(&match commands::run(command).await {
                 Ok(data) => json!({ "id": id, "data": data }),
                 Err(error) => json!({ "id": id, "error": error.to_string() }),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tabhand_protocol::{TabId, VERSION};
 
 use crate::agents::prompts::{self, Prompt};
-use crate::agents::{Agent, Loss, Subject, agent, help_requests};
+use crate::agents::{Agent, Purpose, Subject, agent, help_requests};
 use crate::consent::{self, Site};
 use crate::platform::{chrome, native_port, profile};
 
@@ -59,14 +59,14 @@ fn describe_agent(agent: &Agent, all: &[chrome::Tab]) -> Value {
 fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::Tab]) -> Value {
     let ask = &prompt.ask;
     let (kind, wanted) = match &ask.subject {
-        Subject::Pick { wanted } => ("pick", wanted.as_deref()),
-        Subject::Tab { .. } => ("tab", None),
-        Subject::Frame { .. } => ("frame", None),
-        Subject::Request { .. } => ("request", None),
-        Subject::Confirm { loss: Loss::SiteData(_), .. } => ("confirm", None),
-        Subject::Confirm { loss: Loss::FrameText, .. } => ("unload", None),
-        Subject::Navigate { .. } => ("navigate", None),
-        Subject::New { .. } => ("new", None),
+        Subject::Pick(wanted) => ("pick", wanted.as_deref()),
+        Subject::NewTab(_) => ("new", None),
+        Subject::Held(.., Purpose::Page) => ("tab", None),
+        Subject::Held(.., Purpose::Frame) => ("frame", None),
+        Subject::Held(.., Purpose::Request) => ("request", None),
+        Subject::Held(.., Purpose::Navigate) => ("navigate", None),
+        Subject::Held(.., Purpose::Delete(_)) => ("confirm", None),
+        Subject::Held(.., Purpose::Unload) => ("unload", None),
     };
     let tabs: Vec<_> = if kind == "pick" {
         let is_file = |tab: &chrome::Tab| Site::of(&tab.url).is_ok_and(|site| site.is_file());
@@ -84,7 +84,7 @@ fn describe_prompt(prompt: &Prompt, all: &[chrome::Tab], shareable: &[&chrome::T
         "level": ask.level,
         "needed": ask.needed,
         "kind": kind,
-        "loss": if let Subject::Confirm { loss: Loss::SiteData(what), .. } = &ask.subject { Some(what) } else { None },
+        "loss": if let Subject::Held(.., Purpose::Delete(what)) = &ask.subject { Some(what) } else { None },
         "tab": fitting.or(tabs.first()).map(|tab| tab.id),
         "tabs": tabs.iter().map(|tab| describe(tab)).collect::<Vec<_>>(),
         "site": ask.subject.site().filter(|_| kind != "tab"),

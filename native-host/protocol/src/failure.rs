@@ -189,6 +189,14 @@ impl Failure {
         Self::InvalidArgument { name: name.into(), problem: problem.into() }
     }
 
+    pub fn unsupported(why: impl Into<String>) -> Self {
+        Self::Unsupported { why: why.into() }
+    }
+
+    pub fn wrong(element: Label, problem: impl Into<String>) -> Self {
+        Self::WrongElement { element, problem: problem.into() }
+    }
+
     pub fn timeout(awaited: impl Into<String>, ms: u32) -> Self {
         Self::Timeout { awaited: awaited.into(), ms }
     }

@@ -9,7 +9,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 struct Layers {
     order: &'static [&'static str],
     confined: &'static [Confined],
-    /// The functions of `lib.rs` that every layer may call.
+    /// What every layer may use of `lib.rs`.
     hooks: &'static [&'static str],
 }
 
@@ -51,7 +51,7 @@ fn the_worker_keeps_to_its_layers() {
         Confined { what: "impl GrantedTab", begins: implements_granted_tab, only_in: &["access"] },
         Confined { what: "a match on Operation", begins: names_an_operation, only_in: &["tools"] },
     ];
-    Layers { order, confined, hooks: &["state_changed", "grant_ended"] }.hold_in("extension-wasm/src");
+    Layers { order, confined, hooks: &["state_changed", "grant_ended", "OBSERVER"] }.hold_in("extension-wasm/src");
 }
 
 /// Also a trait's, which would add methods just as well.

@@ -94,7 +94,7 @@ commands! {
     InterceptChoosers = "Page.setInterceptFileChooserDialog" { enabled: bool };
     PrintToPdf = "Page.printToPDF" { print_background: bool, prefer_c_s_s_page_size: bool } -> Captured;
     WatchPageTools = "WebMCP.enable" {};
-    /// These two fill a journal, which shows bodies only under Full control.
+    /// These two fill a log, which shows bodies only under Full control.
     GetRequestBody = "Network.getRequestPostData" { request_id: String } -> FetchedBody;
     GetResponseBody = "Network.getResponseBody" { request_id: String } -> FetchedBody;
 }

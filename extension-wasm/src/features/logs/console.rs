@@ -131,7 +131,7 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, method: &str, param
     if is_deep && !noted.is_empty() {
         READING.set(READING.get() + 1);
         let (attachment, session) = (attachment.clone(), session.clone());
-        wasm_bindgen_futures::spawn_local(async move {
+        clock::spawn(async move {
             let text = clock::within(DEEP_READ_MS, read_in_depth(&attachment, &session, &args)).await.flatten();
             READING.set(READING.get() - 1);
             noted.iter().for_each(|(tab_state, seq)| tab_state.logs.borrow_mut().complete(*seq, text.clone()));

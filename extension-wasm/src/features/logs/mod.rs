@@ -1,4 +1,4 @@
-//! What happens in a granted tab's network and console. Each agent has its own journal of each tab, which takes in
+//! What happens in a granted tab's network and console. Each agent has its own logs of each tab, which take in
 //! only what that agent's grant covers at the time.
 
 mod console;
@@ -127,7 +127,7 @@ impl Logs {
     }
 }
 
-/// The holdings of the agents that may look at `site` in this tab now.
+/// The states of the agents that may look at `site` in this tab now.
 fn witnesses(attachment: &Attachment, site: &Site) -> Vec<Rc<TabState>> {
     tab_state::of_tab(attachment.tab).into_iter().filter(|tab_state| tab_state.may(Level::Look, site)).collect()
 }

@@ -1,4 +1,4 @@
-//! One request in a journal, and what an agent may be told of it.
+//! One request in a log, and what an agent may be told of it.
 
 use tabhand_protocol::mask::Mask;
 use tabhand_protocol::{Body, Exchange, RequestLine, StreamMessage, clip, header};

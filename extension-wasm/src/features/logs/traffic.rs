@@ -1,4 +1,4 @@
-//! Turns the debugger's network events into a journal's entries.
+//! Turns the debugger's network events into a log's entries.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -121,11 +121,11 @@ fn begun(traffic: &Traffic, url: &str) -> Exchange {
 /// The browser forgets bodies when the tab is let go, and older ones when it navigates.
 fn copy_bodies(attachment: &Rc<Attachment>, tab_state: Rc<TabState>, index: u64) {
     let attachment = attachment.clone();
-    wasm_bindgen_futures::spawn_local(async move { tab_state.fetch_bodies(&attachment, index).await });
+    clock::spawn(async move { tab_state.fetch_bodies(&attachment, index).await });
 }
 
 impl TabState {
-    /// Asks the browser for whichever of a request's bodies the journal lacks.
+    /// Asks the browser for whichever of a request's bodies the log lacks.
     pub async fn fetch_bodies(&self, attachment: &Attachment, index: u64) {
         let wanted = self.logs.borrow_mut().entry(index).filter(|entry| !entry.is_closed).map(|entry| {
             let Exchange { request_body, response_body, .. } = &entry.exchange;

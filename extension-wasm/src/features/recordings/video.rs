@@ -1,9 +1,8 @@
-//! Filming a tab. A service worker has no video encoder, but a lossy WebP picture is a VP8 key frame.
+//! Recording a video of a tab. A service worker has no video encoder, but a lossy WebP picture is a VP8 key frame.
 
 use std::rc::{Rc, Weak};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use futures::FutureExt;
 use tabhand_protocol::args::{ImageType, Size};
 use tabhand_protocol::{Image, Level, Video};
 use wasm_bindgen::JsValue;
@@ -51,7 +50,7 @@ impl VideoRecorder {
         let recorder =
             Self { video, tab: tab.clone(), shows_mouse, began, bytes: 0, waiting: None, is_encoding: false };
         tab_state.video.replace(Some(recorder));
-        wasm_bindgen_futures::spawn_local(encode(Rc::downgrade(&tab_state), began, fps).map(drop));
+        clock::spawn(encode(Rc::downgrade(&tab_state), began, fps));
     }
 
     pub fn ask_for_screenshot(&mut self, tab: &GrantedTab) {
@@ -68,7 +67,7 @@ impl VideoRecorder {
     }
 }
 
-/// Makes frames for as long as the film that began at `began` runs.
+/// Makes frames for as long as the video that began at `began` runs.
 async fn encode(tab_state: Weak<TabState>, began: f64, fps: u32) -> Option<()> {
     let with_video = |with: &mut dyn FnMut(&mut VideoRecorder)| {
         tab_state.upgrade()?.video.borrow_mut().as_mut().filter(|recorder| recorder.began == began).map(with)
@@ -127,13 +126,13 @@ async fn draw(shot: Shot, Size { width, height }: Size, steady: &mut Option<(Pla
     Some(canvas::letterbox(&BASE64_STANDARD.decode(base64).ok()?, into, &places.boxes, shot.mouse).await.ok()?.base64)
 }
 
-/// Takes a picture from the screencast. Gives the number to acknowledge it by, if a film wants more.
+/// Takes a picture from the screencast. Gives the number to acknowledge it by, if a video wants more.
 pub fn frame(attachment: &Rc<Attachment>, params: &JsValue) -> Option<i64> {
     let filming: Vec<_> =
         tab_state::of_tab(attachment.tab).into_iter().filter(|tab_state| tab_state.video.borrow().is_some()).collect();
     let Frame { data, session_id, metadata } = filming.first().and_then(|_| chrome::from_js(params).ok())?;
     let state = attachment.state.borrow();
-    // The next page can be on screen before the event that tells of it, so nothing is filmed while one is awaited.
+    // The next page can be on screen before the event that tells of it, so nothing is recorded while one is awaited.
     let is_leaving = state.loads.get(&state.top).is_some_and(|load| load.stage == debugger::Stage::Requested);
     let site = state.site.clone().and_then(Result::ok).filter(|_| !state.shows_a_barred_frame() && !is_leaving);
     let at = state.pointer.at;
