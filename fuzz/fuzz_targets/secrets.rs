@@ -1,7 +1,7 @@
 //! The value of a listed secret is in no text that has been through `hide`.
 #![no_main]
 
-#[path = "../../native-host/src/secrets.rs"]
+#[path = "../../native-host/src/output/secrets.rs"]
 mod secrets;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

@@ -6,16 +6,12 @@
 mod base;
 mod calls;
 mod cli;
-mod codegen;
 mod config;
 mod files;
-mod formats;
 mod host_tools;
 mod launch;
-mod markdown;
 mod mcp;
-mod reply;
-mod secrets;
+mod output;
 mod transport;
 
 pub use cli::{Error, run, tool_reference};

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Page, Quoted, RequestLine, TabId};
+use crate::{Failure, Page, Quoted, RequestLine, TabId, VisitText};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
     pub kind: String,
@@ -21,7 +21,7 @@ impl fmt::Display for Dialog {
 }
 
 /// Something that happened beside the call's own result, or since the last reply.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Event {
     Dialog(Dialog),
     FileChooser {
@@ -97,7 +97,7 @@ pub enum Event {
 }
 
 /// What a reply does not cover, because a limit was hit or a part of the page was out of reach.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Shortfall {
     /// A document has more nodes than one reading takes.
     Nodes,
@@ -123,7 +123,7 @@ pub enum Shortfall {
     Covered { fields: usize, frames: usize },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum DownloadState {
     Running,
     /// The browser asks the person where to save it, or whether to keep it.

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Dialog, Label, Level, Quoted, Ref, listed};
+use crate::{Dialog, Label, Level, Quoted, Ref, VisitText, listed};
 
 macro_rules! failures {
     ($($code:literal $(#[$meta:meta])* $variant:ident $({ $($fields:tt)* })?,)*) => {
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText, thiserror::Error)]
         pub enum Failure {
             $($(#[$meta])* $variant $({ $($fields)* })?,)*
         }

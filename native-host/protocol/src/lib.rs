@@ -21,6 +21,7 @@ mod storage;
 mod text;
 mod tool;
 mod tools;
+mod visit;
 mod words;
 
 pub use event::*;
@@ -32,7 +33,9 @@ pub use records::*;
 pub use reply::*;
 pub use setup::*;
 pub use storage::*;
+pub use tabhand_derive::VisitText;
 pub use text::*;
 pub use tool::*;
 pub use tools::*;
+pub use visit::VisitText;
 pub use words::{WordList, Words};

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::VisitText;
 use crate::args::ConsoleLevel;
 use crate::mask::Mask;
 
 /// What a reading of a log left out, and where the next one can go on.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct LogNotes {
     /// The newest number that the log has given out.
     pub last: u64,
@@ -22,7 +23,7 @@ pub struct LogNotes {
 }
 
 /// One request and what came of it. Each step of a redirect is one.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct RequestLine {
     pub index: u64,
     pub method: String,
@@ -50,7 +51,7 @@ impl RequestLine {
 
 pub type Headers = Vec<(String, String)>;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Exchange {
     pub line: RequestLine,
     /// Milliseconds since the epoch.
@@ -68,7 +69,7 @@ pub struct Exchange {
 }
 
 /// The phases of a request, in milliseconds. `connect` includes `tls`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Timing {
     pub blocked: f64,
     pub dns: f64,
@@ -79,12 +80,12 @@ pub struct Timing {
     pub receive: f64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Body {
     #[default]
     None,
     Text(String),
-    Base64(String),
+    Base64(#[verbatim] String),
     /// There is one, but the browser no longer has it, or never kept it.
     Lost,
     /// It is another site's, which the page itself could not read.
@@ -98,7 +99,7 @@ impl Body {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct StreamMessage {
     pub sent: bool,
     /// Milliseconds since the request began.
@@ -131,7 +132,7 @@ impl Exchange {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct ConsoleMessage {
     pub seq: u64,
     pub level: ConsoleLevel,
@@ -143,7 +144,7 @@ pub struct ConsoleMessage {
 }
 
 /// A network rule, and how many requests it has applied to.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct RuleUse {
     pub rule: crate::args::Route,
     pub hits: u32,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Operation, Reply, Setup};
+use crate::{Failure, Operation, Reply, Setup, VisitText};
 
 /// The revision of these messages. Both sides must have the same one.
 pub const PROTOCOL: u32 = 3;
@@ -184,7 +184,7 @@ pub struct LocalFile {
 }
 
 /// The handle by which an agent names an element: `e12`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, VisitText)]
 pub struct Ref(pub u64);
 
 impl Ref {

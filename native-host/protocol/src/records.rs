@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Label;
+use crate::VisitText;
 use crate::args::{BatchStep, Size};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Trace {
     /// The file, in the Trace Event Format.
     pub json: String,
@@ -19,24 +20,26 @@ pub struct Trace {
     pub overflowed: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Video {
+    #[verbatim]
     pub filename: Option<String>,
     pub size: Size,
     /// Each frame's time in milliseconds, and a lossy WebP picture in Base64.
+    #[verbatim]
     pub frames: Vec<(u32, String)>,
     pub ms: u32,
     pub overflowed: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Demonstration {
     pub steps: Vec<BatchStep>,
     /// What was left out, and how many steps came before it.
     pub omitted: Vec<(usize, Omission)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Omission {
     Secret {
         field: Label,
@@ -52,7 +55,7 @@ pub enum Omission {
 }
 
 /// How a Playwright script finds an element.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Locator {
     /// The frames on the way, outermost first, and then the element.
     pub path: Vec<Finder>,
@@ -60,7 +63,7 @@ pub struct Locator {
     pub is_secret: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Finder {
     TestId(String),
     Role { role: String, name: String },
@@ -68,7 +71,7 @@ pub enum Finder {
 }
 
 /// A tool that a page offers through WebMCP.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PageTool {
     pub name: String,

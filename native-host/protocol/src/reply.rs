@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::args::{Button, Emulate, EmulateMedia, ImageType};
 use crate::{
     ConsoleMessage, Demonstration, Dialog, Event, Exchange, Failure, Label, Level, Locator, LogNotes, PageTool, Quoted,
-    RequestLine, RuleUse, Stored, TabId, Trace, Video,
+    RequestLine, RuleUse, Stored, TabId, Trace, Video, VisitText,
 };
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, VisitText)]
 pub struct Reply {
     /// One result for each step that ran. Only the last can be a failure.
     pub results: Vec<Result<Outcome, Failure>>,
@@ -31,13 +31,13 @@ impl From<Failure> for Reply {
 }
 
 /// A tab, as far as the agent may know it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Page {
     pub tab: TabId,
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Place {
     Granted {
         title: Quoted,
@@ -53,7 +53,7 @@ pub enum Place {
     Paused,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Outcome {
     /// The snapshot says it all.
     Shown,
@@ -200,6 +200,7 @@ pub enum Outcome {
         may_locate: bool,
     },
     Pdf {
+        #[verbatim]
         base64: String,
     },
     /// A trace, a video or a demonstration has begun.
@@ -236,7 +237,7 @@ impl Outcome {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct HeldTab {
     pub page: Page,
     pub level: Option<Level>,
@@ -244,13 +245,13 @@ pub struct HeldTab {
 }
 
 /// What a field holds after it was filled.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Entry {
     pub element: Label,
     pub holds: Holds,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Holds {
     /// Exactly the text that was given.
     AsTyped,
@@ -267,7 +268,7 @@ pub enum Holds {
 }
 
 /// In CSS pixels: how far something is scrolled, and how far it can be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
 #[serde(rename_all = "camelCase")]
 pub struct ScrollPosition {
     pub x: i64,
@@ -277,7 +278,7 @@ pub struct ScrollPosition {
 }
 
 /// How `browser_wait_for_human` ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VisitText)]
 pub enum Handover {
     Expected,
     Done,
@@ -290,7 +291,7 @@ pub enum Handover {
 }
 
 /// What `browser_paginate` decided on its way.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Paging {
     /// The first few controls that it clicked, each once.
     pub clicked: Vec<Label>,
@@ -301,7 +302,7 @@ pub struct Paging {
 }
 
 /// Why `browser_paginate` stopped.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Stop {
     End,
     NextDisabled,
@@ -313,7 +314,7 @@ pub enum Stop {
 }
 
 /// A screenshot, and the size of what it shows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Picture {
     pub image: Image,
     pub css_width: f64,
@@ -322,10 +323,11 @@ pub struct Picture {
     pub cut_from: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Image {
     pub kind: ImageType,
     pub width: u32,
     pub height: u32,
+    #[verbatim]
     pub base64: String,
 }

@@ -3,19 +3,21 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use crate::VisitText;
 use crate::args::SameSite;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 #[serde(default, deny_unknown_fields)]
 pub struct StorageState {
     pub cookies: Vec<Cookie>,
     pub origins: Vec<OriginStorage>,
     /// Playwright can save passkeys too. Their private keys are not even read: they are counted, for the reply.
     #[serde(rename = "credentials", skip_serializing)]
+    #[verbatim]
     pub passkeys: Vec<IgnoredAny>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
     pub name: String,
@@ -48,7 +50,7 @@ fn session() -> f64 {
     -1.0
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 #[serde(rename_all = "camelCase")]
 pub struct OriginStorage {
     pub origin: String,
@@ -59,17 +61,17 @@ pub struct OriginStorage {
     pub databases: Vec<Database>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Database {}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
 pub struct Item {
     pub name: String,
     pub value: String,
 }
 
 /// What a storage tool found or did.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
 pub enum Stored {
     Cookies(Vec<Cookie>),
     CookieSet(Cookie),
@@ -81,7 +83,7 @@ pub enum Stored {
     Items(Vec<Item>),
     /// How many items were set or removed.
     Changed(usize),
-    State(StorageState),
+    State(#[verbatim] StorageState),
     /// `skipped` are the hosts and origins that the grant does not cover, and `refused` the cookies that the browser
     /// did not take.
     Restored {

@@ -4,8 +4,10 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use crate::VisitText;
+
 /// Text that a page or a person wrote. It is displayed as a JSON string, so it cannot start a line of its own.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
 pub struct Quoted(pub String);
 
 impl Quoted {
@@ -24,7 +26,7 @@ impl fmt::Display for Quoted {
 }
 
 /// An element as a snapshot names it, such as `button "Add" [ref=e7]`. Its page text is already quoted.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
 pub struct Label(pub String);
 
 impl fmt::Display for Label {

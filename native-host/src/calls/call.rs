@@ -1,4 +1,4 @@
-//! The way of one tool call through the server: check it, send it to a browser, and word the reply.
+//! The way of one tool call through the server: check it, send it to a browser, hide its secrets and save its files.
 
 use std::time::Duration;
 
@@ -14,10 +14,11 @@ use super::names::Names;
 use super::{Agent, Caller, Common};
 use crate::base::textfile;
 use crate::files::{self, Workspace};
-use crate::reply::{Answer, Wording};
+use crate::output::Report;
+use crate::output::saving::Saver;
 
 impl Agent {
-    pub async fn call(&self, asked: Vec<Asked>, batch: bool, caller: &dyn Caller) -> Result<Answer, Failure> {
+    pub async fn call(&self, asked: Vec<Asked>, batch: bool, caller: &dyn Caller) -> Result<Report, Failure> {
         let Common { config, secrets, .. } = &*self.common;
         let (wanted, mut steps) = self.route(asked)?;
         // The caller is asked for its roots only when a step needs them.
@@ -52,10 +53,12 @@ impl Agent {
         let reply = reply?;
         self.names.lock().note(&run, &reply);
 
-        let tab_name = |tab| self.names.lock().tab_name(&run, tab);
-        let (budget, language) = (config.limits().reply_chars, config.codegen);
-        let wording = Wording { tab_name: &tab_name, workspace: &workspace, budget, language, secrets };
-        Ok(wording.answer(&steps, batch, reply))
+        // Secrets go first, before any text is cut, converted or saved.
+        let reply = secrets.hide_in(reply);
+        let (names, saver) = (self.names.clone(), Saver { workspace: &workspace, secrets });
+        let tab_name = Box::new(move |tab| names.lock().tab_name(&run, tab));
+        let operations = steps.into_iter().map(|step| step.operation).collect();
+        Ok(Report::new(operations, batch, reply, tab_name, |operation, outcome| saver.save(operation, outcome)))
     }
 
     /// Finds the browser that the steps' tab names, refs and profile point to.

@@ -28,7 +28,7 @@ use self::transcript::Transcript;
 use crate::config::{Config, ConfigError, Launched};
 use crate::files::Workspace;
 use crate::launch;
-use crate::secrets::Secrets;
+use crate::output::secrets::Secrets;
 
 pub type JsonObject = serde_json::Map<String, serde_json::Value>;
 

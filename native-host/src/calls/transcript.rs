@@ -4,10 +4,9 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tabhand_protocol::{Failure, clip, quote};
+use tabhand_protocol::{Failure, Image, clip, quote};
 
 use crate::files::{Workspace, Written};
-use crate::reply::Answer;
 
 pub struct Transcript {
     file: Mutex<Option<Written>>,
@@ -20,15 +19,15 @@ impl Transcript {
     }
 
     /// `arguments` must have been masked. A transcript that cannot be written does not fail the call.
-    pub fn add(&self, workspace: &Workspace, tool: &str, arguments: &Value, answer: &Answer) {
-        let images: String = answer.images.iter().map(|image| format!("\nWith an {}.\n", image.kind.mime())).collect();
+    pub fn add(&self, workspace: &Workspace, tool: &str, arguments: &Value, text: &str, images: &[Image]) {
+        let images: String = images.iter().map(|image| format!("\nWith an {}.\n", image.kind.mime())).collect();
         let is_plain = tool.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let entry = format!(
             "\n## {} at {:.1} s\n\n{}\n{}{images}",
             clip(&if is_plain { tool.to_owned() } else { quote(tool) }, 80),
             self.began.elapsed().as_secs_f64(),
             fenced("json", &format!("{arguments:#}")),
-            fenced("text", &answer.text),
+            fenced("text", text),
         );
         let mut file = self.file.lock();
         // One write for each entry, so that a reader never sees half of one. A file that the person has edited, moved

@@ -168,13 +168,9 @@ impl Workspace {
         Ok((path, Some(own.ok_or_else(|| Failure::FileExists { path: Quoted::new(given) })?)))
     }
 
-    pub fn save(&self, given: &str, content: &[u8]) -> Result<PathBuf, Failure> {
-        self.save_as(given, content, Mode::Data)
-    }
-
     /// The name was free when the call began, but may have been taken since. A video, or what a script returned, cannot
     /// be had again, so it then goes to the output folder.
-    pub fn save_as(&self, given: &str, content: &[u8], mode: Mode) -> Result<PathBuf, Failure> {
+    pub fn save(&self, given: &str, content: &[u8], mode: Mode) -> Result<PathBuf, Failure> {
         match self.write(given, content, mode) {
             Err(Failure::FileExists { path }) => {
                 let name = Path::new(given).file_name().unwrap_or_default().to_string_lossy();

@@ -11,15 +11,15 @@ fn nothing_leads_out_of_the_workspace() {
     let workspace = Workspace::named(&inside);
 
     for given in ["../in-not/a", "link/a", "new/../link/a", "new/../../a", outside.join("a").to_str().unwrap()] {
-        assert_eq!(workspace.save(given, b"x").unwrap_err().code(), "file-refused", "{given}");
+        assert_eq!(workspace.save(given, b"x", Mode::Data).unwrap_err().code(), "file-refused", "{given}");
     }
     assert_eq!(fs::read_dir(&outside).unwrap().count(), 0);
 
-    workspace.save("new/deep/../a.txt", b"x").unwrap();
+    workspace.save("new/deep/../a.txt", b"x", Mode::Data).unwrap();
     assert_eq!(fs::read(inside.join("new/a.txt")).unwrap(), b"x");
     assert_eq!(workspace.upload("new/a.txt").unwrap().mime, "text/plain");
     assert_eq!(workspace.upload("new").unwrap_err().code(), "file-error");
-    assert!(Workspace::named(&inside).unrestricted(true).save("link/a", b"x").is_ok());
+    assert!(Workspace::named(&inside).unrestricted(true).save("link/a", b"x", Mode::Data).is_ok());
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn what_guards_the_agent_is_out_of_its_reach() {
     let workspace =
         Workspace::named(root.path()).unrestricted(true).shielding([root.path().join("home/bin")].into_iter());
     for given in ["home/bin/tabhand", "link/BIN/x", "any/tabhand-profile.json"] {
-        assert_eq!(workspace.save(given, b"x").unwrap_err().code(), "file-refused", "{given}");
+        assert_eq!(workspace.save(given, b"x", Mode::Data).unwrap_err().code(), "file-refused", "{given}");
     }
-    assert!(workspace.save("home/binary", b"x").is_ok());
+    assert!(workspace.save("home/binary", b"x", Mode::Data).is_ok());
 }

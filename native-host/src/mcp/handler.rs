@@ -82,7 +82,7 @@ impl ServerHandler for Handler {
         let client = Client { context, roots: &self.roots };
         let answer = dispatch(&agent, &client, &call.name, call.arguments.unwrap_or_default()).await;
 
-        let failed = answer.error.is_some();
+        let failed = answer.failure().is_some();
         let is_only_images = self.common.config.image_responses == ImageResponses::Only && !answer.images.is_empty();
         let text = (!is_only_images || failed).then(|| ContentBlock::text(answer.text));
         let images = answer.images.into_iter().map(|image| ContentBlock::image(image.base64, image.kind.mime()));

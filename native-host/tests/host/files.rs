@@ -173,3 +173,16 @@ fn an_error_in_a_storage_state_quotes_no_value() {
         reply.fails("file-error").has(cause).lacks("987654");
     }
 }
+
+#[test]
+fn a_secret_that_tags_part_is_hidden_in_the_saved_text() {
+    let home = Home::default();
+    let secrets = home.user().join("secrets.env");
+    fs::write(&secrets, "PASSWORD=hunter2").unwrap();
+    let options = Agent::options().variable("TABHAND_SECRETS", &secrets);
+    let Linked { agent, link } = &mut Linked::new(&home, &MockRelay::start(&home), options);
+    let call = agent.begin("read", json!({ "mode": "page", "filename": "page.md" }));
+    answer(link, Ok(Outcome::Document { html: "<p>It is <span>hun</span><span>ter2</span></p>".into() }));
+    call.ok();
+    assert_eq!(agent.read("page.md"), "It is <secret>PASSWORD</secret>");
+}

@@ -25,22 +25,7 @@ const RMCP: Confined = Confined { what: "rmcp", begins: |tokens| is_word(tokens,
 
 #[test]
 fn the_host_keeps_to_its_layers() {
-    let order = &[
-        "base",
-        "config",
-        "files",
-        "transport",
-        "launch",
-        "secrets",
-        "markdown",
-        "formats",
-        "codegen",
-        "reply",
-        "calls",
-        "host_tools",
-        "mcp",
-        "cli",
-    ];
+    let order = &["base", "config", "files", "transport", "launch", "output", "calls", "host_tools", "mcp", "cli"];
     Layers { order, confined: &[RMCP], hooks: &[] }.hold_in("native-host/src");
 }
 

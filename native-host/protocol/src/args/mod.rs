@@ -3,7 +3,7 @@
 /// Declares argument structs, with the derives and naming that all of them share.
 macro_rules! arguments {
     ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize, crate::VisitText)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "camelCase")]
         $item
@@ -13,7 +13,7 @@ macro_rules! arguments {
 /// Declares enums whose variants are an argument's allowed strings.
 macro_rules! choices {
     ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, crate::VisitText)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         $item
     )*};

@@ -28,7 +28,7 @@ pub struct Demo {
     #[arg(long, env = "TABHAND_BROWSER", value_name = "NAME")]
     browser: Option<String>,
     /// The browser's program
-    #[arg(long, env = "TABHAND_EXECUTABLE_PATH", value_name = "FILE")]
+    #[arg(long, env = "TABHAND_EXECUTABLE_PATH", value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     executable_path: Option<String>,
 }
 
@@ -94,7 +94,7 @@ async fn call(agent: &Agent, tool: &str, arguments: Value) -> io::Result<String>
     let answer = dispatch(agent, &Shopper, &name, serde_json::from_value(arguments)?).await;
     let (ms, size) = (started.elapsed().as_millis(), answer.text.chars().count());
     let _ = print(format!("← {ms} ms, {size} characters\n  {}", answer.text.trim_end().replace('\n', "\n  ")));
-    if answer.error.is_some() { Err(io::Error::other(format!("{name} failed"))) } else { Ok(answer.text) }
+    if answer.failure().is_some() { Err(io::Error::other(format!("{name} failed"))) } else { Ok(answer.text) }
 }
 
 /// Reads a ref off a snapshot, as a model would.

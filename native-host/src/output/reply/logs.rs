@@ -2,12 +2,12 @@
 
 use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::{
-    ConsoleMessage, Exchange, Failure, LogNotes, Operation, RequestLine, RuleUse, bare_or_quoted, clip, counted, quote,
-    width,
+    ConsoleMessage, LogNotes, Operation, RequestLine, RuleUse, bare_or_quoted, clip, counted, quote, width,
 };
 
-use super::{Wording, fitting};
-use crate::formats::har;
+use super::content::saved_or;
+use super::fitting;
+use crate::output::report::SavedFile;
 
 /// Room for the lines that say what was left out.
 pub(super) const NOTES_CHARS: usize = 700;
@@ -50,7 +50,7 @@ pub(super) fn request_line(line: &RequestLine, longest: usize) -> String {
     format!("{}. [{method}] {url} => {}, {}{ms}{messages}", line.index, fate(line), line.kind)
 }
 
-fn console_line(ConsoleMessage { seq, level, text, position, count }: &ConsoleMessage) -> String {
+pub(super) fn console_line(ConsoleMessage { seq, level, text, position, count }: &ConsoleMessage) -> String {
     let level = match level {
         ConsoleLevel::Error => "error",
         ConsoleLevel::Warning => "warning",
@@ -94,8 +94,10 @@ impl Listing<'_> {
         cut
     }
 
-    fn text(&self) -> String {
-        self.entries.iter().map(|(.., line)| format!("{line}\n")).collect()
+    fn text(mut self, file: Option<&SavedFile>, room: usize) -> String {
+        let cut = if file.is_none() { self.fit(room.saturating_sub(NOTES_CHARS)) } else { 0 };
+        let body = saved_or(file, || self.entries.iter().map(|(.., line)| format!("{line}\n")).collect());
+        format!("{}\n{body}", self.summary(cut)).trim_end().to_owned()
     }
 
     fn summary(&self, cut: usize) -> String {
@@ -126,68 +128,49 @@ fn gaps(notes: &LogNotes) -> impl Iterator<Item = String> {
     dropped.into_iter().chain(unwatched)
 }
 
-impl Wording<'_> {
-    fn listing(&self, operation: &Operation, mut listing: Listing, room: usize) -> Result<String, Failure> {
-        let cut = if operation.filename().is_none() { listing.fit(room.saturating_sub(NOTES_CHARS)) } else { 0 };
-        let body = self.saved_or(operation, &listing.text(), || listing.text())?;
-        Ok(format!("{}\n{body}", listing.summary(cut)).trim_end().to_owned())
-    }
+pub(super) fn requests(
+    operation: &Operation,
+    lines: &[RequestLine],
+    earlier: &[RequestLine],
+    notes: &LogNotes,
+    file: Option<&SavedFile>,
+    room: usize,
+) -> String {
+    let (unsaid, earlier) = earlier.split_at(earlier.len().saturating_sub(EARLIER_FAILURES));
+    let failures: String = earlier.iter().map(|line| format!("\n{}", request_line(line, URL_CHARS))).collect();
+    let listing = Listing {
+        entries: lines.iter().map(|line| (line.index, line.failed().into(), request_line(line, URL_CHARS))).collect(),
+        noun: "request",
+        minor: ("static", "static=true"),
+        is_incremental: matches!(operation, Operation::NetworkRequests(list) if list.since_seq.is_some()),
+        notes: &LogNotes { earlier: notes.earlier + unsaid.len(), ..notes.clone() },
+    };
+    let text = listing.text(file, room.saturating_sub(width(&failures)));
+    if failures.is_empty() { text } else { format!("{text}\nFailed on earlier pages:{failures}") }
+}
 
-    pub(super) fn requests(
-        &self,
-        operation: &Operation,
-        lines: &[RequestLine],
-        earlier: &[RequestLine],
-        notes: &LogNotes,
-        room: usize,
-    ) -> Result<String, Failure> {
-        let longest = if operation.filename().is_some() { usize::MAX } else { URL_CHARS };
-        let (unsaid, earlier) = earlier.split_at(earlier.len().saturating_sub(EARLIER_FAILURES));
-        let failures: String = earlier.iter().map(|line| format!("\n{}", request_line(line, URL_CHARS))).collect();
-        let listing = Listing {
-            entries: lines.iter().map(|line| (line.index, line.failed().into(), request_line(line, longest))).collect(),
-            noun: "request",
-            minor: ("static", "static=true"),
-            is_incremental: matches!(operation, Operation::NetworkRequests(list) if list.since_seq.is_some()),
-            notes: &LogNotes { earlier: notes.earlier + unsaid.len(), ..notes.clone() },
-        };
-        let text = self.listing(operation, listing, room.saturating_sub(width(&failures)))?;
-        Ok(if failures.is_empty() { text } else { format!("{text}\nFailed on earlier pages:{failures}") })
-    }
+pub(super) fn console(
+    operation: &Operation,
+    messages: &[ConsoleMessage],
+    notes: &LogNotes,
+    file: Option<&SavedFile>,
+    room: usize,
+) -> String {
+    let weight = |message: &ConsoleMessage| ConsoleLevel::Debug as u8 - message.level as u8;
+    let listing = Listing {
+        entries: messages.iter().map(|message| (message.seq, weight(message), console_line(message))).collect(),
+        noun: "message",
+        minor: ("below the level", "a lower `level`"),
+        is_incremental: matches!(operation, Operation::ConsoleMessages(list) if list.since_seq.is_some()),
+        notes,
+    };
+    listing.text(file, room)
+}
 
-    pub(super) fn console(
-        &self,
-        operation: &Operation,
-        messages: &[ConsoleMessage],
-        notes: &LogNotes,
-        room: usize,
-    ) -> Result<String, Failure> {
-        let weight = |message: &ConsoleMessage| ConsoleLevel::Debug as u8 - message.level as u8;
-        let listing = Listing {
-            entries: messages.iter().map(|message| (message.seq, weight(message), console_line(message))).collect(),
-            noun: "message",
-            minor: ("below the level", "a lower `level`"),
-            is_incremental: matches!(operation, Operation::ConsoleMessages(list) if list.since_seq.is_some()),
-            notes,
-        };
-        self.listing(operation, listing, room)
-    }
-
-    pub(super) fn archive(
-        &self,
-        operation: &Operation,
-        exchanges: &[Exchange],
-        notes: &LogNotes,
-    ) -> Result<String, Failure> {
-        let path = self.save_private(operation.filename(), "network.har", har::write(exchanges).as_bytes())?;
-        let mut said = vec![format!("Saved {} to {path}.", counted(exchanges.len(), "request"))];
-        said.extend(
-            (notes.earlier > 0)
-                .then(|| format!("{} left out: they are from sites on which you lack Full control.", notes.earlier)),
-        );
-        said.extend(gaps(notes));
-        Ok(said.join(" "))
-    }
+pub(super) fn not_archived(notes: &LogNotes) -> String {
+    let ungranted = (notes.earlier > 0)
+        .then(|| format!("{} left out: they are from sites on which you lack Full control.", notes.earlier));
+    ungranted.into_iter().chain(gaps(notes)).map(|sentence| format!(" {sentence}")).collect()
 }
 
 pub(super) fn rules(operation: &Operation, rules: &[RuleUse], removed: usize) -> String {

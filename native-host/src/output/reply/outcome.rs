@@ -2,31 +2,40 @@
 
 use tabhand_protocol::args::{Button, Travel};
 use tabhand_protocol::{
-    Entry, Failure, Handover, HeldTab, Holds, Image, Label, Operation, Outcome, Paging, Quoted, ScrollPosition,
+    Entry, Failure, Handover, HeldTab, Holds, Label, Operation, Outcome, Paging, Quoted, ScrollPosition, Stored,
     counted, listed,
 };
 
-use super::{Wording, coded, logs, records};
-use crate::codegen;
+use super::content::{self, saved_or};
+use super::{ReplyRenderer, coded, logs, records, stored};
 use crate::config::Language;
+use crate::output::codegen;
+use crate::output::report::SavedFile;
 
-impl Wording<'_> {
-    /// `room` is the most characters that content from the page may take.
+impl ReplyRenderer<'_> {
+    /// `file` is the one that took the outcome's content.
     pub(super) fn outcome(
         &self,
         operation: &Operation,
-        outcome: Outcome,
+        outcome: &Outcome,
+        file: Option<&SavedFile>,
         room: usize,
-        images: &mut Vec<Image>,
-    ) -> Result<String, Failure> {
+    ) -> String {
         let name = self.tab_name;
-        Ok(match outcome {
+        match outcome {
+            Outcome::Document { .. }
+            | Outcome::Request(_)
+            | Outcome::Har { .. }
+            | Outcome::Pdf { .. }
+            | Outcome::Trace(_)
+            | Outcome::Video(_)
+            | Outcome::Stored(Stored::State(_)) => records::saved(outcome, file),
             Outcome::Shown => String::new(),
             Outcome::Shared { level, site } => {
                 format!("The person shared a tab: {level} on {}.", site.as_deref().unwrap_or("any site"))
             }
-            Outcome::Tabs { held, unshared } => self.tabs(&held, &unshared),
-            Outcome::Selected { shown } => format!("Selected the tab{}.", if shown { " and showed it" } else { "" }),
+            Outcome::Tabs { held, unshared } => self.tabs(held, unshared),
+            Outcome::Selected { shown } => format!("Selected the tab{}.", if *shown { " and showed it" } else { "" }),
             Outcome::Loaded { status, .. } => {
                 let status = status.map_or(String::new(), |status| format!(" (HTTP {status})"));
                 let verb = match operation {
@@ -40,72 +49,66 @@ impl Wording<'_> {
                 format!("{verb}{status}")
             }
             Outcome::NotLoaded => "No new page was loaded. See Events.".into(),
-            Outcome::Closed { tab } => format!("Closed {}", name(tab)),
-            Outcome::HandedBack { tab } => format!("Handed {} back to the person. It stays open.", name(tab)),
+            Outcome::Closed { tab } => format!("Closed {}", name(*tab)),
+            Outcome::HandedBack { tab } => format!("Handed {} back to the person. It stays open.", name(*tab)),
             Outcome::NotClosed => "The tab is still open: the page asks whether to leave.".into(),
             Outcome::Resized { width, height } => format!("The viewport is {width}×{height}"),
 
-            Outcome::Lines { text } => self.saved_or(operation, &text, || text.clone())?,
-            Outcome::Found { total, shown, text } => self.matches(operation, total, shown, &text)?,
-            Outcome::Document { html } => self.document(operation, &html, room)?,
+            Outcome::Lines { text } => saved_or(file, || text.clone()),
+            Outcome::Found { total, shown, text } => content::matches(*total, *shown, text, file),
             Outcome::Collected { items, pages, stop, paging } => {
-                let notes = paged(&paging);
-                let text = self.collection(operation, &items, pages, &stop, room.saturating_sub(notes.len()))?;
+                let notes = paged(paging);
+                let text = content::collection(items, *pages, stop, file, room.saturating_sub(notes.len()));
                 let (summary, list) = text.split_at(text.find('\n').unwrap_or(text.len()));
                 format!("{summary}{notes}{list}")
             }
-            Outcome::Value { json } => self.value(operation, json.as_deref().unwrap_or("undefined"), room)?,
-            Outcome::Image(picture) => self.picture(operation, picture, images)?,
-            Outcome::Scrolled { element, moved, position } => scrolled(element, moved, position),
-            Outcome::Waited { ms } => waited(operation, ms),
+            Outcome::Value { json } => saved_or(file, || content::value(json.as_deref().unwrap_or("undefined"), room)),
+            Outcome::Image(picture) => content::picture(picture, file),
+            Outcome::Scrolled { element, moved, position } => scrolled(element.clone(), *moved, *position),
+            Outcome::Waited { ms } => waited(operation, *ms),
 
-            Outcome::Clicked { element, button, count } => format!("{} {element}", clicked(button, count)),
+            Outcome::Clicked { element, button, count } => format!("{} {element}", clicked(*button, *count)),
             Outcome::Hovered { element } => format!("Hovered over {element}"),
             Outcome::Dragged { from, to } => format!("Dragged {from} and released it on {to}"),
             Outcome::Dropped { element } => format!("Dropped on {element}"),
-            Outcome::Entered { entry, submitted } => entered(&entry) + if submitted { ". Pressed Enter" } else { "" },
-            Outcome::Form { fields } => form(operation, &fields),
+            Outcome::Entered { entry, submitted } => entered(entry) + if *submitted { ". Pressed Enter" } else { "" },
+            Outcome::Form { fields } => form(operation, fields),
             Outcome::Pressed { key, on: Some(element) } => format!("Pressed {key} on {element}"),
             Outcome::Pressed { key, on: None } => format!("Pressed {key}"),
             Outcome::Uploaded { element: None, .. } => "Cancelled the file chooser".into(),
             Outcome::Uploaded { element: Some(element), files } if files.is_empty() => format!("Emptied {element}"),
-            Outcome::Uploaded { element: Some(element), files } => format!("Gave {} to {element}", listed(&files)),
+            Outcome::Uploaded { element: Some(element), files } => format!("Gave {} to {element}", listed(files)),
             Outcome::DialogHandled { dialog, accepted } => {
-                format!("{} {dialog}", if accepted { "Accepted" } else { "Dismissed" })
+                format!("{} {dialog}", if *accepted { "Accepted" } else { "Dismissed" })
             }
-            Outcome::Mouse { x, y, over } => mouse(operation, x, y, over),
-            Outcome::Human(end) => handover(end).into(),
+            Outcome::Mouse { x, y, over } => mouse(operation, *x, *y, over.clone()),
+            Outcome::Human(end) => handover(*end).into(),
             Outcome::Picked { element, selector, within, summary } => {
-                let within = within.map_or(String::new(), |frame| format!(", inside {frame}"));
+                let within = within.as_ref().map_or(String::new(), |frame| format!(", inside {frame}"));
                 format!("The person picked {element}\nSelector: {selector}{within}\n{summary}")
             }
 
             Outcome::Requests { lines, earlier_failures, notes } => {
-                self.requests(operation, &lines, &earlier_failures, &notes, room)?
+                logs::requests(operation, lines, earlier_failures, notes, file, room)
             }
-            Outcome::Request(exchange) => self.exchange(operation, &exchange, room)?,
-            Outcome::Har { exchanges, notes } => self.archive(operation, &exchanges, &notes)?,
-            Outcome::Console { messages, notes } => self.console(operation, &messages, &notes, room)?,
-            Outcome::Rules { rules, removed } => logs::rules(operation, &rules, removed),
-            Outcome::Stored(stored) => self.stored(operation, stored, room)?,
-            Outcome::Scripts { ids } => records::scripts(operation, &ids),
+            Outcome::Console { messages, notes } => logs::console(operation, messages, notes, file, room),
+            Outcome::Rules { rules, removed } => logs::rules(operation, rules, *removed),
+            Outcome::Stored(stored) => stored::stored(operation, stored, room),
+            Outcome::Scripts { ids } => records::scripts(operation, ids),
             Outcome::Emulating { emulation, media, offline, may_locate } => {
-                records::emulating(&emulation, &media, offline, may_locate)
+                records::emulating(emulation, media, *offline, *may_locate)
             }
-            Outcome::Pdf { base64 } => self.pdf(operation, &base64)?,
             Outcome::Started => records::started(operation).into(),
-            Outcome::Trace(trace) => self.trace(operation, &trace)?,
-            Outcome::Video(video) => self.video(&video)?,
-            Outcome::Demonstration(shown) => self.demonstration(operation, &shown)?,
+            Outcome::Demonstration(shown) => records::demonstration(shown, file),
             Outcome::Highlighted { element } => format!("Highlighted {element}"),
-            Outcome::HighlightsHidden { count } => format!("Hid {}", counted(count, "highlight")),
-            Outcome::Locator(locator) => codegen::locator(self.language.unwrap_or(Language::TypeScript), &locator),
-            Outcome::Verified { element } => records::verified(operation, element),
-            Outcome::PageTools(tools) => records::page_tools(&tools, room),
+            Outcome::HighlightsHidden { count } => format!("Hid {}", counted(*count, "highlight")),
+            Outcome::Locator(locator) => codegen::locator(self.language.unwrap_or(Language::TypeScript), locator),
+            Outcome::Verified { element } => records::verified(operation, element.clone()),
+            Outcome::PageTools(tools) => records::page_tools(tools, room),
 
             Outcome::Withheld => "It ran, but the person has since withdrawn the tab.".into(),
             Outcome::Interrupted => "The input was sent, and a dialog opened before it was done.".into(),
-        })
+        }
     }
 
     fn tabs(&self, held: &[HeldTab], unshared: &[Quoted]) -> String {

@@ -7,12 +7,13 @@ mod tests;
 use serde_json::json;
 use tabhand_protocol::args::{Button, FieldType, Travel};
 use tabhand_protocol::mask::masked;
-use tabhand_protocol::{Finder, Holds, Locator, Operation, Outcome, Reply, Step};
+use tabhand_protocol::{Finder, Holds, Locator, Operation, Outcome};
 
 use self::syntax::Argument::{self, *};
 use self::syntax::{Call, member, statement};
+use super::Report;
+use super::secrets::Secrets;
 use crate::config::Language;
-use crate::secrets::Secrets;
 
 fn text(text: &str) -> Argument {
     Text(text.to_owned())
@@ -43,15 +44,11 @@ pub fn locator(language: Language, locator: &Locator) -> String {
 }
 
 /// A fenced block with the lines for the steps that succeeded. Empty if none has any.
-pub fn lines(language: Language, steps: &[Step], reply: &Reply, secrets: &Secrets) -> String {
-    let done = steps.iter().zip(&reply.results).enumerate();
-    let lines = done.filter_map(|(index, (step, result))| {
-        let locators = reply
-            .locators
-            .iter()
-            .filter(|noted| noted.0 == index)
-            .map(|(_, target, locator)| (target.as_str(), locator));
-        Writer { language, secrets, locators: locators.collect() }.step(&step.operation, result.as_ref().ok()?)
+pub fn lines(language: Language, report: &Report, secrets: &Secrets) -> String {
+    let done = report.operations.iter().zip(&report.results).enumerate();
+    let lines = done.filter_map(|(step, (operation, result))| {
+        let writer = Writer { language, secrets, step, locators: &report.locators };
+        writer.step(operation, result.as_ref().ok()?.outcome()?)
     });
     let lines: Vec<_> = lines.flatten().map(|line| statement(language, &line)).collect();
     let tag = format!("{language:?}").to_lowercase();
@@ -61,12 +58,13 @@ pub fn lines(language: Language, steps: &[Step], reply: &Reply, secrets: &Secret
 struct Writer<'a> {
     language: Language,
     secrets: &'a Secrets,
-    locators: Vec<(&'a str, &'a Locator)>,
+    step: usize,
+    locators: &'a [(usize, String, Locator)],
 }
 
 impl Writer<'_> {
     fn found(&self, target: &str) -> Option<&Locator> {
-        self.locators.iter().find(|(known, _)| *known == target).map(|(_, locator)| *locator)
+        self.locators.iter().find(|(step, known, _)| *step == self.step && known == target).map(|(.., locator)| locator)
     }
 
     fn element(&self, target: &str) -> Option<String> {
@@ -79,6 +77,10 @@ impl Writer<'_> {
 
     fn page(&self, call: Call) -> String {
         format!("page{}", call.spell(self.language, "Page", true))
+    }
+
+    fn on_or_page(&self, target: Option<&str>, call: Call) -> Option<String> {
+        target.map_or_else(|| Some(self.page(call.clone())), |target| self.on(target, call.clone()))
     }
 
     /// A call on `page.mouse` or `page.keyboard`.
@@ -130,18 +132,10 @@ impl Writer<'_> {
             })),
             (Operation::Close(_), _) => self.page(plain("close")),
             (Operation::Click(click), _) => {
-                let keys = click
-                    .modifiers
-                    .iter()
-                    .flatten()
-                    .filter_map(|key| choice("KeyboardModifier", key))
-                    .collect::<Vec<_>>();
+                let keys = click.modifiers.iter().flatten().filter_map(|key| choice("KeyboardModifier", key));
+                let keys = Some(Vec::from_iter(keys)).filter(|keys| !keys.is_empty()).map(List);
                 let call = plain(if click.double_click == Some(true) { "dblclick" } else { "click" });
-                self.on(
-                    &click.target,
-                    call.with("button", button(click.button))
-                        .with("modifiers", (!keys.is_empty()).then_some(List(keys))),
-                )?
+                self.on(&click.target, call.with("button", button(click.button)).with("modifiers", keys))?
             }
             (Operation::Hover(hover), _) => self.on(&hover.target, plain("hover"))?,
             (Operation::Drag(drag), _) => {
@@ -150,10 +144,8 @@ impl Writer<'_> {
             (Operation::Type(typing), _) => {
                 let method = if typing.slowly == Some(true) { "pressSequentially" } else { "fill" };
                 let typed = self.on(&typing.target, Call::new(method, [self.typed(&typing.target, &typing.text)]));
-                let enter = self
-                    .on(&typing.target, Call::new("press", [text("Enter")]))
-                    .filter(|_| typing.submit == Some(true));
-                return Some(typed.into_iter().chain(enter).collect());
+                let enter = self.on(&typing.target, Call::new("press", [text("Enter")]));
+                return Some(typed.into_iter().chain(enter.filter(|_| typing.submit == Some(true))).collect());
             }
             (_, Outcome::Pressed { key, .. }) if key.0 == "•" => return None,
             (_, Outcome::Pressed { key, .. }) => self.device("keyboard", Call::new("press", [text(&key.0)])),
@@ -177,15 +169,13 @@ impl Writer<'_> {
                 self.on(upload.target.as_deref()?, Call::new("setInputFiles", [paths]))?
             }
             (Operation::WaitFor(wait), _) => {
-                let texts =
-                    [(&wait.text, "visible"), (&wait.text_gone, "hidden")].into_iter().filter_map(|(given, state)| {
-                        let call = plain("waitFor").with("state", Choice("WaitForSelectorState", state.into()));
-                        Some(
-                            self.first(Call::new("getByText", [text(given.as_deref()?)]))
-                                + &call.spell(self.language, "Locator", true),
-                        )
-                    });
-                let texts: Vec<_> = texts.collect();
+                let waiting = |given: &Option<String>, state: &str| {
+                    let element = self.first(Call::new("getByText", [text(given.as_deref()?)]));
+                    let call = plain("waitFor").with("state", Choice("WaitForSelectorState", state.into()));
+                    Some(element + &call.spell(self.language, "Locator", true))
+                };
+                let texts = [waiting(&wait.text, "visible"), waiting(&wait.text_gone, "hidden")];
+                let texts: Vec<_> = texts.into_iter().flatten().collect();
                 if !texts.is_empty() {
                     return Some(texts);
                 }
@@ -215,40 +205,26 @@ impl Writer<'_> {
                     _ => text(&script.function),
                 };
                 let call = Call::new("evaluate", [function]);
-                script
-                    .target
-                    .as_deref()
-                    .map_or_else(|| Some(self.page(call.clone())), |target| self.on(target, call.clone()))?
+                self.on_or_page(script.target.as_deref(), call)?
             }
             (Operation::InjectScript(script), _) => self.page(Call::new("addInitScript", [text(&script.code)])),
             (Operation::TakeScreenshot(shot), _) => {
                 let call = plain("screenshot")
                     .with("path", shot.filename.clone().map(Path))
                     .with("fullPage", shot.full_page.map(Flag));
-                shot.target
-                    .as_deref()
-                    .map_or_else(|| Some(self.page(call.clone())), |target| self.on(target, call.clone()))?
+                self.on_or_page(shot.target.as_deref(), call)?
             }
             (Operation::PdfSave(pdf), _) => self.page(plain("pdf").with("path", pdf.filename.clone().map(Path))),
 
             (Operation::MouseMove(to), _) => mouse_move(to.x, to.y),
             (Operation::MouseClick(click), _) => {
-                let count = click.click_count.map(|count| Number(count.into()));
-                self.device(
-                    "mouse",
-                    Call::new("click", [Number(click.x), Number(click.y)])
-                        .with("button", button(click.button))
-                        .with("clickCount", count),
-                )
+                let call = Call::new("click", [Number(click.x), Number(click.y)]).with("button", button(click.button));
+                self.device("mouse", call.with("clickCount", click.click_count.map(|count| Number(count.into()))))
             }
             (Operation::MouseDrag(drag), _) => {
                 let [down, up] = ["down", "up"].map(|method| self.device("mouse", plain(method)));
-                return Some(vec![
-                    mouse_move(drag.start_x, drag.start_y),
-                    down,
-                    mouse_move(drag.end_x, drag.end_y),
-                    up,
-                ]);
+                let (start, end) = (mouse_move(drag.start_x, drag.start_y), mouse_move(drag.end_x, drag.end_y));
+                return Some(vec![start, down, end, up]);
             }
             (Operation::MouseDown(press), _) => {
                 self.device("mouse", plain("down").with("button", button(press.button)))
@@ -268,13 +244,8 @@ impl Writer<'_> {
             }
             (Operation::VerifyList(check), _) => {
                 let list = self.element(&check.target)?;
-                return Some(
-                    check
-                        .items
-                        .iter()
-                        .map(|item| self.expect(&list, Call::new("toContainText", [text(item)])))
-                        .collect(),
-                );
+                let contains = |item: &String| self.expect(&list, Call::new("toContainText", [text(item)]));
+                return Some(check.items.iter().map(contains).collect());
             }
             (Operation::VerifyValue(check), _) => self.expect(
                 &self.element(&check.target)?,

@@ -1,16 +1,21 @@
+use tabhand_protocol::Reply;
+
 use super::*;
+use crate::output::Done;
 
 #[test]
 fn each_language_has_its_own_spelling() {
     let path = vec![Finder::Css("#pay".into()), Finder::Role { role: "button".into(), name: "It's \"due\"\n".into() }];
     let click = json!({ "browser_click": { "target": "e1", "button": "right", "modifiers": ["ControlOrMeta"] } });
     let typing = json!({ "browser_type": { "target": "e2", "text": "hunter2" } });
-    let steps = [click, typing].map(|call| Step { operation: serde_json::from_value(call).unwrap(), tab: None });
+    let steps = [click, typing].map(|call| serde_json::from_value(call).unwrap());
     let field = Locator { path: vec![Finder::TestId("pw".into())], is_secret: true };
     let locators = vec![(0, "e1".into(), Locator { path, is_secret: false }), (1, "e2".into(), field)];
     let reply = Reply { results: vec![Ok(Outcome::Shown); 2], locators, ..Reply::default() };
+    let report =
+        Report::new(steps.into(), true, reply, Box::new(|tab| tab.to_string()), |_, told| Ok(Done::Told(told)));
     let check = |language, expected: [&str; 2]| {
-        assert_eq!(lines(language, &steps, &reply, &Secrets::default()).lines().collect::<Vec<_>>()[1..3], expected);
+        assert_eq!(lines(language, &report, &Secrets::default()).lines().collect::<Vec<_>>()[1..3], expected);
     };
     check(
         Language::TypeScript,

@@ -2,13 +2,13 @@
 
 use tabhand_protocol::{DownloadState, Event, Shortfall, counted};
 
-use super::{Wording, coded, logs};
+use super::{ReplyRenderer, coded, logs};
 
 fn and_more(some: impl Iterator<Item = String>, more: usize) -> String {
     some.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join("; ")
 }
 
-impl Wording<'_> {
+impl ReplyRenderer<'_> {
     pub(super) fn event(&self, event: &Event) -> String {
         let name = self.tab_name;
         match event {

@@ -1,20 +1,16 @@
 //! The values of `--secrets`: typed by their names, and never shown.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
-use tabhand_protocol::{Operation, Reply};
+use tabhand_protocol::{Operation, VisitText};
 
 /// The shortest start of a secret that is still hidden where a text was cut off in the middle of it.
 const STUMP: usize = 4;
-
-/// The parts of a reply that are not text, or that would no longer work with a secret replaced.
-const VERBATIM: [&str; 5] = ["base64", "Base64", "frames", "State", "filename"];
 
 /// What is encoded by encodeURIComponent, a form, RFC 3986, encodeURI, and a browser in a query and in a path.
 static URL_ENCODINGS: [AsciiSet; 6] = [
@@ -58,11 +54,8 @@ fn url_spellings(value: &str, encoded: &'static AsciiSet) -> [String; 4] {
 /// The ways in which browsers, servers and Tabhand's own quoting write a value.
 fn spellings(value: &str) -> Vec<String> {
     let json = |text: &str| {
-        Value::from(text)
-            .to_string()
-            .strip_prefix('"')
-            .and_then(|rest| Some(rest.strip_suffix('"')?.to_owned()))
-            .unwrap_or_default()
+        let quoted = Value::from(text).to_string();
+        quoted[1..quoted.len() - 1].to_owned()
     };
     let escaped = |picks: fn(char) -> bool| -> String {
         let escape = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
@@ -149,56 +142,12 @@ impl Secrets {
         stumps.min_by_key(|(range, _)| range.start)
     }
 
-    /// Hides the secrets in all that a reply holds, before any of it is cut, converted or saved.
-    pub fn hide_in(&self, reply: Reply) -> Reply {
-        if self.spellings.is_empty() {
-            return reply;
+    /// Hides the secrets in each text that `value` holds.
+    pub fn hide_in<T: VisitText>(&self, mut value: T) -> T {
+        if self.finder.is_some() {
+            value.visit_text(&|text| *text = self.hide(text));
         }
-        let mut places = BTreeSet::new();
-        let everywhere = self.hidden(&reply, &mut |place| {
-            places.insert(place.to_owned());
-            true
-        });
-        everywhere.unwrap_or_else(|| self.hide_among(reply, &Vec::from_iter(places)))
-    }
-
-    /// A secret such as `info` also reads as one of the reply's own words, which must stay. Halving the sorted `places`
-    /// finds where those stand.
-    fn hide_among(&self, reply: Reply, places: &[String]) -> Reply {
-        match self.hidden(&reply, &mut |place| places.binary_search_by(|one| one.as_str().cmp(place)).is_ok()) {
-            Some(hidden) => hidden,
-            None if places.len() <= 1 => reply,
-            None => {
-                let (some, others) = places.split_at(places.len() / 2);
-                self.hide_among(self.hide_among(reply, some), others)
-            }
-        }
-    }
-
-    /// The reply with its secrets hidden in the places that `picks` accepts, if it is then still a reply. A place is
-    /// the path of keys that leads to a text.
-    fn hidden(&self, reply: &Reply, picks: &mut impl FnMut(&str) -> bool) -> Option<Reply> {
-        let mut tree = serde_json::to_value(reply).ok()?;
-        self.hide_below(&mut tree, "", picks);
-        serde_json::from_value(tree).ok()
-    }
-
-    fn hide_below(&self, value: &mut Value, place: &str, picks: &mut impl FnMut(&str) -> bool) {
-        match value {
-            Value::String(text) => {
-                let hidden = self.hide(text);
-                if hidden != *text && picks(place) {
-                    *text = hidden;
-                }
-            }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_below(item, place, picks)),
-            Value::Object(members) => {
-                for (name, member) in members.iter_mut().filter(|(name, _)| !VERBATIM.contains(&name.as_str())) {
-                    self.hide_below(member, &format!("{place}/{name}"), picks);
-                }
-            }
-            _ => {}
-        }
+        value
     }
 }
 
@@ -223,6 +172,17 @@ mod tests {
             assert_eq!(secrets.hide(&secrets.hide(&format!("a={spelling};"))), "a=<secret>PW</secret>;", "{spelling}");
         }
         assert_eq!(secrets.hide("p@ss \"w… p@ss!"), "<secret>PW</secret>… p@ss!");
+    }
+
+    #[test]
+    fn a_reply_keeps_its_shape_and_its_data_whatever_the_secrets_are() {
+        use tabhand_protocol::args::ConsoleLevel;
+        use tabhand_protocol::{Body, ConsoleMessage};
+        let secrets = Secrets::new(&[("A".into(), "error".into())]).unwrap();
+        let message =
+            |text: &str| ConsoleMessage { level: ConsoleLevel::Error, text: text.into(), ..Default::default() };
+        let all = |text: &str| (message(text), Body::Text(text.into()), Body::Base64("error".into()));
+        assert_eq!(secrets.hide_in(all("an error")), all("an <secret>A</secret>"));
     }
 
     #[test]

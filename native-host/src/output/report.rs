@@ -1,0 +1,91 @@
+//! What came of a call, as data.
+
+use std::path::PathBuf;
+
+use tabhand_protocol::args::RequestPart;
+use tabhand_protocol::{Event, Exchange, Failure, Image, Locator, Operation, Outcome, Page, Reply, TabId};
+
+/// Gives a tab's name for the agent, such as `t1`.
+pub type TabName = dyn Fn(TabId) -> String + Send + Sync;
+
+/// A [`Reply`] with its secrets hidden and its files saved.
+pub struct Report {
+    /// All that were asked for. They may hold what was read from a file, so they stay in this layer.
+    pub(super) operations: Vec<Operation>,
+    pub is_batch: bool,
+    /// One for each step that ran.
+    pub results: Vec<Result<Done, Failure>>,
+    pub page: Option<Page>,
+    pub changes: Option<String>,
+    pub snapshot: Option<String>,
+    pub events: Vec<Event>,
+    pub locators: Vec<(usize, String, Locator)>,
+    pub tab_name: Box<TabName>,
+}
+
+/// What a step did.
+pub enum Done {
+    Told(Outcome),
+    Saved(Outcome, SavedFile),
+    /// What was collected cost real navigations, so a file that cannot be written does not lose it.
+    NotSaved(Outcome, Failure),
+    Read(Markdown),
+    Request(RequestDetails),
+}
+
+pub struct SavedFile {
+    pub path: PathBuf,
+    /// In characters for a text that a reply could have shown, else in bytes.
+    pub length: usize,
+}
+
+pub struct Markdown {
+    pub text: String,
+    pub is_article: bool,
+    /// The character from which on it is wanted.
+    pub offset: usize,
+}
+
+pub struct RequestDetails {
+    pub exchange: Box<Exchange>,
+    pub part: Option<RequestPart>,
+    /// The files that took the bodies.
+    pub request_body: Option<SavedFile>,
+    pub response_body: Option<SavedFile>,
+}
+
+impl Report {
+    /// `finish` does what is left for the host to do of a step.
+    pub fn new(
+        operations: Vec<Operation>,
+        is_batch: bool,
+        Reply { results, page, changes, snapshot, events, locators, .. }: Reply,
+        tab_name: Box<TabName>,
+        finish: impl Fn(&Operation, Outcome) -> Result<Done, Failure>,
+    ) -> Self {
+        let results = operations.iter().zip(results).map(|(operation, result)| finish(operation, result?)).collect();
+        Self { operations, is_batch, results, page, changes, snapshot, events, locators, tab_name }
+    }
+
+    /// The first failure, also one within a step that has partial results to tell.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.results.iter().find_map(|result| result.as_ref().map_or_else(Some, |done| done.outcome()?.failure()))
+    }
+
+    /// The pictures that went to no file.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        self.results.iter().filter_map(|result| match result {
+            Ok(Done::Told(Outcome::Image(picture))) => Some(&picture.image),
+            _ => None,
+        })
+    }
+}
+
+impl Done {
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match self {
+            Self::Told(outcome) | Self::Saved(outcome, _) | Self::NotSaved(outcome, _) => Some(outcome),
+            Self::Read(_) | Self::Request(_) => None,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Writes the files that a step's outcome is meant for.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use tabhand_home::disk::Mode::{self, Data, Private};
+use tabhand_protocol::args::{NetworkRequest, Read, ReadMode, RequestPart};
+use tabhand_protocol::{Body, Exchange, Failure, Operation, Outcome, Quoted, Stored};
+
+use super::formats::{har, webm};
+use super::report::{Done, Markdown, RequestDetails, SavedFile};
+use super::secrets::Secrets;
+use super::{markdown, reply};
+use crate::files::Workspace;
+
+pub struct Saver<'a> {
+    pub workspace: &'a Workspace,
+    pub secrets: &'a Secrets,
+}
+
+impl Saver<'_> {
+    pub fn save(&self, operation: &Operation, mut outcome: Outcome) -> Result<Done, Failure> {
+        let name = operation.filename();
+        let file = match (operation, &mut outcome, name) {
+            (Operation::Read(read), Outcome::Document { html }, _) => {
+                let markdown = self.markdown(read, html)?;
+                let Some(name) = name else { return Ok(Done::Read(markdown)) };
+                self.text(name, &markdown.text, Data)?
+            }
+            (Operation::NetworkRequest(request), Outcome::Request(exchange), _) => {
+                return self.request(request, std::mem::take(exchange));
+            }
+            (_, Outcome::Image(picture), Some(_)) => self.data(name, "", &decoded(&picture.image.base64)?, Data)?,
+            (_, Outcome::Pdf { base64 }, _) => self.data(name, "page.pdf", &decoded(base64)?, Data)?,
+            (_, Outcome::Trace(trace), _) => self.data(name, "trace.json", trace.json.as_bytes(), Data)?,
+            (_, Outcome::Har { exchanges, .. }, _) => {
+                self.data(name, "network.har", har::write(exchanges).as_bytes(), Private)?
+            }
+            (_, Outcome::Video(video), _) => {
+                let why = "Nothing was filmed: the tab showed nothing that your grant covers.".into();
+                let webm = webm::write(video).ok_or(Failure::Unsupported { why })?;
+                self.data(video.filename.as_deref(), "video.webm", &webm, Data)?
+            }
+            (_, Outcome::Stored(Stored::State(state)), _) => {
+                let json = serde_json::to_vec_pretty(state).unwrap_or_default();
+                // The sign-ins go to the file, and to no caller.
+                state.cookies.iter_mut().for_each(|cookie| cookie.value.clear());
+                state.origins.iter_mut().for_each(|origin| origin.local_storage.clear());
+                self.data(name, "storage-state.json", &json, Private)?
+            }
+            _ => {
+                let Some((name, text)) = name.and_then(|name| Some((name, reply::whole_text(&outcome)?))) else {
+                    return Ok(Done::Told(outcome));
+                };
+                let reveals = matches!(operation, Operation::ConsoleMessages(console) if console.reveal == Some(true));
+                match (self.text(name, &text, if reveals { Private } else { Data }), &outcome) {
+                    (Err(failure), Outcome::Collected { .. }) => return Ok(Done::NotSaved(outcome, failure)),
+                    (file, _) => file?,
+                }
+            }
+        };
+        Ok(Done::Saved(outcome, file))
+    }
+
+    fn text(&self, name: &str, text: &str, mode: Mode) -> Result<SavedFile, Failure> {
+        Ok(SavedFile { path: self.workspace.save(name, text.as_bytes(), mode)?, length: text.chars().count() })
+    }
+
+    /// With no name, it goes to the output folder under a dated form of `usual`.
+    fn data(&self, name: Option<&str>, usual: &str, content: &[u8], mode: Mode) -> Result<SavedFile, Failure> {
+        let name = name.map_or_else(|| self.workspace.dated(usual), str::to_owned);
+        Ok(SavedFile { path: self.workspace.save(&name, content, mode)?, length: content.len() })
+    }
+
+    fn markdown(&self, read: &Read, html: &str) -> Result<Markdown, Failure> {
+        let wants_article = read.mode.unwrap_or_default() == ReadMode::Article && read.target.is_none();
+        let article = if wants_article { markdown::article(html) } else { None };
+        let text = markdown::convert(article.as_deref().unwrap_or(html))
+            .map_err(|error| Failure::Unsupported { why: format!("The page cannot be converted: {error}.") })?;
+        // Converting joins a secret that tags had parted.
+        let text = self.secrets.hide(&text);
+        let (offset, total) = (read.offset.unwrap_or(0) as usize, text.chars().count());
+        if offset > 0 && offset >= total {
+            return Err(Failure::argument("offset", format!("is past the end: the text has {total} characters")));
+        }
+        Ok(Markdown { text, is_article: article.is_some(), offset })
+    }
+
+    /// A body that is asked for alone goes to the named file as it is. One that is no text goes to a file in any case.
+    fn request(&self, request: &NetworkRequest, exchange: Box<Exchange>) -> Result<Done, Failure> {
+        let (part, name) = (request.part, request.filename.as_deref());
+        let is_one_body = part == Some(RequestPart::RequestBody)
+            || part == Some(RequestPart::ResponseBody) && exchange.line.messages == 0;
+        let save_body = |its_part, body: &Body, mime: &str| {
+            let name = name.filter(|_| is_one_body);
+            let bytes = match body {
+                _ if part.is_some_and(|part| part != its_part || !is_one_body) => return Ok(None),
+                Body::Text(text) if name.is_some() => text.as_bytes().to_vec(),
+                Body::Base64(data) => decoded(data)?,
+                _ => return Ok(None),
+            };
+            let mime = reply::bare_mime(mime);
+            let known = mime_guess::get_mime_extensions_str(mime).unwrap_or_default();
+            let extension = known.iter().find(|extension| mime.ends_with(**extension)).unwrap_or(&"bin");
+            self.data(name, &format!("body.{extension}"), &bytes, Private).map(Some)
+        };
+        let request_body = save_body(RequestPart::RequestBody, &exchange.request_body, reply::request_mime(&exchange))?;
+        let response_body = save_body(RequestPart::ResponseBody, &exchange.response_body, &exchange.mime)?;
+        let details = RequestDetails { exchange, part, request_body, response_body };
+        let Some(name) = name.filter(|_| !is_one_body) else { return Ok(Done::Request(details)) };
+        let file = self.text(name, &reply::request_text(&details, None), Private)?;
+        Ok(Done::Saved(Outcome::Request(details.exchange), file))
+    }
+}
+
+fn decoded(base64: &str) -> Result<Vec<u8>, Failure> {
+    let unreadable = |error: base64::DecodeError| Quoted::new(error.to_string());
+    BASE64_STANDARD
+        .decode(base64)
+        .map_err(|error| Failure::Browser { during: "the data".into(), message: unreadable(error) })
+}
