@@ -36,6 +36,6 @@ pub use storage::*;
 pub use tabhand_derive::VisitText;
 pub use text::*;
 pub use tool::*;
-pub use tools::*;
+pub use tools::{Operation, TOOLS};
 pub use visit::VisitText;
 pub use words::{WordList, Words};

@@ -147,8 +147,15 @@ macro_rules! tools {
         #[doc = $description:literal]
         $variant:ident = $name:literal, $group:ident, $level:ident, $effect:ident,
         targets [$($($target:ident).+),*], files $files:ident $(($file:ident))?, secrets [$($($secret:ident).+),*],
-        debugger $debugger:ident $(($with:ident))?, arguments $args:ident;
+        debugger $debugger:ident $(($with:ident))?,
+        arguments $args:ident $({ $($(#[$meta:meta])* $field:ident: $type:ty,)* })? $(;)?
     )*) => {
+        pub mod declared {
+            use crate::args::*;
+
+            $($(arguments! { pub struct $args { $($(#[$meta])* pub $field: $type,)* } })?)*
+        }
+
         /// One tool call. On the wire it is `{"<tool name>": {arguments}}`.
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub enum Operation {

@@ -5,7 +5,8 @@
 //! - `files`: what it does with local [`Files`];
 //! - `secrets`: the arguments in which the name of a secret stands for its value;
 //! - `debugger`: whether it needs the debugger `Always`, `Never`, or only `With` one argument;
-//! - `arguments`: their struct.
+//! - `arguments`: their struct, or the name of a shared one in `args.rs`. A field's doc comment is its description in
+//!   the schema, so keep it short.
 
 use crate::args::*;
 use crate::tool::{Effect, Files, Group, Level, Tool, tools};
@@ -13,19 +14,40 @@ use crate::tool::{Effect, Files, Group, Level, Tool, tools};
 tools! {
     /// Ask the person to share a tab that is already open, logins and all. Returns its snapshot.
     RequestTab = "browser_request_tab", Default, None, Adjusts,
-    targets [], files None, secrets [], debugger Never, arguments RequestTab;
+    targets [], files None, secrets [], debugger Never, arguments RequestTab {
+        /// Shown to the person
+        reason: String,
+        /// Part of the tab's title or URL
+        r#match: Option<String>,
+        level: Option<crate::Level>,
+        /// The browser profile's name
+        profile: Option<String>,
+    }
 
     /// List, open, close or select your tabs. Selecting does not raise a tab.
     Tabs = "browser_tabs", Default, None, Acts,
-    targets [], files None, secrets [], debugger With(url), arguments Tabs;
+    targets [], files None, secrets [], debugger With(url), arguments Tabs {
+        action: TabsAction,
+        /// From the list; default: the current tab
+        index: Option<u32>,
+        /// For new
+        url: Option<String>,
+        /// Bring the tab to the front
+        show: Option<bool>,
+        isolated_context: Option<String>,
+    }
 
     /// Load a URL or bare domain in your tab, or in a new tab if you have none. Returns a snapshot.
     Navigate = "browser_navigate", Default, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments Navigate;
+    targets [], files None, secrets [], debugger Always, arguments Navigate {
+        url: String,
+    }
 
     /// Go back in the tab's history, or forward, or reload.
     NavigateBack = "browser_navigate_back", Default, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments NavigateBack;
+    targets [], files None, secrets [], debugger Always, arguments NavigateBack {
+        go: Option<Travel>,
+    }
 
     /// Finish with a tab: close it if you opened it, else hand it back to the person.
     Close = "browser_close", Default, Look, Acts,
@@ -33,107 +55,269 @@ tools! {
 
     /// See the page as roles, names and refs. A large page gives what is on screen and an outline of the rest.
     Snapshot = "browser_snapshot", Default, Look, Reads,
-    targets [target, from], files SavesIfNamed(filename), secrets [], debugger Never, arguments Snapshot;
+    targets [target, from], files SavesIfNamed(filename), secrets [], debugger Never, arguments Snapshot {
+        /// Only this element
+        target: Option<String>,
+        /// Continue at a [from=…] mark, or at "start"
+        from: Option<String>,
+        depth: Option<u32>,
+        /// Only controls and headings
+        interactive: Option<bool>,
+        /// Add [box=x,y,width,height]
+        boxes: Option<bool>,
+        filename: Option<String>,
+    }
 
     /// Search the whole page and its frames by text or regex. Returns refs with their context.
     Find = "browser_find", Default, Look, Reads,
-    targets [], files SavesIfNamed(filename), secrets [], debugger Never, arguments Find;
+    targets [], files SavesIfNamed(filename), secrets [], debugger Never, arguments Find {
+        /// Ignores case
+        text: Option<String>,
+        /// pattern or /pattern/i
+        regex: Option<String>,
+        max_results: Option<u32>,
+        filename: Option<String>,
+    }
 
     /// Read the main article, the whole page, its tables or its links as Markdown.
     Read = "browser_read", Default, Look, Reads,
-    targets [target], files SavesIfNamed(filename), secrets [], debugger Never, arguments Read;
+    targets [target], files SavesIfNamed(filename), secrets [], debugger Never, arguments Read {
+        target: Option<String>,
+        mode: Option<ReadMode>,
+        /// Continue at this character
+        offset: Option<u32>,
+        filename: Option<String>,
+    }
 
     /// Scroll the page or a region. Returns the position and what appeared.
     Scroll = "browser_scroll", Default, Look, Adjusts,
-    targets [target], files None, secrets [], debugger Never, arguments Scroll;
+    targets [target], files None, secrets [], debugger Never, arguments Scroll {
+        /// A scrollable region, or something in it
+        target: Option<String>,
+        direction: Option<Direction>,
+        /// Pixels; default: most of a screen
+        amount: Option<f64>,
+        to: Option<ScrollTo>,
+    }
 
     /// Collect a list's items across next links, load-more buttons and endless scrolling.
     Paginate = "browser_paginate", Default, Act, Acts,
-    targets [next], files SavesIfNamed(filename), secrets [], debugger Always, arguments Paginate;
+    targets [next], files SavesIfNamed(filename), secrets [], debugger Always, arguments Paginate {
+        /// CSS selector of the items; default: detected
+        items: Option<String>,
+        /// Ref or selector of the next control; default: detected
+        next: Option<String>,
+        /// Default 10
+        max_pages: Option<u32>,
+        filename: Option<String>,
+    }
 
     /// Take a picture of the viewport, an element or the full page. To act, use a snapshot's refs.
     TakeScreenshot = "browser_take_screenshot", Default, Look, Reads,
-    targets [target], files SavesIfNamed(filename), secrets [], debugger Always, arguments TakeScreenshot;
+    targets [target], files SavesIfNamed(filename), secrets [], debugger Always, arguments TakeScreenshot {
+        element: Option<String>,
+        target: Option<String>,
+        r#type: Option<ImageType>,
+        filename: Option<String>,
+        full_page: Option<bool>,
+        scale: Option<Scale>,
+        /// Draw refs on the controls
+        labels: Option<bool>,
+    }
 
     /// Wait for text to appear or go, or for a time. Actions already wait for their own effects.
     WaitFor = "browser_wait_for", Default, Look, Reads,
-    targets [], files None, secrets [], debugger Never, arguments WaitFor;
+    targets [], files None, secrets [], debugger Never, arguments WaitFor {
+        /// Seconds to wait; with a text, the limit
+        time: Option<f64>,
+        text: Option<String>,
+        text_gone: Option<String>,
+    }
 
     /// Click an element. Returns what changed.
     Click = "browser_click", Default, Act, Acts,
-    targets [target], files None, secrets [], debugger Always, arguments Click;
+    targets [target], files None, secrets [], debugger Always, arguments Click {
+        element: Option<String>,
+        /// A ref such as e12, or a unique CSS selector
+        target: String,
+        double_click: Option<bool>,
+        button: Option<Button>,
+        modifiers: Option<Vec<Modifier>>,
+    }
 
     /// Move the mouse over an element.
     Hover = "browser_hover", Default, Act, Adjusts,
-    targets [target], files None, secrets [], debugger Always, arguments Hover;
+    targets [target], files None, secrets [], debugger Always, arguments Hover {
+        element: Option<String>,
+        target: String,
+    }
 
     /// Drag one element onto another.
     Drag = "browser_drag", Default, Act, Acts,
-    targets [start_target, end_target], files None, secrets [], debugger Always, arguments Drag;
+    targets [start_target, end_target], files None, secrets [], debugger Always, arguments Drag {
+        start_element: Option<String>,
+        start_target: String,
+        end_element: Option<String>,
+        end_target: String,
+    }
 
     /// Drop files or data on an element, as if from outside the browser.
     Drop = "browser_drop", Default, Act, Acts,
-    targets [target], files Uploads(paths), secrets [], debugger Always, arguments DropOn;
+    targets [target], files Uploads(paths), secrets [], debugger Always, arguments DropOn {
+        element: Option<String>,
+        target: String,
+        paths: Option<Vec<String>>,
+        /// MIME type to text
+        data: Option<std::collections::BTreeMap<String, String>>,
+    }
 
     /// Replace the text of a field or editor, and check what it then holds.
     Type = "browser_type", Default, Act, Acts,
-    targets [target], files None, secrets [text], debugger Always, arguments Type;
+    targets [target], files None, secrets [text], debugger Always, arguments Type {
+        element: Option<String>,
+        target: String,
+        text: String,
+        /// Press Enter afterwards
+        submit: Option<bool>,
+        /// Key by key, after what is there
+        slowly: Option<bool>,
+    }
 
     /// Press a key or chord where the focus is.
     PressKey = "browser_press_key", Default, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments PressKey;
+    targets [], files None, secrets [], debugger Always, arguments PressKey {
+        /// Such as Enter, a or Control+Shift+K
+        key: String,
+    }
 
     /// Choose options in a select, combobox or listbox.
     SelectOption = "browser_select_option", Default, Act, Acts,
-    targets [target], files None, secrets [], debugger Always, arguments SelectOption;
+    targets [target], files None, secrets [], debugger Always, arguments SelectOption {
+        element: Option<String>,
+        target: String,
+        /// Labels or values
+        values: Vec<String>,
+    }
 
     /// Fill several fields in order, and report each.
     FillForm = "browser_fill_form", Default, Act, Acts,
-    targets [fields.target], files None, secrets [fields.value], debugger Always, arguments FillForm;
+    targets [fields.target], files None, secrets [fields.value], debugger Always, arguments FillForm {
+        fields: Vec<FormField>,
+    }
 
     /// Give files to the open file chooser, or to a target.
     FileUpload = "browser_file_upload", Default, Act, Acts,
-    targets [target], files Uploads(paths), secrets [], debugger Always, arguments FileUpload;
+    targets [target], files Uploads(paths), secrets [], debugger Always, arguments FileUpload {
+        /// None cancels the chooser
+        paths: Option<Vec<String>>,
+        /// A file input, or what opens its chooser
+        target: Option<String>,
+    }
 
     /// Accept or dismiss the open alert, confirm, prompt or beforeunload dialog.
     HandleDialog = "browser_handle_dialog", Default, Act, Acts,
-    targets [], files None, secrets [prompt_text], debugger Always, arguments HandleDialog;
+    targets [], files None, secrets [prompt_text], debugger Always, arguments HandleDialog {
+        accept: bool,
+        prompt_text: Option<String>,
+    }
 
     /// Set the tab's viewport size. The window stays as it is; 0 by 0 undoes it.
     Resize = "browser_resize", Default, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments Resize;
+    targets [], files None, secrets [], debugger Always, arguments Resize {
+        width: u32,
+        height: u32,
+    }
 
     /// Run a JavaScript function in the page and return its result. Needs Full control.
     Evaluate = "browser_evaluate", Default, Full, Acts,
-    targets [target], files SavesIfNamed(filename), secrets [], debugger Always, arguments Evaluate;
+    targets [target], files SavesIfNamed(filename), secrets [], debugger Always, arguments Evaluate {
+        element: Option<String>,
+        target: Option<String>,
+        /// () => …, or (element) => … with a target
+        function: String,
+        filename: Option<String>,
+        /// Seconds until it is stopped; default 30
+        time: Option<f64>,
+    }
 
     /// Override CSS media features, such as dark mode. What is left out stays as it is.
     EmulateMedia = "browser_emulate_media", Default, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments EmulateMedia;
+    targets [], files None, secrets [], debugger Always, arguments EmulateMedia {
+        color_scheme: Option<ColorScheme>,
+        reduced_motion: Option<ReducedMotion>,
+        forced_colors: Option<ForcedColors>,
+        contrast: Option<Contrast>,
+        media: Option<MediaType>,
+    }
 
     /// Read the console's messages and uncaught errors since the page loaded.
     ConsoleMessages = "browser_console_messages", Default, Look, Reads,
-    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments ConsoleMessages;
+    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments ConsoleMessages {
+        /// This level and worse; default info
+        level: Option<ConsoleLevel>,
+        /// Also from earlier pages
+        all: Option<bool>,
+        since_seq: Option<u32>,
+        clear: Option<bool>,
+        /// Unmask secrets; needs Full control
+        reveal: Option<bool>,
+        filename: Option<String>,
+    }
 
     /// List the tab's requests since the page loaded, and earlier ones that failed.
     NetworkRequests = "browser_network_requests", Default, Look, Reads,
-    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments NetworkRequests;
+    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments NetworkRequests {
+        /// Also scripts, styles, images and fonts that loaded
+        r#static: Option<bool>,
+        /// Regex on the URL
+        filter: Option<String>,
+        method: Option<String>,
+        /// Such as 404, 5xx, failed or pending
+        status: Option<String>,
+        /// Such as fetch, document or websocket
+        r#type: Option<String>,
+        /// Also from earlier pages
+        all: Option<bool>,
+        /// Only what is newer than this number
+        since_seq: Option<u32>,
+        /// Empty the log afterwards
+        clear: Option<bool>,
+        filename: Option<String>,
+    }
 
     /// Show one request's headers, bodies, timing and stream messages. Needs Full control.
     NetworkRequest = "browser_network_request", Default, Full, Reads,
-    targets [], files Saves(filename), secrets [], debugger Always, arguments NetworkRequest;
+    targets [], files Saves(filename), secrets [], debugger Always, arguments NetworkRequest {
+        /// Its number in the list
+        index: u32,
+        part: Option<RequestPart>,
+        /// Unmask tokens, cookies and passwords
+        reveal: Option<bool>,
+        filename: Option<String>,
+    }
 
     /// Ask the person to log in or pass a check such as 2FA or a CAPTCHA, and wait. Call again to go on waiting.
     WaitForHuman = "browser_wait_for_human", Default, Look, Reads,
-    targets [], files None, secrets [], debugger Never, arguments WaitForHuman;
+    targets [], files None, secrets [], debugger Never, arguments WaitForHuman {
+        /// What the person should do
+        reason: String,
+        /// Text, or a URL glob, that shows it is done
+        expect: Option<String>,
+        /// Seconds; default 50
+        time: Option<f64>,
+    }
 
     /// Ask the person to point at an element. Returns its ref and a selector.
     PickElement = "browser_pick_element", Default, Look, Reads,
-    targets [], files None, secrets [], debugger Never, arguments PickElement;
+    targets [], files None, secrets [], debugger Never, arguments PickElement {
+        reason: String,
+    }
 
     /// Run several tool calls in order, stopping at the first failure. One reply, one diff.
     Batch = "browser_batch", Default, None, Acts,
-    targets [], files None, secrets [], debugger Always, arguments Batch;
+    targets [], files None, secrets [], debugger Always, arguments Batch {
+        steps: Vec<BatchStep>,
+    }
 
     /// Show each of Tabhand's options with its value and where that came from.
     GetConfig = "browser_get_config", Config, None, Reads,
@@ -145,15 +329,30 @@ tools! {
 
     /// Move the mouse to a point of the viewport screenshot.
     MouseMove = "browser_mouse_move_xy", Vision, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments MouseMove;
+    targets [], files None, secrets [], debugger Always, arguments MouseMove {
+        x: f64,
+        y: f64,
+    }
 
     /// Click at a point of the viewport screenshot.
     MouseClick = "browser_mouse_click_xy", Vision, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments MouseClick;
+    targets [], files None, secrets [], debugger Always, arguments MouseClick {
+        x: f64,
+        y: f64,
+        button: Option<Button>,
+        click_count: Option<u32>,
+        /// Milliseconds between press and release
+        delay: Option<f64>,
+    }
 
     /// Drag between two points of the viewport screenshot.
     MouseDrag = "browser_mouse_drag_xy", Vision, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments MouseDrag;
+    targets [], files None, secrets [], debugger Always, arguments MouseDrag {
+        start_x: f64,
+        start_y: f64,
+        end_x: f64,
+        end_y: f64,
+    }
 
     /// Press a mouse button and hold it.
     MouseDown = "browser_mouse_down", Vision, Act, Acts,
@@ -165,7 +364,10 @@ tools! {
 
     /// Turn the mouse wheel where the mouse is.
     MouseWheel = "browser_mouse_wheel", Vision, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments MouseWheel;
+    targets [], files None, secrets [], debugger Always, arguments MouseWheel {
+        delta_x: Option<f64>,
+        delta_y: Option<f64>,
+    }
 
     /// Save the page as a PDF, as it would print.
     PdfSave = "browser_pdf_save", Pdf, Look, Reads,
@@ -173,7 +375,25 @@ tools! {
 
     /// Mock, block or redirect the tab's matching requests, or change their headers. The newest rule wins.
     Route = "browser_route", Network, Full, Acts,
-    targets [], files None, secrets [], debugger Always, arguments Route;
+    targets [], files None, secrets [], debugger Always, arguments Route {
+        /// A glob such as **/api/*.{png,jpg}, or /regex/i
+        pattern: String,
+        /// Only requests with this method
+        method: Option<String>,
+        /// Mock: the status; default 200
+        status: Option<u32>,
+        /// Mock: the body
+        body: Option<String>,
+        content_type: Option<String>,
+        /// "Name: value", set on the request, or on the response of a mock
+        headers: Option<Vec<String>>,
+        /// Names of request headers, separated by commas
+        remove_headers: Option<String>,
+        /// Fail the request
+        block: Option<bool>,
+        /// Send the request to this URL instead
+        redirect: Option<String>,
+    }
 
     /// List the tab's network rules, with how many requests each has hit.
     RouteList = "browser_route_list", Network, Full, Reads,
@@ -181,31 +401,63 @@ tools! {
 
     /// Remove the network rules that have this pattern, or all of them.
     Unroute = "browser_unroute", Network, Full, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments Unroute;
+    targets [], files None, secrets [], debugger Always, arguments Unroute {
+        /// Default: every rule
+        pattern: Option<String>,
+    }
 
     /// Take the tab offline, or back online.
     NetworkStateSet = "browser_network_state_set", Network, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments NetworkStateSet;
+    targets [], files None, secrets [], debugger Always, arguments NetworkStateSet {
+        state: Connection,
+    }
 
     /// Save the tab's network log as a HAR 1.2 file.
     NetworkHar = "browser_network_har", Network, Full, Reads,
-    targets [], files Saves(filename), secrets [], debugger Always, arguments NetworkHar;
+    targets [], files Saves(filename), secrets [], debugger Always, arguments NetworkHar {
+        filename: Option<String>,
+        /// Unmask tokens, cookies and passwords
+        reveal: Option<bool>,
+    }
 
     /// List the cookies of the granted sites, HttpOnly and partitioned ones too.
     CookieList = "browser_cookie_list", Storage, Full, Reads,
-    targets [], files None, secrets [], debugger Always, arguments CookieList;
+    targets [], files None, secrets [], debugger Always, arguments CookieList {
+        domain: Option<String>,
+        path: Option<String>,
+        /// Unmask the values of sign-in cookies
+        reveal: Option<bool>,
+    }
 
     /// Show a cookie with its value, unmasked.
     CookieGet = "browser_cookie_get", Storage, Full, Reads,
-    targets [], files None, secrets [], debugger Always, arguments CookieGet;
+    targets [], files None, secrets [], debugger Always, arguments CookieGet {
+        name: String,
+    }
 
     /// Set a cookie for a granted site.
     CookieSet = "browser_cookie_set", Storage, Full, Acts,
-    targets [], files None, secrets [], debugger Always, arguments CookieSet;
+    targets [], files None, secrets [], debugger Always, arguments CookieSet {
+        name: String,
+        value: String,
+        /// Default: the page's host. A leading dot includes subdomains
+        domain: Option<String>,
+        path: Option<String>,
+        /// Unix time in seconds
+        expires: Option<f64>,
+        http_only: Option<bool>,
+        secure: Option<bool>,
+        same_site: Option<SameSite>,
+        partitioned: Option<bool>,
+    }
 
     /// Delete the granted sites' cookies of this name.
     CookieDelete = "browser_cookie_delete", Storage, Full, Acts,
-    targets [], files None, secrets [], debugger Always, arguments CookieDelete;
+    targets [], files None, secrets [], debugger Always, arguments CookieDelete {
+        name: String,
+        domain: Option<String>,
+        path: Option<String>,
+    }
 
     /// Delete the cookies of the page's site, which signs the person out of it. They are asked first.
     CookieClear = "browser_cookie_clear", Storage, Full, Acts,
@@ -257,51 +509,111 @@ tools! {
 
     /// Replace the granted sites' cookies and localStorage with those in a file. The person is asked first.
     SetStorageState = "browser_set_storage_state", Storage, Full, Acts,
-    targets [], files Loads(filename), secrets [], debugger Always, arguments SetStorageState;
+    targets [], files Loads(filename), secrets [], debugger Always, arguments SetStorageState {
+        filename: String,
+        /// What the server read from that file.
+        #[cfg_attr(feature = "schema", schemars(skip))]
+        #[serde(default)]
+        state: crate::StorageState,
+    }
 
     /// Delete what the page's site has stored. `cache` is its Cache Storage. The person is asked first.
     ClearSiteData = "browser_clear_site_data", Storage, Full, Acts,
-    targets [], files None, secrets [], debugger Always, arguments ClearSiteData;
+    targets [], files None, secrets [], debugger Always, arguments ClearSiteData {
+        scope: DataScope,
+    }
 
     /// Give a Playwright locator that matches only this element.
     GenerateLocator = "browser_generate_locator", Testing, Look, Reads,
-    targets [target], files None, secrets [], debugger Never, arguments GenerateLocator;
+    targets [target], files None, secrets [], debugger Never, arguments GenerateLocator {
+        element: Option<String>,
+        target: String,
+    }
 
     /// Check that an element with this role and name is visible.
     VerifyElement = "browser_verify_element_visible", Testing, Look, Reads,
-    targets [], files None, secrets [], debugger Never, arguments VerifyElement;
+    targets [], files None, secrets [], debugger Never, arguments VerifyElement {
+        role: String,
+        accessible_name: String,
+    }
 
     /// Check that this text is visible.
     VerifyText = "browser_verify_text_visible", Testing, Look, Reads,
-    targets [], files None, secrets [], debugger Never, arguments VerifyText;
+    targets [], files None, secrets [], debugger Never, arguments VerifyText {
+        text: String,
+    }
 
     /// Check that a list shows each of these items.
     VerifyList = "browser_verify_list_visible", Testing, Look, Reads,
-    targets [target], files None, secrets [], debugger Never, arguments VerifyList;
+    targets [target], files None, secrets [], debugger Never, arguments VerifyList {
+        element: Option<String>,
+        target: String,
+        items: Vec<String>,
+    }
 
     /// Check a field's value, or whether it is checked.
     VerifyValue = "browser_verify_value", Testing, Look, Reads,
-    targets [target], files None, secrets [], debugger Never, arguments VerifyValue;
+    targets [target], files None, secrets [], debugger Never, arguments VerifyValue {
+        r#type: FieldType,
+        element: Option<String>,
+        target: String,
+        /// For a checkbox or radio, true or false
+        value: String,
+    }
 
     /// Run a script before the page's own, on each later load of a granted site in this tab.
     InjectScript = "browser_inject_script", Devtools, Full, Acts,
-    targets [], files None, secrets [], debugger Always, arguments InjectScript;
+    targets [], files None, secrets [], debugger Always, arguments InjectScript {
+        /// Runs as the body of a function
+        code: String,
+        /// Replaces the script that has this id
+        script_id: Option<String>,
+    }
 
     /// Stop an injected script from running on later loads.
     RemoveScript = "browser_remove_script", Devtools, Full, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments RemoveScript;
+    targets [], files None, secrets [], debugger Always, arguments RemoveScript {
+        script_id: String,
+    }
 
     /// Emulate a device, locale, time zone or place, or slow the network or CPU. What is left out stays as it is.
     Emulate = "browser_emulate", Devtools, Act, Adjusts,
-    targets [], files None, secrets [], debugger Always, arguments Emulate;
+    targets [], files None, secrets [], debugger Always, arguments Emulate {
+        /// Such as iPhone 15, Pixel 7 or iPad Mini landscape
+        device: Option<String>,
+        viewport: Option<Size>,
+        device_scale_factor: Option<f64>,
+        is_mobile: Option<bool>,
+        has_touch: Option<bool>,
+        user_agent: Option<String>,
+        /// Such as de-DE
+        locale: Option<String>,
+        /// Such as Asia/Tokyo
+        timezone: Option<String>,
+        geolocation: Option<Position>,
+        network: Option<Throttle>,
+        /// How many times slower, from 1 to 20
+        cpu_slowdown: Option<f64>,
+        /// First undo all emulation
+        reset: Option<bool>,
+    }
 
     /// Outline an element for the person to see, until it is hidden.
     Highlight = "browser_highlight", Devtools, Act, Adjusts,
-    targets [target], files None, secrets [], debugger Always, arguments Highlight;
+    targets [target], files None, secrets [], debugger Always, arguments Highlight {
+        element: Option<String>,
+        target: String,
+        /// CSS for the outline, such as outline: 2px dashed red
+        style: Option<String>,
+    }
 
     /// Remove an element's outline, or all of them.
     HideHighlight = "browser_hide_highlight", Devtools, Act, Adjusts,
-    targets [target], files None, secrets [], debugger Always, arguments HideHighlight;
+    targets [target], files None, secrets [], debugger Always, arguments HideHighlight {
+        element: Option<String>,
+        /// Default: every highlight
+        target: Option<String>,
+    }
 
     /// Start a performance trace of the tab. Load the page afterwards to measure its loading.
     StartTracing = "browser_start_tracing", Devtools, Full, Adjusts,
@@ -313,7 +625,14 @@ tools! {
 
     /// Start to film the tab.
     StartVideo = "browser_start_video", Devtools, Look, Adjusts,
-    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments StartVideo;
+    targets [], files SavesIfNamed(filename), secrets [], debugger Always, arguments StartVideo {
+        filename: Option<String>,
+        size: Option<Size>,
+        /// Default 25
+        fps: Option<u32>,
+        /// Draw where your mouse is
+        cursor: Option<bool>,
+    }
 
     /// Stop filming, and save the video as WebM.
     StopVideo = "browser_stop_video", Devtools, Look, Adjusts,
@@ -333,5 +652,8 @@ tools! {
 
     /// Call one of the page's WebMCP tools.
     CallPageTool = "browser_call_page_tool", Webmcp, Act, Acts,
-    targets [], files None, secrets [], debugger Always, arguments CallPageTool;
+    targets [], files None, secrets [], debugger Always, arguments CallPageTool {
+        name: String,
+        input: Option<serde_json::Map<String, serde_json::Value>>,
+    }
 }
