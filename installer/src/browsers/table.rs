@@ -2,8 +2,6 @@
 
 use super::{Browser, Family, Linux, MacOs, Policies, Windows, WindowsData};
 
-const CHROME_FOLDER_LINUX: &str = "google-chrome";
-const CHROME_FOLDER_MACOS: &str = "Google/Chrome";
 pub(super) const CHROME_KEY: &str = r"Google\Chrome";
 
 const CHROME: Family = Family {
@@ -47,6 +45,15 @@ const fn linux(data: &'static str, programs: &'static [&'static str]) -> Linux {
 
 const fn macos(data: &'static str, app: &'static str) -> MacOs {
     MacOs { data, app, hosts_also_in: None }
+}
+
+/// It also looks for native hosts in Chrome's folder.
+const fn macos_with_chrome(data: &'static str, app: &'static str) -> MacOs {
+    MacOs { hosts_also_in: Some("Google/Chrome"), ..macos(data, app) }
+}
+
+const fn opera_on_linux(data: &'static str, programs: &'static [&'static str]) -> Linux {
+    Linux { hosts_in: Some("google-chrome"), ..linux(data, programs) }
 }
 
 const fn windows(folder: &'static str, program: &'static str) -> Windows {
@@ -141,28 +148,19 @@ pub static BROWSERS: &[Browser] = &[
             snap: Some("brave/current/.config/BraveSoftware/Brave-Browser"), flatpak: Some("com.brave.Browser"),
             ..linux("BraveSoftware/Brave-Browser", &["brave-browser", "brave", "/opt/brave.com/brave/brave"])
         }),
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("BraveSoftware/Brave-Browser", "Brave Browser")
-        }),
+        macos: Some(macos_with_chrome("BraveSoftware/Brave-Browser", "Brave Browser")),
         windows: Some(windows("BraveSoftware/Brave-Browser", "brave.exe")),
     },
     Browser {
         name: "brave-beta", title: "Brave Beta", family: &BRAVE,
         linux: Some(linux("BraveSoftware/Brave-Browser-Beta", &["brave-browser-beta"])),
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("BraveSoftware/Brave-Browser-Beta", "Brave Browser Beta")
-        }),
+        macos: Some(macos_with_chrome("BraveSoftware/Brave-Browser-Beta", "Brave Browser Beta")),
         windows: Some(windows("BraveSoftware/Brave-Browser-Beta", "brave.exe")),
     },
     Browser {
         name: "brave-nightly", title: "Brave Nightly", family: &BRAVE,
         linux: Some(linux("BraveSoftware/Brave-Browser-Nightly", &["brave-browser-nightly"])),
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("BraveSoftware/Brave-Browser-Nightly", "Brave Browser Nightly")
-        }),
+        macos: Some(macos_with_chrome("BraveSoftware/Brave-Browser-Nightly", "Brave Browser Nightly")),
         windows: Some(windows("BraveSoftware/Brave-Browser-Nightly", "brave.exe")),
     },
     Browser {
@@ -182,44 +180,26 @@ pub static BROWSERS: &[Browser] = &[
     },
     Browser {
         name: "opera", title: "Opera", family: &OPERA,
-        linux: Some(Linux {
-            hosts_in: Some(CHROME_FOLDER_LINUX), flatpak: Some("com.opera.Opera"),
-            ..linux("opera", &["opera"])
-        }),
-        macos: Some(MacOs { hosts_also_in: Some(CHROME_FOLDER_MACOS), ..macos("com.operasoftware.Opera", "Opera") }),
+        linux: Some(Linux { flatpak: Some("com.opera.Opera"), ..opera_on_linux("opera", &["opera"]) }),
+        macos: Some(macos_with_chrome("com.operasoftware.Opera", "Opera")),
         windows: Some(opera_on_windows("Opera Software/Opera Stable", "Programs/Opera")),
     },
     Browser {
         name: "opera-beta", title: "Opera Beta", family: &OPERA,
-        linux: Some(Linux {
-            hosts_in: Some(CHROME_FOLDER_LINUX),
-            ..linux("opera-beta", &["opera-beta"])
-        }),
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("com.operasoftware.OperaNext", "Opera Beta")
-        }),
+        linux: Some(opera_on_linux("opera-beta", &["opera-beta"])),
+        macos: Some(macos_with_chrome("com.operasoftware.OperaNext", "Opera Beta")),
         windows: Some(opera_on_windows("Opera Software/Opera Next", "Programs/Opera beta")),
     },
     Browser {
         name: "opera-developer", title: "Opera Developer", family: &OPERA,
-        linux: Some(Linux {
-            hosts_in: Some(CHROME_FOLDER_LINUX),
-            ..linux("opera-developer", &["opera-developer"])
-        }),
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("com.operasoftware.OperaDeveloper", "Opera Developer")
-        }),
+        linux: Some(opera_on_linux("opera-developer", &["opera-developer"])),
+        macos: Some(macos_with_chrome("com.operasoftware.OperaDeveloper", "Opera Developer")),
         windows: Some(opera_on_windows("Opera Software/Opera Developer", "Programs/Opera developer")),
     },
     Browser {
         name: "opera-gx", title: "Opera GX", family: &OPERA,
         linux: None,
-        macos: Some(MacOs {
-            hosts_also_in: Some(CHROME_FOLDER_MACOS),
-            ..macos("com.operasoftware.OperaGX", "Opera GX")
-        }),
+        macos: Some(macos_with_chrome("com.operasoftware.OperaGX", "Opera GX")),
         windows: Some(opera_on_windows("Opera Software/Opera GX Stable", "Programs/Opera GX")),
     },
 ];
