@@ -117,3 +117,26 @@ fn decoded(base64: &str) -> Result<Vec<u8>, Failure> {
         .decode(base64)
         .map_err(|error| Failure::Browser { during: "the data".into(), message: unreadable(error) })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tabhand_protocol::args::ToFile;
+
+    use super::*;
+
+    #[test]
+    fn a_storage_states_values_reach_its_file_and_no_caller() {
+        let folder = tempfile::tempdir().unwrap();
+        let saver = Saver { workspace: &Workspace::named(folder.path()), secrets: &Secrets::default() };
+        let state = json!({
+            "cookies": [{ "name": "sid", "value": "SIGN-IN", "domain": "shop.test" }],
+            "origins": [{ "origin": "https://shop.test", "localStorage": [{ "name": "a", "value": "SIGN-IN" }] }],
+        });
+        let outcome = Outcome::Stored(Stored::State(serde_json::from_value(state).unwrap()));
+        let operation = Operation::StorageState(ToFile { filename: Some("state.json".into()) });
+        let Ok(Done::Saved(told, file)) = saver.save(&operation, outcome) else { panic!("it was not saved") };
+        assert_eq!(std::fs::read_to_string(file.path).unwrap().matches("SIGN-IN").count(), 2);
+        assert!(!format!("{told:?}").contains("SIGN-IN"), "{told:?}");
+    }
+}
