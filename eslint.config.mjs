@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import dependencies from "./xtask/probe-dependencies.mjs";
 
 const extension = { ...globals.browser, chrome: "readonly" };
 
@@ -17,11 +18,12 @@ export default [
     },
   },
   {
-    // Classic scripts that share one global scope. tsc sees them together, so it checks their names.
+    // Classic scripts that share one global scope.
     files: ["extension/probe/*.js"],
     languageOptions: { sourceType: "script", globals: extension },
+    plugins: { probe: { rules: { dependencies } } },
     rules: {
-      "no-undef": "off",
+      "probe/dependencies": "error",
       "no-unused-vars": ["error", { vars: "local" }],
       "no-redeclare": ["error", { builtinGlobals: false }],
     },
@@ -31,11 +33,8 @@ export default [
     files: ["extension/page/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
-  {
-    files: ["extension/*.js"],
-    languageOptions: { globals: { ...globals.serviceworker, chrome: "readonly" } },
-  },
+  { files: ["extension/*.js"], languageOptions: { globals: { ...globals.serviceworker, chrome: "readonly" } } },
   { files: ["extension/ui/**/*.js"], languageOptions: { globals: extension } },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/bench/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["tests/bench/*.mjs", "xtask/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

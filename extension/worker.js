@@ -69,7 +69,8 @@ function crashed() {
 for (const [name, event] of Object.entries(events)) event.addListener((...args) => deliver(name, args));
 
 // Running out of memory or stack is a trap with no panic before it.
-const isTrap = (/** @type {unknown} */ error) => error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+const isTrap = (/** @type {unknown} */ error) =>
+  error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
 addEventListener("error", (event) => isTrap(event.error) && crashed());
 addEventListener("unhandledrejection", (event) => isTrap(event.reason) && crashed());
 

@@ -1,6 +1,8 @@
 // Runs in the page's own world for the length of one action. The agent's click lets a page use the system's clipboard,
 // as the person's would. So what the page copies meanwhile is kept for the agent instead, and it may read nothing.
-(function (/** @type {(owner: any, name: string, around: (call: (...args: any[]) => any, args: any[]) => any) => void} */ wrap) {
+(function (
+  /** @type {(owner: any, name: string, around: (call: (...args: any[]) => any, args: any[]) => any) => void} */ wrap,
+) {
   /** @type {Record<string, string> | null} */
   let copied = null;
 
@@ -14,7 +16,9 @@
       /** @type {ClipboardItem | undefined} */
       const item = items?.[0];
       const types = item?.types.filter((type) => type.startsWith("text/")) ?? [];
-      copied = Object.fromEntries(await Promise.all(types.map(async (type) => [type, await (await item?.getType(type))?.text()])));
+      copied = Object.fromEntries(
+        await Promise.all(types.map(async (type) => [type, await (await item?.getType(type))?.text()])),
+      );
     });
   }
   wrap(Document.prototype, "execCommand", (call, args) => {

@@ -3,6 +3,7 @@
 (function (/** @type {{ sites: string[], anywhere: boolean, never: string[] }} */ { sites, anywhere, never }) {
   const host = location.hostname.replace(/\.$/, "");
   const origin = location.origin.replace(`${host}.`, host);
-  const isBarred = never.some((pattern) => pattern === origin || pattern === host || host.endsWith(`.${pattern}`));
-  return sites.includes(location.origin) || (anywhere && /^https?:$/.test(location.protocol) && !isBarred);
+  const bars = (/** @type {string} */ pattern) =>
+    [location.origin, origin, host].includes(pattern) || host.endsWith(`.${pattern}`);
+  return sites.includes(location.origin) || (anywhere && /^https?:$/.test(location.protocol) && !never.some(bars));
 });

@@ -47,13 +47,20 @@
     if (ended.signal.aborted) return null;
     // Frameworks run their effects from message events, and XMLHttpRequest reports through events.
     const source = Reflect.get(window, "event")?.target;
-    return current ?? (eager || source instanceof MessagePort || source instanceof XMLHttpRequest || source instanceof FileReader ? ACTION : null);
+    return (
+      current ??
+      (eager || source instanceof MessagePort || source instanceof XMLHttpRequest || source instanceof FileReader
+        ? ACTION
+        : null)
+    );
   };
 
   /** @type {(owner: any, name: string, around: (call: (...args: any[]) => any, args: any[]) => any) => void} */
   const wrap = (owner, name, around) => {
     const original = owner[name];
-    const wrapper = new Proxy(original, { apply: (_, self, args) => around((...given) => Reflect.apply(original, self, given), args) });
+    const wrapper = new Proxy(original, {
+      apply: (_, self, args) => around((...given) => Reflect.apply(original, self, given), args),
+    });
     Reflect.set(owner, name, wrapper);
     ended.signal.addEventListener("abort", () => owner[name] === wrapper && Reflect.set(owner, name, original));
   };
@@ -62,7 +69,11 @@
   wrap(window, "setTimeout", (call, [run, ms, ...rest]) => {
     const cause = typeof run === "function" ? causeNow() : null;
     const source = cause ? `${ms} ${Function.prototype.toString.call(run).slice(0, 200)}` : "";
-    const next = cause && { delay: cause.delay + Math.max(4, Number(ms) || 0), repeats: source === cause.source ? cause.repeats + 1 : 0, source };
+    const next = cause && {
+      delay: cause.delay + Math.max(4, Number(ms) || 0),
+      repeats: source === cause.source ? cause.repeats + 1 : 0,
+      source,
+    };
     if (!next || next.delay > PATIENCE_MS || next.repeats >= REPEATS) return call(run, ms, ...rest);
     const id = call(() => {
       timers.delete(id);
@@ -86,13 +97,20 @@
     frames.add(id);
     return id;
   });
-  for (const [name, pending] of /** @type {const} */ ([["clearTimeout", timers], ["cancelAnimationFrame", frames]])) {
+  for (const [name, pending] of /** @type {const} */ ([
+    ["clearTimeout", timers],
+    ["cancelAnimationFrame", frames],
+  ])) {
     wrap(window, name, (call, args) => {
       if (pending.delete(args[0])) wake();
       return call(...args);
     });
   }
-  for (const [owner, name] of /** @type {const} */ ([[window, "fetch"], [Response.prototype, "json"], [Response.prototype, "text"]])) {
+  for (const [owner, name] of /** @type {const} */ ([
+    [window, "fetch"],
+    [Response.prototype, "json"],
+    [Response.prototype, "text"],
+  ])) {
     wrap(owner, name, (call, args) => {
       const cause = causeNow();
       return cause ? call(...args).finally(() => enter(cause)) : call(...args);
@@ -100,7 +118,9 @@
   }
 
   // What the input's own handlers change is there before the next frame, and is no sign of more to come.
-  const observer = new MutationObserver(() => void (mutated ||= !INPUT_EVENTS.includes(Reflect.get(window, "event")?.type ?? "")));
+  const observer = new MutationObserver(
+    () => void (mutated ||= !INPUT_EVENTS.includes(Reflect.get(window, "event")?.type ?? "")),
+  );
   observer.observe(document, { subtree: true, childList: true, characterData: true });
 
   const animations = () =>
@@ -135,7 +155,8 @@
     enter(ACTION);
     frameAfterInput = isTrusted && !eager && LAST_EVENT.test(type) ? watchFrame() : null;
   };
-  for (const type of INPUT_EVENTS) addEventListener(type, onInput, { capture: true, passive: true, signal: ended.signal });
+  for (const type of INPUT_EVENTS)
+    addEventListener(type, onInput, { capture: true, passive: true, signal: ended.signal });
 
   const end = () => {
     ended.abort();
@@ -151,16 +172,20 @@
     async quiet(/** @type {number} */ ms) {
       const deadline = performance.now() + ms;
       // Rendering can go on for a few frames, but a page that changes on every frame never stops.
-      for (let busyFrames = 0; ; ) {
+      for (let busyFrames = 0; ;) {
         const before = await (frameAfterInput ?? watchFrame());
         frameAfterInput = null;
         // What observers of the scroll position schedule, they schedule within a frame or two.
         if (eager) await nextFrame();
         eager = false;
         const running = animations();
-        const pending = [timers.size > 0 && "timers", (frames.size > 0 || running.length > 0) && "an animation"].filter(Boolean);
-        const rendering = (mutated && ++busyFrames <= 3) || ((scrolling || position() !== before) && ++busyFrames <= 60);
-        if ((pending.length === 0 && !rendering) || performance.now() >= deadline || ended.signal.aborted) return { pending, copied: takeCopied() };
+        const pending = [timers.size > 0 && "timers", (frames.size > 0 || running.length > 0) && "an animation"].filter(
+          Boolean,
+        );
+        const rendering =
+          (mutated && ++busyFrames <= 3) || ((scrolling || position() !== before) && ++busyFrames <= 60);
+        if ((pending.length === 0 && !rendering) || performance.now() >= deadline || ended.signal.aborted)
+          return { pending, copied: takeCopied() };
         if (pending.length > 0 && frames.size === 0) {
           await new Promise((resolve) => {
             wake = () => resolve(null);

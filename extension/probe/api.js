@@ -1,4 +1,21 @@
-// What the worker can ask of the probe. Requests and answers are JSON; `extension-wasm/src/probe.rs` has their types.
+// What the worker can ask of the probe. Requests and answers are JSON; the worker's `probe.rs` has their types.
+/* global adopt, doc, docId, elementAt, elementOf, focusedElement, idOf, matching, matchingDeep, nextFrame -- dom.js */
+/* global visibleBoxes -- visibility.js */
+/* global listening -- element_facts.js */
+/* global unwatch -- watch.js */
+/* global gather -- gather.js */
+/* global cover, gatherFields, uncover -- cover.js */
+/* global clipboardKey -- clipboard.js */
+/* global expectInput -- receipt.js */
+/* global guard, project, reach, reachThrough, takeVerdict -- reach.js */
+/* global chooseOptions, fieldOf, maskTyping, nativeOptions, optionLists, setValue, widgetAround -- fields.js */
+/* global endTyping, focusField, stopKeys, takeKeyArrival -- typing.js */
+/* global cancelChooser, dropStaged, dropState, giveFiles, stageBytes, watchDrop -- files.js */
+/* global cornersInView, scrollOf, scrollRegion, viewport -- scroll.js */
+/* global hideHighlights, highlight -- highlight.js */
+/* global cancelPick, pick, selectorOf, testIdOf -- pick.js */
+/* global storageItems -- storage.js */
+/* global record -- record.js */
 
 /**
  * The elements that match a selector: in the document, or else in its shadow roots. Null if it is not valid CSS.
@@ -7,7 +24,7 @@
 function query({ selector }) {
   try {
     let found = [...doc.querySelectorAll(selector)];
-    if (found.length === 0) found = allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+    if (found.length === 0) found = matchingDeep(selector);
     return { count: found.length, ids: found.slice(0, 4).map(idOf) };
   } catch {
     return null;
@@ -16,7 +33,7 @@ function query({ selector }) {
 
 /** The elements that hold this document's rendered frames. */
 function frameOwners() {
-  const owners = allRoots().flatMap((root) => [...root.querySelectorAll("iframe, frame")]);
+  const owners = matchingDeep("iframe, frame");
   return owners.filter((owner) => owner.checkVisibility()).map(idOf);
 }
 

@@ -1,5 +1,6 @@
 // Stands in for the clipboard's shortcuts. The real keys would reach the system's clipboard, so their events are made
 // here, around the agent's own.
+/* global capture, doc, focusedElement -- dom.js */
 
 /** The selected text, and whether it is a field's. */
 function selectedText() {
@@ -25,7 +26,9 @@ function clipboardKey({ key, command, data }) {
       const data = clipboardData.getData("text/plain");
       const inputType = "insertFromPaste";
       // `execCommand` fires no `beforeinput`, by which an editor takes a paste over.
-      const isWanted = isLeftToBrowser && dispatch(new InputEvent("beforeinput", { inputType, data, dataTransfer: clipboardData, ...options }));
+      const isWanted =
+        isLeftToBrowser &&
+        dispatch(new InputEvent("beforeinput", { inputType, data, dataTransfer: clipboardData, ...options }));
       if (isWanted) doc.execCommand("insertText", false, data);
     } else if (!isLeftToBrowser && clipboardData.types.length > 0) {
       answer = { copied: Object.fromEntries(clipboardData.types.map((type) => [type, clipboardData.getData(type)])) };
@@ -48,5 +51,5 @@ function stopMiddlePaste(signal) {
     event.preventDefault();
     if (event.type === "paste") event.stopImmediatePropagation();
   };
-  for (const type of ["mouseup", "paste"]) addEventListener(type, stop, { capture: true, signal });
+  capture("mouseup paste", signal, stop);
 }

@@ -1,6 +1,12 @@
 // Tells whether a point inside an element belongs to that element, or to another control that it holds.
+/* global flatChildren, flatParent, flatPath, isRendered, unclobbered -- dom.js */
+/* global listening -- element_facts.js */
 
-const roles = (/** @type {string} */ names) => names.split(" ").map((role) => `[role=${role}]`).join();
+const roles = (/** @type {string} */ names) =>
+  names
+    .split(" ")
+    .map((role) => `[role=${role}]`)
+    .join();
 const TEXT_FIELDS = `textarea, [contenteditable]:not([contenteditable=false]), input:read-write, ${roles("textbox searchbox")}`;
 /** These hold other controls, and their text is not that of the item around them. */
 const LISTS = `[role=treeitem] [role=group], ${roles("menu menubar listbox tree tablist radiogroup dialog")}`;
@@ -9,7 +15,10 @@ const CONTROLS = `a[href], button, input, select, summary, iframe, frame, embed,
 
 /** @param {Element} element */
 function isControl(element) {
-  return safe(element).matches(`${CONTROLS}, ${LISTS}`) || (element instanceof HTMLLabelElement && element.control !== null);
+  return (
+    unclobbered(element).matches(`${CONTROLS}, ${LISTS}`) ||
+    (element instanceof HTMLLabelElement && element.control !== null)
+  );
 }
 
 /**
@@ -18,7 +27,11 @@ function isControl(element) {
  */
 function mayBeControl(element) {
   const points = (/** @type {Element | null} */ of) => of !== null && getComputedStyle(of).cursor === "pointer";
-  return listening.has(element) || safe(element).hasAttribute("onclick") || (points(element) && !points(flatParent(element)));
+  return (
+    listening.has(element) ||
+    unclobbered(element).hasAttribute("onclick") ||
+    (points(element) && !points(flatParent(element)))
+  );
 }
 
 /**
@@ -33,7 +46,7 @@ function ownParts(element) {
     for (const child of flatChildren(parent)) {
       if (budget-- <= 0) return;
       if (child instanceof Text && child.data.trim()) parts.texts.push(child);
-      if (!(child instanceof Element) || !isRendered(child) || safe(child).matches(LISTS)) continue;
+      if (!(child instanceof Element) || !isRendered(child) || unclobbered(child).matches(LISTS)) continue;
       if (!inControl && isControl(child)) parts.controls.push(child);
       visit(child, inControl || isControl(child));
     }
@@ -51,7 +64,7 @@ function ownParts(element) {
  * @returns {{ owner: "own" | "proxy" | "other", control?: Element }}
  */
 function ownerOfClick(element, path) {
-  const isNative = safe(element).matches("a[href], button, summary, label");
+  const isNative = unclobbered(element).matches("a[href], button, summary, label");
   const inner = path.filter((below) => isControl(below) || (!isNative && mayBeControl(below)));
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   if (inner.every((below) => below === labelled)) return { owner: "own" };
@@ -60,11 +73,14 @@ function ownerOfClick(element, path) {
   let owner = /** @type {"own" | "proxy"} */ ("own");
   for (const control of inner) {
     const held = texts.filter((text) => flatPath(text).includes(control));
-    const isAll = texts.length > 0 ? held.length === texts.length : controls.every((other) => flatPath(control).includes(other) || flatPath(other).includes(control));
+    const isAll =
+      texts.length > 0
+        ? held.length === texts.length
+        : controls.every((other) => flatPath(control).includes(other) || flatPath(other).includes(control));
     const isFace = held[0] === texts[0] && length(held) * 2 > length(texts);
-    if (safe(control).matches(LISTS)) return { owner: "other", control: inner.at(-1) ?? control };
+    if (unclobbered(control).matches(LISTS)) return { owner: "other", control: inner.at(-1) ?? control };
     if (control instanceof HTMLLabelElement ? isAll : !isControl(control) && isFace) continue;
-    if (!isAll && !safe(control).matches(TEXT_FIELDS)) return { owner: "other", control };
+    if (!isAll && !unclobbered(control).matches(TEXT_FIELDS)) return { owner: "other", control };
     owner = "proxy";
   }
   return { owner };

@@ -1,7 +1,9 @@
-// Paints over elements while a picture is taken. `extension-wasm/src/covers.rs` chooses them.
+// Paints over elements while a picture is taken. The worker's `page/covers.rs` chooses them.
 //
 // A cover is an animation that stands still. So the markup stays as it is, no observer hears of it, it follows its
 // element through any layout, and it ends by itself if the worker goes away.
+/* global doc, matchingDeep, nodesById, unclobbered -- dom.js */
+/* global Gathering -- gather.js */
 
 const COVER_MS = 60_000;
 
@@ -22,14 +24,24 @@ const covers = /** @type {Map<string, () => boolean>} */ (new Map());
 
 /** The fields and frames of this document, rendered or not. */
 function gatherFields() {
-  const selector = "input:not([type=hidden]), textarea, select, [contenteditable], [role=textbox], iframe, frame, object";
-  const fields = allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  const selector =
+    "input:not([type=hidden]), textarea, select, [contenteditable], [role=textbox], iframe, frame, object";
+  const fields = matchingDeep(selector);
   if (doc.designMode === "on" && doc.body) fields.push(doc.body);
   const scope = { agent: "", limit: Infinity, longest: Infinity, root: null, around: null, from: null, mark: null };
-  const gathering = new Gathering({ ...scope, extent: "stream", scrolled: false, boxes: true, reading: false, inert: true });
+  const gathering = new Gathering({
+    ...scope,
+    extent: "stream",
+    scrolled: false,
+    boxes: true,
+    reading: false,
+    inert: true,
+  });
   // Scrollbars are part of a picture, but not of the visual viewport.
   const pinched = visualViewport && visualViewport.width < innerWidth - 30 ? visualViewport : null;
-  const view = pinched ? [pinched.offsetLeft, pinched.offsetTop, pinched.width, pinched.height] : [0, 0, innerWidth, innerHeight];
+  const view = pinched
+    ? [pinched.offsetLeft, pinched.offsetTop, pinched.width, pinched.height]
+    : [0, 0, innerWidth, innerHeight];
   return { facts: gathering.only(fields), view };
 }
 
@@ -40,11 +52,13 @@ function gatherFields() {
 async function cover({ picture, ids, blank, printing, patience }) {
   const elements = ids.map((id) => nodesById.get(id)?.deref()).filter((node) => node instanceof Element);
   const look = blank ? BLANK : GREY;
-  const animations = elements.map((element) => safe(element).animate([look, look], COVER_MS));
+  const animations = elements.map((element) => unclobbered(element).animate([look, look], COVER_MS));
   const applies = (/** @type {Element} */ element) => {
     const { filter, clipPath, borderImageSource, display } = getComputedStyle(element);
-    if (!safe(element).checkVisibility()) return display !== "contents";
-    return blank ? filter === look.filter || clipPath === look.clipPath : filter === look.filter && borderImageSource !== "none";
+    if (!unclobbered(element).checkVisibility()) return display !== "contents";
+    return blank
+      ? filter === look.filter || clipPath === look.clipPath
+      : filter === look.filter && borderImageSource !== "none";
   };
   const holds = () => animations.every(({ playState }) => playState === "running") && elements.every(applies);
 

@@ -1,5 +1,10 @@
 // The DOM as it is rendered: shadow trees and slots in place, and nothing that a page's markup can shadow.
-// The probe's files share one scope. `extension-wasm/src/probe.rs` lists them in the order in which they load.
+//
+// The probe's files share one scope, and `probe.rs` in the worker lists them in the order in which they load. Each
+// begins with the names that it takes from earlier ones, which the linter checks.
+
+/** @param {string} words */
+const setOf = (words) => new Set(words.split(/\s+/));
 
 const [FORM, DOCUMENT] = [HTMLFormElement.prototype, document];
 
@@ -9,7 +14,7 @@ const [FORM, DOCUMENT] = [HTMLFormElement.prototype, document];
  * @param {T} node
  * @returns {T}
  */
-function safe(node) {
+function unclobbered(node) {
   // This runs several times for each node, and `instanceof` would take five times as long.
   if (Object.getPrototypeOf(node) !== FORM && node !== DOCUMENT) return node;
   return new Proxy(node, {
@@ -20,7 +25,7 @@ function safe(node) {
   });
 }
 
-const doc = safe(document);
+const doc = unclobbered(document);
 
 /**
  * The document's elements that match each selector in turn. The browser has fast ways to find what one selector
@@ -70,7 +75,7 @@ const gone = () => new Error("tabhand:gone");
 /** @param {number} id */
 function nodeOf(id) {
   const node = nodesById.get(id)?.deref();
-  if (!node || !(safe(node).isConnected || node === adopted)) throw gone();
+  if (!node || !(unclobbered(node).isConnected || node === adopted)) throw gone();
   return node;
 }
 
@@ -85,12 +90,13 @@ function elementOf(id) {
   return element;
 }
 
-const SHADOW_HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+const SHADOW_HOSTS = setOf("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
 
 /** @param {Element} element */
 function shadowOf(element) {
-  const { shadowRoot, localName } = safe(element);
-  if (shadowRoot || !(SHADOW_HOSTS.has(localName) || localName.includes("-")) || !(element instanceof HTMLElement)) return shadowRoot;
+  const { shadowRoot, localName } = unclobbered(element);
+  if (shadowRoot || !(SHADOW_HOSTS.has(localName) || localName.includes("-")) || !(element instanceof HTMLElement))
+    return shadowRoot;
   // `chrome.dom` is absent where content scripts cannot run, such as on about:blank.
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(element) ?? null;
 }
@@ -103,7 +109,8 @@ function flatChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
   const children = [];
-  for (let child = safe(shadowOf(element) ?? element).firstChild; child; child = safe(child).nextSibling) children.push(child);
+  for (let child = unclobbered(shadowOf(element) ?? element).firstChild; child; child = unclobbered(child).nextSibling)
+    children.push(child);
   return children;
 }
 
@@ -112,7 +119,7 @@ function flatChildren(element) {
  * @returns {Element | null}
  */
 function flatParent(node) {
-  const parent = safe(node).parentNode;
+  const parent = unclobbered(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   // `assignedSlot` keeps quiet about a closed root.
@@ -135,8 +142,11 @@ function elementsAround(node) {
   return flatPath(node).filter((above) => above instanceof Element);
 }
 
-/** The document and every shadow root in it. */
-function allRoots() {
+/**
+ * The elements that match in the document and in every shadow root in it.
+ * @param {string} selector
+ */
+function matchingDeep(selector) {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [doc];
   for (const root of roots) {
@@ -145,12 +155,22 @@ function allRoots() {
       if (shadow) roots.push(shadow);
     }
   }
-  return roots;
+  return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/**
+ * Hears events on their way down from the window, until `signal` ends.
+ * @param {string} types
+ * @param {AbortSignal} signal
+ * @param {(event: Event) => void} listener
+ */
+function capture(types, signal, listener) {
+  for (const type of types.split(" ")) addEventListener(type, listener, { capture: true, signal });
 }
 
 function focusedElement() {
   let focused = doc.activeElement;
-  for (let inner; focused && (inner = shadowOf(focused)?.activeElement); ) focused = inner;
+  for (let inner; focused && (inner = shadowOf(focused)?.activeElement);) focused = inner;
   return focused === doc.body || focused === doc.documentElement ? null : focused;
 }
 
@@ -160,7 +180,8 @@ function focusedElement() {
  */
 function elementAt(x, y) {
   let hit = doc.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner.getRootNode() === shadowOf(hit); ) hit = inner;
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner.getRootNode() === shadowOf(hit);)
+    hit = inner;
   return hit;
 }
 
@@ -177,14 +198,14 @@ function contentsOf(node) {
 
 /** @param {Node} node */
 function boxOf(node) {
-  const box = node instanceof Element ? safe(node).getBoundingClientRect() : null;
+  const box = node instanceof Element ? unclobbered(node).getBoundingClientRect() : null;
   return box && (box.width || box.height || box.x || box.y) ? box : contentsOf(node).getBoundingClientRect();
 }
 
 /** @param {Element} element */
 function isRendered(element) {
   const boxed = elementsAround(element).find((above) => getComputedStyle(above).display !== "contents");
-  return boxed !== undefined && safe(boxed).checkVisibility();
+  return boxed !== undefined && unclobbered(boxed).checkVisibility();
 }
 
 /**
@@ -192,10 +213,11 @@ function isRendered(element) {
  * @returns {{ x: number, y: number, maxX: number, maxY: number }}
  */
 function scrollPosition(element) {
-  const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = safe(element);
+  const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = unclobbered(element);
   const [maxX, maxY] = [scrollWidth - clientWidth, scrollHeight - clientHeight];
   // Right-to-left and reversed boxes count from their far end.
-  const from = (/** @type {number} */ at, /** @type {number} */ max) => Math.min(max, Math.round(at < 0 ? max + at : at));
+  const from = (/** @type {number} */ at, /** @type {number} */ max) =>
+    Math.min(max, Math.round(at < 0 ? max + at : at));
   return { x: from(scrollLeft, maxX), y: from(scrollTop, maxY), maxX, maxY };
 }
 
@@ -209,7 +231,9 @@ function pageScroller() {
  * @param {Element} element
  */
 function scrollsItself(element, style = getComputedStyle(element)) {
-  const [down, across] = [style.overflowY, style.overflowX].map((overflow) => overflow === "auto" || overflow === "scroll");
+  const [down, across] = [style.overflowY, style.overflowX].map(
+    (overflow) => overflow === "auto" || overflow === "scroll",
+  );
   if (!(down || across) || element === pageScroller() || element === doc.documentElement) return false;
   // The body's overflow belongs to the viewport, unless the root has one of its own.
   if (element === doc.body && getComputedStyle(doc.documentElement).overflowY === "visible") return false;

@@ -1,19 +1,24 @@
 // Finds fields, and sets those that take no typing.
+/* global boxOf, capture, doc, elementOf, elementsAround, focusedElement, idOf, matchingDeep, shadowOf -- dom.js */
+/* global unclobbered -- dom.js */
+/* global referredBy -- element_facts.js */
+/* global notePast -- field_facts.js */
 
 /** @type {AbortController | null} */
 let masking = null;
 
 /**
- * For a time, treats each field that the person types in as a password field.
+ * For a time, notes each field that the person types in.
  * @param {{ ms: number, late: boolean }} request `late` says that they may have typed in this document already.
  */
 function maskTyping({ ms, late }) {
-  const fields = late && !masking ? allRoots().flatMap((root) => [...root.querySelectorAll("input, textarea")]) : [];
-  for (const field of fields) if (Reflect.get(field, "value") !== Reflect.get(field, "defaultValue")) passwordFields.add(field);
-  const mask = () => void passwordFields.add(focusedElement() ?? doc);
+  const note = (/** @type {Node} */ field) => notePast(field, "typedInHandover");
+  const fields = late && !masking ? matchingDeep("input, textarea") : [];
+  fields.filter((field) => Reflect.get(field, "value") !== Reflect.get(field, "defaultValue")).forEach(note);
   masking?.abort();
   masking = new AbortController();
-  if (ms > 0) addEventListener("input", mask, { capture: true, signal: AbortSignal.any([masking.signal, AbortSignal.timeout(ms)]) });
+  const signal = AbortSignal.any([masking.signal, AbortSignal.timeout(ms)]);
+  if (ms > 0) capture("input", signal, () => note(focusedElement() ?? doc));
 }
 
 const EDITORS = "input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])";
@@ -25,10 +30,12 @@ const EDITORS = "input:not([type=hidden]), textarea, [contenteditable]:not([cont
 function fieldOf({ id }) {
   const element = elementOf(id);
   if (element instanceof HTMLLabelElement && element.control) return idOf(element.control);
-  if (safe(element).matches("input, textarea, select")) return idOf(element);
-  const editable = elementsAround(element).filter((above) => above instanceof HTMLElement && safe(above).isContentEditable);
+  if (unclobbered(element).matches("input, textarea, select")) return idOf(element);
+  const editable = elementsAround(element).filter(
+    (above) => above instanceof HTMLElement && unclobbered(above).isContentEditable,
+  );
   if (editable[0] === element) return idOf(editable.findLast((above) => above !== doc.documentElement) ?? element);
-  const inside = [...safe(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select`)];
+  const inside = [...unclobbered(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select`)];
   const usable = inside.filter((field) => field.checkVisibility() && !field.parentElement?.isContentEditable);
   return idOf(usable.length === 1 && usable[0] ? usable[0] : element);
 }
@@ -49,7 +56,9 @@ function setValue({ id, value }) {
   if (!(input instanceof HTMLInputElement)) return false;
   const trial = Object.assign(doc.createElement("input"), { type: input.type });
   trial.value = value;
-  const readable = { range: value !== "" && Number.isFinite(Number(value)), color: CSS.supports("color", value) }[input.type];
+  const readable = { range: value !== "" && Number.isFinite(Number(value)), color: CSS.supports("color", value) }[
+    input.type
+  ];
   if (!(readable ?? (value === "" || trial.value !== ""))) return false;
   input.focus({ preventScroll: true });
   input.value = value;
@@ -61,7 +70,12 @@ function setValue({ id, value }) {
 function nativeOptions({ id }) {
   const select = elementOf(id);
   const options = select instanceof HTMLSelectElement ? [...select.options] : [];
-  return options.map((option) => ({ label: option.label, value: option.value, disabled: option.matches(":disabled"), selected: option.selected }));
+  return options.map((option) => ({
+    label: option.label,
+    value: option.value,
+    disabled: option.matches(":disabled"),
+    selected: option.selected,
+  }));
 }
 
 /** @param {{ id: number, indices: number[] }} request */
@@ -80,12 +94,12 @@ function chooseOptions({ id, indices }) {
  */
 function optionLists({ id }) {
   const element = elementOf(id);
-  if (safe(element).matches("[role=listbox]")) return [id];
-  const shown = (/** @type {Element} */ list) => safe(list).checkVisibility({ visibilityProperty: true });
-  const owners = [element, ...safe(element).querySelectorAll("[aria-controls], [aria-owns]")];
-  const named = owners.flatMap((owner) => [...referredBy(owner, "aria-controls", "ariaControlsElements"), ...referredBy(owner, "aria-owns", "ariaOwnsElements")]);
+  if (unclobbered(element).matches("[role=listbox]")) return [id];
+  const shown = (/** @type {Element} */ list) => unclobbered(list).checkVisibility({ visibilityProperty: true });
+  const owners = [element, ...unclobbered(element).querySelectorAll("[aria-controls], [aria-owns]")];
+  const named = owners.flatMap((owner) => [...referredBy(owner, "Controls"), ...referredBy(owner, "Owns")]);
   if (named.length > 0) return named.filter(shown).map(idOf);
-  const anywhere = allRoots().flatMap((root) => [...root.querySelectorAll("[role=listbox], [role=menu]")]);
+  const anywhere = matchingDeep("[role=listbox], [role=menu]");
   return anywhere.filter(shown).map(idOf);
 }
 
@@ -95,7 +109,8 @@ function optionLists({ id }) {
  */
 function widgetAround({ id }) {
   const element = elementOf(id);
-  const snug = (/** @type {Element} */ above) => safe(above).querySelectorAll(`${EDITORS}, [role=combobox]`).length <= 1 && boxOf(above).height <= 200;
+  const snug = (/** @type {Element} */ above) =>
+    unclobbered(above).querySelectorAll(`${EDITORS}, [role=combobox]`).length <= 1 && boxOf(above).height <= 200;
   const around = elementsAround(element).slice(0, 4);
   const loose = around.findIndex((above) => above === doc.body || !snug(above));
   return idOf(around.slice(0, loose < 0 ? undefined : loose).at(-1) ?? element);

@@ -1,4 +1,6 @@
 // Builds files in the page from bytes, for when the extension may not name local paths, and watches drops.
+/* global boxOf, elementAt, elementOf, flatPath, gone, unclobbered -- dom.js */
+/* global announceChange -- fields.js */
 
 /** @type {Blob[][]} */
 let staged = [];
@@ -48,7 +50,9 @@ function dropStaged({ id, files, data }) {
   const hit = elementAt(clientX, clientY);
   const target = hit && flatPath(hit).includes(element) ? hit : element;
   const handled = (/** @type {string} */ type) =>
-    !safe(target).dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, clientX, clientY, dataTransfer }));
+    !unclobbered(target).dispatchEvent(
+      new DragEvent(type, { bubbles: true, cancelable: true, composed: true, clientX, clientY, dataTransfer }),
+    );
   handled("dragenter");
   const accepted = handled("dragover");
   handled(accepted ? "drop" : "dragleave");
@@ -71,6 +75,6 @@ function watchDrop() {
 /** Whether what is under the drag takes drops, and whether it has got one. */
 function dropState() {
   const target = dropWatch?.over?.target;
-  const native = target instanceof Element && safe(target).matches(":read-write, input[type=file]");
+  const native = target instanceof Element && unclobbered(target).matches(":read-write, input[type=file]");
   return { welcome: native || Boolean(dropWatch?.over?.defaultPrevented), dropped: Boolean(dropWatch?.dropped) };
 }

@@ -1,5 +1,8 @@
 // Decides which nodes a gathering takes in. On a large page it passes over what is far from the viewport, so that the
 // cost of a look follows what is returned.
+/* global boxOf, doc, elementAt, flatPath, focusedElement, matching, unclobbered -- dom.js */
+/* global FLAG -- facts.js */
+/* global FOLDED, OPEN, PATH -- watch.js */
 
 /** A page with up to this many elements is gathered whole. */
 const SMALL_PAGE = 2500;
@@ -13,6 +16,75 @@ const OPTIONS_SHOWN = 25;
 /** A list of siblings that is longer than this is measured only at the ends of blocks, and counted by its items. */
 const LONG_LIST = 256;
 const BLOCK = 32;
+
+/**
+ * @param {Element[]} elements
+ * @param {string[]} roles
+ */
+function havingRole(elements, ...roles) {
+  return elements.filter((element) => roles.includes(unclobbered(element).getAttribute("role") ?? ""));
+}
+
+/** The middle of the viewport, its edges and three corners, in parts of its size. */
+const SPOTS = {
+  across: [0.5, 0.5, 0.5, 0.05, 0.95, 0.93, 0.07, 0.93],
+  down: [0.5, 0.03, 0.97, 0.5, 0.5, 0.93, 0.93, 0.07],
+};
+
+/**
+ * What floats over the viewport from wherever it is in the document: dialogs, menus, banners.
+ * @param {Element[]} withRoles The elements that have a `role` attribute.
+ */
+function overlays(withRoles) {
+  const declared = [
+    ...matching("dialog[open]", "[popover]:popover-open"),
+    ...havingRole(withRoles, "dialog", "alertdialog"),
+  ];
+  const found = new Set(declared.filter((element) => unclobbered(element).checkVisibility()));
+  for (const [index, x] of SPOTS.across.entries()) {
+    const hit = elementAt(innerWidth * x, innerHeight * (SPOTS.down[index] ?? 0));
+    if (hit) found.add(hit);
+  }
+  const focused = focusedElement();
+  return focused ? found.add(focused) : found;
+}
+
+/** The most headings that an outline is chosen from. */
+const OUTLINE_HEADINGS = 50;
+
+/**
+ * The headings of as many levels as there is room for.
+ * @param {Element[]} withRoles
+ */
+function outlineHeadings(withRoles) {
+  /** @type {Element[]} */
+  const chosen = [];
+  for (const tag of ["h1", "h2", "h3", "h4"]) {
+    const level = [...new Set([...matching(tag), ...(tag === "h2" ? havingRole(withRoles, "heading") : [])])];
+    const room = OUTLINE_HEADINGS - chosen.length;
+    if (level.length > room && chosen.length >= OUTLINE_HEADINGS / 4) break;
+    // Too many for the outline, but there is nothing else to go by: spread the room over the page.
+    const step = Math.ceil(level.length / room);
+    chosen.push(...level.filter((_, index) => index % step === 0));
+  }
+  return chosen.map((heading) => heading.closest("a, button, summary") ?? heading);
+}
+
+/** The most landmarks, forms, tables and frames in an outline. */
+const OUTLINE_REGIONS = 20;
+
+/** @param {Element[]} withRoles */
+function outlineRegions(withRoles) {
+  const byRole = havingRole(withRoles, "main", "navigation", "search", "grid", "contentinfo");
+  const byTag = "main, nav, aside, body > header, body > footer, form, table, iframe"
+    .split(", ")
+    .map((one) => matching(one));
+  const firsts = [byRole, ...byTag].flatMap((found) => found.slice(0, OUTLINE_REGIONS));
+  const inOrder = [...new Set(firsts)].sort((a, b) =>
+    unclobbered(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+  );
+  return inOrder.slice(0, OUTLINE_REGIONS);
+}
 
 class Folding {
   /** Elements to open wherever they are, and the ancestors that lead to them. */
@@ -38,20 +110,22 @@ class Folding {
     this.dirty = earlier?.takeDirty() ?? new Set();
 
     const withRoles = this.large ? matching("[role]") : [];
-    if (this.large) for (const element of overlays(withRoles)) this.#pin(element, false);
+    if (this.large) for (const element of overlays(withRoles)) this.#openPathTo(element);
     if (this.large && !this.comparing) {
-      for (const element of outlineHeadings(withRoles)) this.#pin(element, true);
-      for (const element of outlineRegions(withRoles)) this.#pin(element, false);
+      for (const element of outlineHeadings(withRoles)) this.#pin(element);
+      for (const element of outlineRegions(withRoles)) this.#openPathTo(element);
     }
-    for (const element of this.dirty) this.#pin(element, true);
+    for (const element of this.dirty) this.#pin(element);
   }
 
-  /**
-   * @param {Node} node
-   * @param {boolean} whole
-   */
-  #pin(node, whole) {
-    if (whole) this.#pinned.add(node);
+  /** @param {Node} node */
+  #pin(node) {
+    this.#pinned.add(node);
+    this.#openPathTo(node);
+  }
+
+  /** @param {Node} node */
+  #openPathTo(node) {
     for (const above of flatPath(node)) this.#onPath.add(above);
   }
 
@@ -89,7 +163,7 @@ class Folding {
    */
   folds(element, display) {
     if (this.limit > WHOLE) return false;
-    const { scrollHeight, scrollWidth } = safe(element);
+    const { scrollHeight, scrollWidth } = unclobbered(element);
     if (scrollHeight > 0) return scrollHeight > this.#height || scrollWidth > 2 * this.#width;
     return display !== "inline" || boxOf(element).height > this.#height;
   }
@@ -103,7 +177,8 @@ class Folding {
     if (this.#farUntil.children === children && next < this.#farUntil.end) return true;
     const side = this.#side(node, margin);
     const ahead = children.length > LONG_LIST && side !== 0 ? children.slice(next + BLOCK, next + BLOCK + 2) : [];
-    if (ahead.some((other) => other instanceof Element && this.#side(other, margin) === side)) this.#farUntil = { children, end: next + BLOCK };
+    if (ahead.some((other) => other instanceof Element && this.#side(other, margin) === side))
+      this.#farUntil = { children, end: next + BLOCK };
     return side !== 0;
   }
 
@@ -115,13 +190,13 @@ class Folding {
   #side(node, margin) {
     const box = boxOf(node);
     // A wrapper without height says nothing of where its content floats.
-    if (!(box.width || box.height || box.x || box.y) || (box.height === 0 && safe(node).firstChild)) return 0;
+    if (!(box.width || box.height || box.x || box.y) || (box.height === 0 && unclobbered(node).firstChild)) return 0;
     if (box.top > this.#height * (1 + margin)) return 1;
     if (box.left > this.#width * (1 + margin)) return 2;
     if (box.right < -this.#width * margin) return 3;
     if (box.bottom >= -this.#height * margin) return 0;
     // Content may overflow a box of fixed height, as it does in `#app { height: 100% }`.
-    return node instanceof Element && box.top + safe(node).scrollHeight >= -this.#height * margin ? 0 : 4;
+    return node instanceof Element && box.top + unclobbered(node).scrollHeight >= -this.#height * margin ? 0 : 4;
   }
 
   /**
@@ -130,7 +205,10 @@ class Folding {
    */
   place({ top, right, bottom, left }) {
     const within = (/** @type {number} */ margin) =>
-      bottom > -this.#height * margin && top < this.#height * (1 + margin) && right > -this.#width * margin && left < this.#width * (1 + margin);
+      bottom > -this.#height * margin &&
+      top < this.#height * (1 + margin) &&
+      right > -this.#width * margin &&
+      left < this.#width * (1 + margin);
     return within(0) ? FLAG.onScreen | FLAG.near : within(1) ? FLAG.near : 0;
   }
 }

@@ -8,7 +8,12 @@ if (!Object.hasOwn(globalThis, "tabhandFocusedFrames")) {
   const look = () => {
     clearTimeout(timer);
     let focused = Reflect.get(Document.prototype, "activeElement", document);
-    for (let inner; focused instanceof HTMLElement && (inner = globalThis.chrome?.dom?.openOrClosedShadowRoot(focused)?.activeElement); ) focused = inner;
+    for (
+      let inner;
+      focused instanceof HTMLElement &&
+      (inner = globalThis.chrome?.dom?.openOrClosedShadowRoot(focused)?.activeElement);
+    )
+      focused = inner;
     if (!(focused instanceof HTMLIFrameElement)) return;
     frames.add(focused);
     // No event here tells when the focus goes from one frame to another.

@@ -1,4 +1,14 @@
 // Walks the rendered tree and lists its facts. It does not recurse: a script can nest elements deeper than any stack.
+/* global boxOf, doc, docId, flatChildren, flatParent, flatPath, focusedElement, gone, idOf, isRendered -- dom.js */
+/* global nodeOf, nodesById, pageScroller, scrollPosition, scrollsItself, setOf, unclobbered -- dom.js */
+/* global FLAG, Fact -- facts.js */
+/* global isCollapsed, isFaint, mayBeFaint, restingSince, topModal -- visibility.js */
+/* global describeRowsAbove -- neighbours.js */
+/* global describeAttributes, describeGenerated, isEditingHost, isRepeated, listening, referredBy -- element_facts.js */
+/* global styleFlags -- element_facts.js */
+/* global LABELABLE, LabelIndex, describeField, describeTyping -- field_facts.js */
+/* global FOLDED, OPEN, PATH, Watcher, unwatch, watchers -- watch.js */
+/* global Folding, LONG_LIST -- folding.js */
 
 /**
  * @typedef {object} Scope
@@ -12,7 +22,7 @@
  * @property {number | null} from
  * @property {boolean} scrolled The worker has just scrolled, which no event has told yet.
  * @property {boolean} boxes
- * @property {boolean} reading Adds what the reading of text needs: classes, and a closer look at what is too faint to see.
+ * @property {boolean} reading Adds what the reading of text needs: classes, and a closer look at what is faint.
  * @property {boolean} inert Adds what is rendered but inert.
  * @property {string | null} mark
  */
@@ -32,32 +42,22 @@
  * @property {boolean} resumes Whether the children so far were left out, in whole or in part, to start further on.
  */
 
+/** The level above the first element. */
+const OUTSIDE = { index: -1, next: 0, state: OPEN, folds: false, cursor: "", gap: null, resumes: false };
+
+const PLACE = FLAG.onScreen | FLAG.near;
+
 /** The most nodes in the copy of one label. */
 const LABEL_NODES = 300;
 
-const UNRENDERED = new Set("script style template noscript head link meta title desc defs symbol datalist source track".split(" "));
-const CHILDLESS = new Set("input textarea iframe frame video audio progress meter img br".split(" "));
-const NAMED_BY_CONTENT = new Set("a button summary label legend caption h1 h2 h3 h4 h5 h6".split(" "));
+const UNRENDERED = setOf("script style template noscript head link meta title desc defs symbol datalist source track");
+const CHILDLESS = setOf("input textarea iframe frame video audio progress meter img br");
+const NAMED_BY_CONTENT = setOf("a button summary label legend caption h1 h2 h3 h4 h5 h6");
 const NAMED_ROLE = /button|link|tab$|item|option|heading|check|radio|switch/;
-const LABELABLE = new Set("input select textarea button meter progress output".split(" "));
-const UNTYPED = /^(button|submit|reset|image|checkbox|radio|file|range|color)$/;
-const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
+const MEANINGFUL_SHAPE = "[role], [aria-label], [tabindex], [onclick], :has(> title)";
+const SHAPES = setOf("path circle rect line polygon polyline ellipse");
 
-/** Where each element was seen, and since when. One that is still there need not be watched for a frame. */
-const restingPlaces = /** @type {WeakMap<Node, { x: number, y: number, since: number }>} */ (new WeakMap());
-
-/**
- * @param {Node} node
- * @param {DOMRect} box
- * @param {number} now
- */
-function restingSince(node, box, now) {
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const place = restingPlaces.get(node);
-  if (place && Math.abs(place.x - x) < 0.1 && Math.abs(place.y - y) < 0.1) return place.since;
-  restingPlaces.set(node, { x, y, since: now });
-  return now;
-}
+const wholePixels = (/** @type {number} */ length) => Math.max(-1e9, Math.min(1e9, Math.round(length)));
 
 class Gathering {
   /** @type {Fact[]} */
@@ -114,11 +114,11 @@ class Gathering {
    */
   only(elements) {
     this.targetPath = new Set(elements);
-    this.facts.push(newFact(-1, 0, 0, "html"));
+    this.facts.push(new Fact(-1, 0, 0, "html"));
     for (const element of elements) {
       const index = this.#element(element, { ...this.#topLevel(element), index: 0 }, OPEN, 0)?.index ?? 0;
-      const hasText = element instanceof HTMLElement && !LABELABLE.has(safe(element).localName);
-      if (hasText) this.facts.push(newFact(index, 0, 0, "", safe(element).innerText));
+      const hasText = element instanceof HTMLElement && !LABELABLE.has(unclobbered(element).localName);
+      if (hasText) this.facts.push(new Fact(index, 0, 0, "", unclobbered(element).innerText));
     }
     this.#copyLabels();
     return this.#result();
@@ -133,7 +133,7 @@ class Gathering {
 
   #result() {
     const { scrolled } = this.folding;
-    const [nodes, scroll] = [this.facts.map(packed), scrollPosition(pageScroller())];
+    const [nodes, scroll] = [this.facts.map((fact) => fact.packed()), scrollPosition(pageScroller())];
     return { doc: docId, url: location.href, title: doc.title, nodes, scroll, scrolled, ...this.watcher?.takeUntold() };
   }
 
@@ -143,37 +143,43 @@ class Gathering {
    */
   #topLevel(top) {
     const passed = this.#copying && !isRendered(top) ? FLAG.hidden : 0;
-    return { index: -1, children: [top], next: 0, state: OPEN, folds: false, passed, cursor: "", naming: this.#copying > 0, gap: null, resumes: false };
+    return { ...OUTSIDE, children: [top], passed, naming: this.#copying > 0 };
   }
 
   /** @param {Element} top */
   #walk(top) {
     const levels = [this.#topLevel(top)];
-    for (let level; (level = levels.at(-1)); ) {
+    for (let level; (level = levels.at(-1));) {
       const node = level.children[level.next++];
-      const isText = node instanceof Text;
       if (!node) {
         levels.pop();
-      } else if (isText && !/[^ \t\n\r\f]/.test(node.data)) {
-        if (!level.gap && node.data) this.facts.push(newFact(level.index, 0, 0, "", level.passed & FLAG.pre ? node.data.slice(0, 200) : " "));
-      } else if (isText || (node instanceof Element && !UNRENDERED.has(safe(node).localName))) {
-        const before = this.#copying ? undefined : this.watcher?.known.get(node);
-        const state = this.#copying ? (this.facts.length > this.#copying ? FOLDED : OPEN) : this.folding.decide(node, level, before, this.facts.length);
-        const unseen = before === FOLDED || (before === undefined && level.passed & FLAG.unseen) ? FLAG.unseen : 0;
-        const news = this.folding.dirty.has(node) ? FLAG.dirty : (level.passed & FLAG.dirty) | (level.passed & FLAG.dirty ? 0 : unseen);
-        if (state === FOLDED) {
-          this.#fold(node, level, this.comparing && before === undefined && !unseen);
-        } else if (isText) {
-          this.#text(node, level, news);
-        } else {
-          const inner = this.#element(node, level, state, news | (before === PATH && state === OPEN ? FLAG.unseen : 0));
-          if (!inner) continue;
-          inner.passed = (inner.passed & ~FLAG.unseen) | news;
-          levels.push(inner);
-        }
-        if (before !== state && (level.folds || state === FOLDED) && !this.#copying) this.watcher?.known.set(node, state);
+      } else if (node instanceof Text && !/[^ \t\n\r\f]/.test(node.data)) {
+        const space = level.passed & FLAG.pre ? node.data.slice(0, 200) : " ";
+        if (!level.gap && node.data) this.facts.push(new Fact(level.index, 0, 0, "", space));
+      } else if (node instanceof Text || (node instanceof Element && !UNRENDERED.has(unclobbered(node).localName))) {
+        this.#visit(node, level, levels);
       }
     }
+  }
+
+  /** @type {(node: Text | Element, level: Level, levels: Level[]) => void} */
+  #visit(node, level, levels) {
+    const before = this.#copying ? undefined : this.watcher?.known.get(node);
+    const copied = this.facts.length > this.#copying ? FOLDED : OPEN;
+    const state = this.#copying ? copied : this.folding.decide(node, level, before, this.facts.length);
+    const unseen = before === FOLDED || (before === undefined && level.passed & FLAG.unseen) ? FLAG.unseen : 0;
+    const news = this.folding.dirty.has(node) || level.passed & FLAG.dirty ? FLAG.dirty : unseen;
+    if (state === FOLDED) {
+      this.#fold(node, level, this.comparing && before === undefined && !unseen);
+    } else if (node instanceof Text) {
+      this.#text(node, level, news);
+    } else {
+      const inner = this.#element(node, level, state, news | (before === PATH && state === OPEN ? FLAG.unseen : 0));
+      if (!inner) return;
+      inner.passed |= news;
+      levels.push(inner);
+    }
+    if (before !== state && (level.folds || state === FOLDED) && !this.#copying) this.watcher?.known.set(node, state);
   }
 
   /**
@@ -182,17 +188,18 @@ class Gathering {
    * @param {boolean} isNew
    */
   #fold(node, level, isNew) {
-    if (!level.gap || Boolean(level.gap.f) !== isNew) {
-      const element = node instanceof Element ? safe(node) : null;
+    if (!level.gap || Boolean(level.gap.flags) !== isNew) {
+      const element = node instanceof Element ? unclobbered(node) : null;
       const kind = element?.getAttribute("role") ?? element?.localName ?? "";
-      level.gap = newFact(level.index, idOf(node), isNew ? FLAG.dirty : 0, "#gap", kind);
+      level.gap = new Fact(level.index, idOf(node), isNew ? FLAG.dirty : 0, "#gap", kind);
       this.facts.push(level.gap);
       this.folded ||= !(node instanceof HTMLOptionElement);
     }
     // A comparison shows no counts, and a long list is counted by its items.
-    const inside = !this.comparing && level.children.length <= LONG_LIST && node instanceof Element ? safe(node).getElementsByTagName("*").length : 0;
-    level.gap.n += 1;
-    level.gap.g += 1 + inside;
+    const isCounted = !this.comparing && level.children.length <= LONG_LIST && node instanceof Element;
+    const inside = isCounted ? unclobbered(node).getElementsByTagName("*").length : 0;
+    level.gap.count += 1;
+    level.gap.elements += 1 + inside;
   }
 
   /**
@@ -201,10 +208,10 @@ class Gathering {
    * @param {number} news
    */
   #text(node, level, news) {
-    const place = level.folds && this.watcher ? this.folding.place(boxOf(node)) : level.passed & (FLAG.onScreen | FLAG.near);
-    const [fact, text] = [newFact(level.index, idOf(node), place | news, ""), node.data];
+    const place = level.folds && this.watcher ? this.folding.place(boxOf(node)) : level.passed & PLACE;
+    const [fact, text] = [new Fact(level.index, idOf(node), place | news, ""), node.data];
     const long = text.length > this.scope.longest && !(level.passed & FLAG.pre);
-    setText(fact, long ? text.replace(/\s+/g, " ") : text, this.scope.longest);
+    fact.setText(long ? text.replace(/\s+/g, " ") : text, this.scope.longest);
     this.facts.push(fact);
     level.gap = null;
   }
@@ -218,63 +225,76 @@ class Gathering {
    * @returns {Level | null}
    */
   #element(element, level, state, news) {
-    const plain = safe(element);
+    const plain = unclobbered(element);
     const tag = plain.localName;
     const style = getComputedStyle(element);
     const display = style.display;
     const inSelect = tag === "option" || tag === "optgroup";
     // Each read of a style costs as much as the rest of an element's facts, so none is made twice or in vain.
     const clips = display !== "inline" && style.overflowY !== "visible";
-    const unrendered = display === "none" || display === "" || (!this.#copying && ((!this.scope.inert && plain.hasAttribute("inert")) || (clips && !inSelect && isCollapsed(element, style))));
-    const wanted = this.#copying || this.targetPath.has(element) || this.#lead.has(element);
-    if (unrendered && !wanted && !this.#isUsedUnseen(element) && !(tag === "area" && plain.hasAttribute("href"))) return null;
-    const cursor = style.cursor;
-    if (SHAPES.has(tag) && !wanted && cursor === level.cursor && !plain.matches("[role], [aria-label], [tabindex], [onclick], :has(> title)") && !listening.has(element)) return null;
-
-    const fact = newFact(level.index, idOf(element), news | (level.passed & FLAG.hidden), tag);
-    if (unrendered && tag !== "area") fact.f |= FLAG.hidden;
-    if (display !== "inline" && display !== "contents" && !display.startsWith("ruby")) fact.f |= /^(inline|math)/.test(display) ? FLAG.boxed : FLAG.block;
-    if (style.visibility !== "visible") fact.f |= FLAG.invisible;
-    if (cursor !== level.cursor && INVITING_CURSORS.has(cursor)) fact.f |= FLAG.pointer;
-    if (style.getPropertyValue("white-space-collapse") !== "collapse") fact.f |= FLAG.pre;
-    if (!this.#copying) fact.f |= this.#standing(element, fact);
-    if (clips && !this.#copying && fact.f & (FLAG.block | FLAG.boxed) && tag !== "textarea" && tag !== "select" && scrollsItself(element, style)) {
-      addMore(fact, "scroll", scrollPosition(element));
-    }
-    describeAttributes(element, fact, this.scope.reading || (!(plain.firstChild instanceof Text) && (level.naming || NAMED_BY_CONTENT.has(tag) || !plain.firstChild || (fact.f & (FLAG.pointer | FLAG.listens)) !== 0)));
-    if (LABELABLE.has(tag) || inSelect) {
-      describeField(element, fact, this.scope.longest);
-      if (plain.matches(":disabled")) fact.f |= FLAG.disabled;
-    }
-    if (plain.hasAttribute("contenteditable") && element instanceof HTMLElement && safe(element).isContentEditable) {
-      if (!element.parentElement?.isContentEditable) fact.f |= FLAG.editable;
-    } else if (tag === "body" && element === doc.body && doc.designMode === "on") {
-      fact.f |= FLAG.editable;
-    }
-    const isTyped = tag === "input" ? !UNTYPED.test(fact.a?.type ?? "") : tag === "textarea" || fact.f & FLAG.editable || fact.a?.role === "textbox";
-    if (isTyped) describeConcealment(element, style, fact);
-    if (isTyped || tag === "select") describeNeighbours(element, fact);
+    const isInert = !this.scope.inert && plain.hasAttribute("inert");
+    const isShut = !this.#copying && (isInert || (clips && !inSelect && isCollapsed(element, style)));
+    const unrendered = display === "none" || display === "" || isShut;
     const isLead = this.#lead.has(element);
-    if (tag === "tr" && (level.gap || level.resumes) && !isLead && element instanceof HTMLTableRowElement) describeRowsAbove(element, fact);
-    const naming = level.naming || NAMED_BY_CONTENT.has(tag) || (fact.f & FLAG.pointer) !== 0 || (fact.a?.role !== undefined && NAMED_ROLE.test(fact.a.role));
-    if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
-    if (fact.a || LABELABLE.has(tag)) this.#relate(element, fact);
+    const wanted = this.#copying || isLead || this.targetPath.has(element);
+    if (unrendered && !wanted && !this.#isUsedUnseen(element)) return null;
+    const cursor = style.cursor;
+    const isDrawing = SHAPES.has(tag) && cursor === level.cursor && !listening.has(element);
+    if (isDrawing && !wanted && !plain.matches(MEANINGFUL_SHAPE)) return null;
+
+    const fact = new Fact(level.index, idOf(element), news | (level.passed & FLAG.hidden), tag);
+    fact.flags |= styleFlags(style, display, cursor === level.cursor ? null : cursor);
+    if (unrendered && tag !== "area") fact.flags |= FLAG.hidden;
+    if (isEditingHost(element)) fact.flags |= FLAG.editable;
+    if (!this.#copying) fact.flags |= this.#standing(element, fact);
+    const mayScroll = clips && fact.flags & (FLAG.block | FLAG.boxed) && tag !== "textarea" && tag !== "select";
+    if (mayScroll && !this.#copying && scrollsItself(element, style)) fact.add("scroll", scrollPosition(element));
+    const naming = this.#describe(element, style, level, fact);
 
     // Measuring is slow. What flows inside a small element is small too, and lies where that does.
     const isEnclosed = !level.folds && level.index >= 0 && !clips && (display === "inline" || display === "table-cell");
-    const mayBeAimedAt = naming !== level.naming || !plain.firstChild || (fact.f & FLAG.listens) !== 0 || fact.a !== undefined;
-    const box = !this.#copying && (this.scope.boxes || (this.watcher && (mayBeAimedAt || !isEnclosed))) ? this.#measure(element, fact) : null;
-    if (!box) fact.f |= level.passed & (FLAG.onScreen | FLAG.near);
-    // Without a watcher no box is measured that would give a sign.
-    const looksCloser = this.scope.reading || (!this.watcher && fact.f & FLAG.block);
-    if (!this.#copying && (looksCloser || mayBeFaint(element, style, box)) && isFaint(element, style)) fact.f |= FLAG.faint;
+    const mayBeAimedAt = naming !== level.naming || !plain.firstChild || fact.flags & FLAG.listens || fact.attributes;
+    const isMeasured = !this.#copying && (this.scope.boxes || (this.watcher && (mayBeAimedAt || !isEnclosed)));
+    const box = isMeasured ? this.#measure(element, fact) : null;
+    if (!box) fact.flags |= level.passed & PLACE;
+    // Where no box gives a sign, the position is the cheapest one.
+    const isUnplaced = !box && display !== "table-cell" && fact.flags & FLAG.block;
+    const looksCloser = this.scope.reading || (isUnplaced && style.position === "absolute");
+    const faint = !this.#copying && (looksCloser || mayBeFaint(element, style, box)) && isFaint(element, style);
+    if (faint) fact.flags |= FLAG.faint;
+    if (tag === "tr" && (level.gap || level.resumes) && !isLead) describeRowsAbove(element, fact);
 
     level.gap = null;
     level.resumes = isLead;
-    const children = this.#childrenOf(element, tag, display !== "inline" && style.contentVisibility === "hidden");
-    const folds = state === PATH || isLead || (!this.#copying && !isEnclosed && this.folding.folds(element, display));
-    const passed = fact.f & (FLAG.hidden | FLAG.pre | FLAG.onScreen | FLAG.near);
-    return { index: this.facts.push(fact) - 1, children, next: 0, state, folds, passed, cursor, naming, gap: null, resumes: isLead };
+    const children = CHILDLESS.has(tag) ? [] : this.#childrenOf(element, tag, display === "inline" ? null : style);
+    const mayFold = !this.#copying && !isEnclosed && children.length > 0;
+    const folds = state === PATH || isLead || (mayFold && this.folding.folds(element, display));
+    const passed = fact.flags & (FLAG.hidden | FLAG.pre | PLACE);
+    const index = this.facts.push(fact) - 1;
+    return { index, children, next: 0, state, folds, passed, cursor, naming, gap: null, resumes: isLead };
+  }
+
+  /**
+   * Adds an element's attributes, value and relations. True if its content can become a name.
+   * @type {(element: Element, style: CSSStyleDeclaration, level: Level, fact: Fact) => boolean}
+   */
+  #describe(element, style, level, fact) {
+    const { tag, flags } = fact;
+    const { firstChild } = unclobbered(element);
+    const names = level.naming || NAMED_BY_CONTENT.has(tag) || (flags & FLAG.pointer) !== 0;
+    // An icon's classes may be all that tells what it shows.
+    const mayBeIcon = !(firstChild instanceof Text) && (names || !firstChild || (flags & FLAG.listens) !== 0);
+    describeAttributes(element, fact, this.scope.reading || mayBeIcon);
+    if (LABELABLE.has(tag) || tag === "option" || tag === "optgroup") {
+      describeField(element, fact, this.scope.longest);
+      if (element.matches(":disabled")) fact.flags |= FLAG.disabled;
+    }
+    describeTyping(element, style, fact);
+    const role = fact.attributes?.role;
+    const naming = names || (role !== undefined && NAMED_ROLE.test(role));
+    if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
+    if (fact.attributes || LABELABLE.has(tag)) this.#relate(element, fact);
+    return naming;
   }
 
   /**
@@ -289,8 +309,8 @@ class Gathering {
     if (this.#lead.has(element)) flags |= FLAG.lead;
     else if (element === this.root) flags |= FLAG.root;
     if (listening.has(element)) flags |= FLAG.listens;
-    if (fact.f & FLAG.block && isRepeated(element)) flags |= FLAG.repeated;
-    if (this.scope.mark !== null && safe(element).matches(this.scope.mark)) flags |= FLAG.marked;
+    if (fact.flags & FLAG.block && isRepeated(element)) flags |= FLAG.repeated;
+    if (this.scope.mark !== null && unclobbered(element).matches(this.scope.mark)) flags |= FLAG.marked;
     return flags;
   }
 
@@ -299,22 +319,23 @@ class Gathering {
    * @param {Fact} fact
    */
   #measure(element, fact) {
-    const box = boxOf(fact.t === "option" ? (element.closest("select") ?? element) : fact.f & FLAG.hidden ? (flatParent(element) ?? element) : element);
-    fact.f |= this.folding.place(box);
+    const parent = fact.flags & FLAG.hidden ? flatParent(element) : null;
+    const box = boxOf((fact.tag === "option" ? element.closest("select") : parent) ?? element);
+    fact.flags |= this.folding.place(box);
     restingSince(element, box, this.#now);
-    if (this.scope.boxes) fact.r = [box.x, box.y, box.width, box.height].map((length) => Math.max(-1e9, Math.min(1e9, Math.round(length))));
-    if (this.scope.boxes && fact.t === "iframe") addMore(fact, "inset", [element.clientLeft, element.clientTop]);
+    if (this.scope.boxes) fact.bounds = [box.x, box.y, box.width, box.height].map(wholePixels);
+    if (this.scope.boxes && fact.tag === "iframe") fact.add("inset", [element.clientLeft, element.clientTop]);
     return box;
   }
 
   /**
-   * A hidden input that is still used: through its label, or by being given files.
+   * A hidden element that is still used: through its label or its image, or by being given files.
    * @param {Element} element
    */
   #isUsedUnseen(element) {
-    if (!(element instanceof HTMLInputElement)) return false;
-    const ticks = element.type === "checkbox" || element.type === "radio";
-    return element.type === "file" || (ticks && this.#labelIndex.of(element).some((label) => label.checkVisibility({ visibilityProperty: true })));
+    if (!(element instanceof HTMLInputElement)) return unclobbered(element).matches("area[href]");
+    const labels = element.type === "checkbox" || element.type === "radio" ? this.#labelIndex.of(element) : [];
+    return element.type === "file" || labels.some((label) => label.checkVisibility({ visibilityProperty: true }));
   }
 
   /**
@@ -322,37 +343,37 @@ class Gathering {
    * @param {Fact} fact
    */
   #relate(element, fact) {
-    /** @type {(key: string, elements: Element[]) => void} */
+    /** @type {(key: string, elements: readonly Element[]) => void} */
     const copy = (key, elements) => {
-      if (elements.length > 0) addMore(fact, key, elements.map(idOf));
+      if (elements.length > 0) fact.add(key, elements.map(idOf));
       for (const other of elements) this.#labels.add(other);
     };
-    const attributes = fact.a ?? {};
-    if ("aria-labelledby" in attributes) copy("labelledby", referredBy(element, "aria-labelledby", "ariaLabelledByElements"));
-    if (LABELABLE.has(fact.t)) copy("labels", this.#labelIndex.of(element));
-    if ("aria-owns" in attributes) addMore(fact, "owns", referredBy(element, "aria-owns", "ariaOwnsElements").map(idOf));
-    if ((attributes["aria-invalid"] ?? "false") !== "false" || fact.f & FLAG.invalid) {
-      const errors = referredBy(element, "aria-errormessage", "ariaErrorMessageElements");
-      copy("errors", errors.length > 0 || fact.f & FLAG.invalid ? errors : referredBy(element, "aria-describedby", "ariaDescribedByElements"));
+    const attributes = fact.attributes ?? {};
+    if ("aria-labelledby" in attributes) copy("labelledby", referredBy(element, "LabelledBy"));
+    if (LABELABLE.has(fact.tag)) copy("labels", this.#labelIndex.of(element));
+    if ("aria-owns" in attributes) fact.add("owns", referredBy(element, "Owns").map(idOf));
+    if ((attributes["aria-invalid"] ?? "false") !== "false" || fact.flags & FLAG.invalid) {
+      const errors = referredBy(element, "ErrorMessage");
+      copy("errors", errors.length > 0 || fact.flags & FLAG.invalid ? errors : referredBy(element, "DescribedBy"));
     }
   }
 
   /**
    * @param {Element} element
    * @param {string} tag
-   * @param {boolean} hidesContent
+   * @param {CSSStyleDeclaration | null} style Null for an inline element, which cannot hide its content.
    * @returns {Node[]}
    */
-  #childrenOf(element, tag, hidesContent) {
+  #childrenOf(element, tag, style) {
     const leading = this.#copying ? undefined : this.#lead.get(element);
     if (leading && this.outside.has(element)) return [leading];
-    if (CHILDLESS.has(tag) || (!leading && hidesContent)) return [];
+    if (!leading && style?.contentVisibility === "hidden") return [];
     const children = flatChildren(element);
-    const root = children[0] && safe(children[0]).parentNode;
+    const root = children[0] && unclobbered(children[0]).parentNode;
     if (root instanceof ShadowRoot) this.#shadowRoots.push(root);
     if (leading) return children.slice(Math.max(0, children.indexOf(leading)));
-    const closed = tag === "details" && element instanceof HTMLDetailsElement && !element.open;
-    return closed ? children.filter((child) => child instanceof Element && safe(child).localName === "summary").slice(0, 1) : children;
+    if (tag !== "details" || element.hasAttribute("open")) return children;
+    return children.filter((child) => unclobbered(child).nodeName.toLowerCase() === "summary").slice(0, 1);
   }
 }
 

@@ -1,4 +1,5 @@
 // Outlines that show the person an element. They follow it, and take no clicks.
+/* global boxOf, doc, nodesById, unclobbered -- dom.js */
 
 /** @type {{ agent: string, id: number, outline: HTMLElement }[]} */
 let highlights = [];
@@ -13,7 +14,7 @@ function makeOutline(style) {
   outline.style.setProperty("position", "fixed", "important");
   outline.style.setProperty("pointer-events", "none", "important");
   outline.ariaHidden = "true";
-  safe(doc.documentElement).append(outline);
+  unclobbered(doc.documentElement).append(outline);
   return outline;
 }
 
@@ -22,8 +23,14 @@ function makeOutline(style) {
  * @param {Node | null | undefined} node
  */
 function placeOutline(outline, node) {
-  const { x, y, width, height } = node && safe(node).isConnected ? boxOf(node) : new DOMRect();
-  Object.assign(outline.style, { display: width || height ? "block" : "none", left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  const { x, y, width, height } = node && unclobbered(node).isConnected ? boxOf(node) : new DOMRect();
+  Object.assign(outline.style, {
+    display: width || height ? "block" : "none",
+    left: `${x}px`,
+    top: `${y}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+  });
 }
 
 function followHighlights() {

@@ -1,4 +1,5 @@
 // What stands beside a field or a row in the markup. A gathering of one element would not take it in.
+/* global doc, unclobbered -- dom.js */
 
 /** The most nodes that are searched on each side of a field, and the most boxes that one value is split over. */
 const NEIGHBOUR_NODES = 80;
@@ -11,7 +12,7 @@ const MOST_BOXES = 10;
  */
 function runBeside(field, step) {
   let around = /** @type {Node} */ (field);
-  for (let depth = 0; depth < 3; depth++) around = safe(around).parentNode ?? around;
+  for (let depth = 0; depth < 3; depth++) around = unclobbered(around).parentNode ?? around;
   const walker = doc.createTreeWalker(around, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   walker.currentNode = field;
   const input = field instanceof HTMLInputElement ? field : null;
@@ -23,13 +24,14 @@ function runBeside(field, step) {
       if (node.type !== input?.type) break;
       inputs.push(node);
     } else if (node instanceof Text && node.parentElement && /\p{L}/u.test(node.data)) {
-      const parent = safe(node.parentElement);
+      const parent = unclobbered(node.parentElement);
       if (parent.matches("script, style")) continue;
       const label = parent.closest("label");
       const control = label?.control ?? field;
       // Each box of a code may have an unseen label of its own, such as "Digit 2".
       const labelsABox = label && input?.maxLength === 1 && Reflect.get(control, "maxLength") === 1;
-      const isAnothers = parent.closest("a, button, select, textarea") || (control !== field && !inputs.some((box) => box === control));
+      const isAnothers =
+        parent.closest("a, button, select, textarea") || (control !== field && !inputs.some((box) => box === control));
       if (labelsABox || !isAnothers) words = parent.contains(field) ? node.data : parent.textContent;
       if (!labelsABox) break;
     }
@@ -46,10 +48,10 @@ function describeNeighbours(field, fact) {
   const before = runBeside(field, "previousNode");
   const isShort = field instanceof HTMLInputElement && field.value.length <= 8;
   const boxes = isShort ? [...before.inputs.toReversed(), field, ...runBeside(field, "nextNode").inputs] : [];
-  if (before.words && before.inputs.length === 0) addMore(fact, "caption", before.words);
+  if (before.words && before.inputs.length === 0) fact.add("caption", before.words);
   if (boxes.length < 2 || boxes.length > MOST_BOXES) return;
   const group = field.closest("[role=group][aria-label]")?.ariaLabel ?? "";
-  addMore(fact, "split", {
+  fact.add("split", {
     caption: `${group}\n${before.words}`,
     boxes: boxes.map((box) => ({
       value: box.value.slice(0, 20),
@@ -61,7 +63,7 @@ function describeNeighbours(field, fact) {
 
 /**
  * Adds the `colspan` and `rowspan` of the cells in the rows before this one, as far back as they reach into it.
- * @param {HTMLTableRowElement} row
+ * @param {Element} row
  * @param {Fact} fact
  */
 function describeRowsAbove(row, fact) {
@@ -78,5 +80,5 @@ function describeRowsAbove(row, fact) {
     for (const cell of cells) reach = Math.max(reach, above.length + (cell.rowSpan || Infinity));
     above.push(cells.map((cell) => [cell.colSpan, cell.rowSpan]));
   }
-  if (above.length > 0) addMore(fact, "above", above);
+  if (above.length > 0) fact.add("above", above);
 }

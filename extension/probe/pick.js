@@ -1,4 +1,8 @@
 // Lets the person point at an element, without the page getting the click.
+/* global capture, elementAt, elementOf, elementsAround, idOf, matchingDeep, unclobbered -- dom.js */
+/* global CONTROLS -- controls.js */
+/* global PRESS_EVENTS -- reach.js */
+/* global makeOutline, placeOutline -- highlight.js */
 
 /** @type {((id: number | null) => void) | null} */
 let endPick = null;
@@ -27,16 +31,14 @@ function pick({ ms }) {
     const expiry = setTimeout(end, ms, null);
     addEventListener("pointermove", (event) => placeOutline(outline, under(event)), options);
     addEventListener("pointerout", () => void (outline.style.display = "none"), options);
-    for (const type of "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown".split(" ")) {
-      addEventListener(type, (event) => {
-        const escape = event instanceof KeyboardEvent && event.key === "Escape";
-        if (!event.isTrusted || (event instanceof KeyboardEvent && !escape)) return;
-        event.preventDefault();
-        event.stopImmediatePropagation();
-        const chosen = type === "pointerup" && event instanceof MouseEvent ? under(event) : null;
-        if (escape || chosen) end(chosen && idOf(chosen));
-      }, options);
-    }
+    capture(`${PRESS_EVENTS} keydown`, stop.signal, (event) => {
+      const escape = event instanceof KeyboardEvent && event.key === "Escape";
+      if (!event.isTrusted || (event instanceof KeyboardEvent && !escape)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      const chosen = event.type === "pointerup" && event instanceof MouseEvent ? under(event) : null;
+      if (escape || chosen) end(chosen && idOf(chosen));
+    });
   });
 }
 
@@ -45,7 +47,13 @@ function pick({ ms }) {
  * @param {Element | null} hit
  */
 function meantBy(hit) {
-  return (hit && elementsAround(hit).slice(0, 4).find((above) => safe(above).matches(CONTROLS))) ?? hit;
+  return (
+    (hit &&
+      elementsAround(hit)
+        .slice(0, 4)
+        .find((above) => unclobbered(above).matches(CONTROLS))) ??
+    hit
+  );
 }
 
 function cancelPick() {
@@ -58,13 +66,20 @@ function cancelPick() {
  */
 function selectorOf({ id }) {
   const element = elementOf(id);
-  const root = safe(/** @type {Document | ShadowRoot} */ (safe(element).getRootNode()));
+  const root = unclobbered(/** @type {Document | ShadowRoot} */ (unclobbered(element).getRootNode()));
   let tail = "";
-  for (let above = /** @type {Element | null} */ (element); above; above = safe(above).parentElement) {
-    const plain = safe(above);
+  for (let above = /** @type {Element | null} */ (element); above; above = unclobbered(above).parentElement) {
+    const plain = unclobbered(above);
     const tag = CSS.escape(plain.localName);
-    const named = ["data-testid", "name"].filter((name) => plain.hasAttribute(name)).map((name) => `${tag}[${name}="${CSS.escape(plain.getAttribute(name) ?? "")}"]`);
-    const steps = [...(plain.id ? [`#${CSS.escape(plain.id)}`] : []), ...named, ...[...plain.classList].map((name) => `${tag}.${CSS.escape(name)}`), tag];
+    const named = ["data-testid", "name"]
+      .filter((name) => plain.hasAttribute(name))
+      .map((name) => `${tag}[${name}="${CSS.escape(plain.getAttribute(name) ?? "")}"]`);
+    const steps = [
+      ...(plain.id ? [`#${CSS.escape(plain.id)}`] : []),
+      ...named,
+      ...[...plain.classList].map((name) => `${tag}.${CSS.escape(name)}`),
+      tag,
+    ];
     const unique = steps.find((step) => root.querySelectorAll(step + tail).length === 1);
     if (unique) return unique + tail;
     tail = ` > ${tag}:nth-child(${childNumber(above)})${tail}`;
@@ -74,7 +89,7 @@ function selectorOf({ id }) {
 
 /** @param {Element} element */
 function childNumber(element) {
-  return [...safe(safe(element).parentNode ?? element).children].indexOf(element) + 1;
+  return [...unclobbered(unclobbered(element).parentNode ?? element).children].indexOf(element) + 1;
 }
 
 /**
@@ -82,7 +97,7 @@ function childNumber(element) {
  * @param {{ id: number, attribute: string }} request
  */
 function testIdOf({ id, attribute }) {
-  const value = safe(elementOf(id)).getAttribute(attribute);
+  const value = unclobbered(elementOf(id)).getAttribute(attribute);
   const selector = `[${CSS.escape(attribute)}="${CSS.escape(value ?? "")}"]`;
-  return value && allRoots().flatMap((root) => [...root.querySelectorAll(selector)]).length === 1 ? value : null;
+  return value && matchingDeep(selector).length === 1 ? value : null;
 }

@@ -1,4 +1,9 @@
 // Finds points at which the mouse really hits an element, and watches that it did.
+/* global boxOf, capture, doc, elementAt, elementOf, elementsAround, flatParent, flatPath, idOf, nextFrame -- dom.js */
+/* global nodeOf, shadowOf, unclobbered -- dom.js */
+/* global restingSince, topModal, visibleBoxes -- visibility.js */
+/* global ownParts, ownerOfClick -- controls.js */
+/* global expectInput, stopExpecting -- receipt.js */
 
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -8,9 +13,10 @@
  *   inside it can be hit.
  * @property {Point[]} [points]
  * @property {number} [blocker]
- * @property {boolean} [kin] The blocker is a part of the same widget, such as a floating label.
+ * @property {boolean} [sameWidget] The blocker is a part of the same widget, such as a floating label.
  */
 
+const PRESS_EVENTS = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
 const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i;
 
 /**
@@ -40,19 +46,10 @@ function ownerAt(node, hit, { x, y }) {
     // A link in a label does not tick its box.
     if (found) return surface === node || found.owner === "own" ? found : null;
     // Text that is slotted into an element is reported as the shadow host.
-    if (hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element)) return { owner: "own" };
+    if (hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element))
+      return { owner: "own" };
   }
   return null;
-}
-
-/** @param {Node} node */
-function visibleBoxes(node) {
-  const element = node instanceof Element ? node : flatParent(node);
-  if (!element || !isRendered(element) || getComputedStyle(element).visibility !== "visible") return [];
-  if (elementsAround(element).some((above) => isCollapsed(above, getComputedStyle(above)))) return [];
-  const hasArea = (/** @type {DOMRect} */ box) => box.width >= 1 && box.height >= 1;
-  const own = node === element ? [...safe(element).getClientRects()].filter(hasArea) : [];
-  return (own.length > 0 ? own : [...contentsOf(node).getClientRects()].filter(hasArea)).slice(0, 12);
 }
 
 /**
@@ -64,8 +61,16 @@ function pointsIn(box) {
   const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
   const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
   if (width < 1 || height < 1) return [];
-  const steps = (/** @type {number} */ length) => [0.5, 0.25, 0.75, Math.min(0.1, 3 / length), 1 - Math.min(0.1, 3 / length)];
-  return steps(height).flatMap((down) => steps(width).map((across) => ({ x: left + width * across, y: top + height * down })));
+  const steps = (/** @type {number} */ length) => [
+    0.5,
+    0.25,
+    0.75,
+    Math.min(0.1, 3 / length),
+    1 - Math.min(0.1, 3 / length),
+  ];
+  return steps(height).flatMap((down) =>
+    steps(width).map((across) => ({ x: left + width * across, y: top + height * down })),
+  );
 }
 
 /**
@@ -109,10 +114,14 @@ function coveredBy(node, hit) {
   const around = elementsAround(node);
   const apart = elementsAround(hit).filter((above) => !around.includes(above));
   const floating = apart.filter((above) => /fixed|sticky|absolute/.test(getComputedStyle(above).position));
-  const named = apart.find((above) => safe(above).matches("dialog, [role=dialog], [role=alertdialog]"));
+  const named = apart.find((above) => unclobbered(above).matches("dialog, [role=dialog], [role=alertdialog]"));
   const shared = around.findIndex((above) => flatPath(hit).includes(above));
-  const kin = shared >= 0 && shared <= 3 && boxOf(hit).height <= 3 * boxOf(node).height + 20 && !floating.some((above) => getComputedStyle(above).position !== "absolute");
-  return { state: "covered", blocker: idOf(named ?? floating.at(-1) ?? hit), kin };
+  const sameWidget =
+    shared >= 0 &&
+    shared <= 3 &&
+    boxOf(hit).height <= 3 * boxOf(node).height + 20 &&
+    !floating.some((above) => getComputedStyle(above).position !== "absolute");
+  return { state: "covered", blocker: idOf(named ?? floating.at(-1) ?? hit), sameWidget };
 }
 
 /**
@@ -126,7 +135,12 @@ async function reach({ id, scroll, several, exact }) {
   const shown = surfacesOf(node).filter((surface) => visibleBoxes(surface).length > 0);
   const last = shown.at(-1);
   if (!last) return { state: "hidden" };
-  if (scroll) safe(elementsAround(last)[0] ?? elementOf(id)).scrollIntoView({ block: scroll, inline: "nearest", behavior: "instant" });
+  if (scroll)
+    unclobbered(elementsAround(last)[0] ?? elementOf(id)).scrollIntoView({
+      block: scroll,
+      inline: "nearest",
+      behavior: "instant",
+    });
   if (!(await isStill(last))) return { state: "moving" };
 
   /** @type {Record<"own" | "proxy" | "other", Point[]>} */
@@ -145,10 +159,13 @@ async function reach({ id, scroll, several, exact }) {
   if (points) return { state: "reached", points };
   if (inner && (!blocker || flatPath(node).includes(blocker))) return { state: "filled", blocker: idOf(inner) };
   const modal = topModal();
-  if (modal && !flatPath(node).includes(modal)) return { state: "covered", blocker: idOf(modal), kin: false };
+  if (modal && !flatPath(node).includes(modal)) return { state: "covered", blocker: idOf(modal), sameWidget: false };
   if (blocker && !flatPath(node).includes(blocker)) return coveredBy(node, blocker);
-  const lets = (/** @type {Element} */ above) => safe(above).hasAttribute("inert");
-  return { state: elementsAround(node).some(lets) || getComputedStyle(elementOf(id)).pointerEvents === "none" ? "inert" : "outside" };
+  const lets = (/** @type {Element} */ above) => unclobbered(above).hasAttribute("inert");
+  return {
+    state:
+      elementsAround(node).some(lets) || getComputedStyle(elementOf(id)).pointerEvents === "none" ? "inert" : "outside",
+  };
 }
 
 /**
@@ -160,7 +177,11 @@ function project({ id, points }) {
   let matrix = new DOMMatrix();
   for (const above of elementsAround(frame)) {
     const { transform, rotate, scale, zoom } = getComputedStyle(above);
-    const own = [rotate.includes(" ") || rotate === "none" ? "" : `rotate(${rotate})`, scale === "none" ? "" : `scale(${scale.split(" ", 2).join()})`, transform === "none" ? "" : transform];
+    const own = [
+      rotate.includes(" ") || rotate === "none" ? "" : `rotate(${rotate})`,
+      scale === "none" ? "" : `scale(${scale.split(" ", 2).join()})`,
+      transform === "none" ? "" : transform,
+    ];
     matrix = new DOMMatrix(own.join(" ").trim()).scale(Number(zoom) || 1).multiply(matrix);
   }
   const style = getComputedStyle(frame);
@@ -170,7 +191,10 @@ function project({ id, points }) {
   return points.map((point) => {
     const x = point.x + frame.clientLeft + parseFloat(style.paddingLeft) - offsetWidth / 2;
     const y = point.y + frame.clientTop + parseFloat(style.paddingTop) - offsetHeight / 2;
-    return { x: box.x + box.width / 2 + matrix.a * x + matrix.c * y, y: box.y + box.height / 2 + matrix.b * x + matrix.d * y };
+    return {
+      x: box.x + box.width / 2 + matrix.a * x + matrix.c * y,
+      y: box.y + box.height / 2 + matrix.b * x + matrix.d * y,
+    };
   });
 }
 
@@ -187,7 +211,7 @@ async function reachThrough(request) {
   const points = hits.filter(({ hit }) => hit === frame).map(({ point }) => point);
   const blocker = hits.find(({ hit }) => hit && !flatPath(frame).includes(hit))?.hit;
   if (points.length > 0) return { state: "reached", points };
-  return blocker ? { ...coveredBy(frame, blocker), kin: false } : { state: "outside" };
+  return blocker ? { ...coveredBy(frame, blocker), sameWidget: false } : { state: "outside" };
 }
 
 /**
@@ -203,8 +227,11 @@ async function reachThrough(request) {
  */
 function opensOnPress(node) {
   const opener = "select, [role=combobox], [aria-haspopup], [aria-expanded=true]";
-  const field = "textarea, :read-write, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file])";
-  return elementsAround(node).slice(0, 3).some((above, depth) => safe(above).matches(depth === 0 ? `${opener}, ${field}` : opener));
+  const field =
+    "textarea, :read-write, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file])";
+  return elementsAround(node)
+    .slice(0, 3)
+    .some((above, depth) => unclobbered(above).matches(depth === 0 ? `${opener}, ${field}` : opener));
 }
 
 /** @type {{ stop: AbortController, verdict: Verdict } | null} */
@@ -228,13 +255,14 @@ function guard({ id, kind }) {
     const owner = node && (ownerAt(node, hit, point)?.owner ?? (event.composedPath().includes(node) ? "own" : null));
     const arrived = owner !== null && (owner !== "other" || kind !== "click");
     if (own.verdict.state === "nothing" || kind === "move") {
-      if (arrived || own.verdict.state === "nothing") own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
+      if (arrived || own.verdict.state === "nothing")
+        own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };
     } else if (event.type === "contextmenu" && own.verdict.state === "arrived") {
       // That is all that a right click is for. The page's menu may open under the mouse before the button is up.
       own.stop.abort();
     } else if (kind === "click" && event.type === "pointerup" && node && own.verdict.state === "arrived") {
       // An element that went away on the press has had its effect. One that moved or was covered loses its click.
-      const boxes = safe(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];
+      const boxes = unclobbered(node).isConnected ? surfacesOf(node).flatMap(visibleBoxes) : [];
       if (arrived || boxes.length === 0 || opensOnPress(node)) own.stop.abort();
       else own.verdict = { state: "slipped", other: idOf(hit ?? doc.documentElement) };
     }
@@ -243,8 +271,8 @@ function guard({ id, kind }) {
       event.stopImmediatePropagation();
     }
   };
-  const types = kind === "move" ? "pointermove" : "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
-  for (const type of types.split(" ")) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+  const types = kind === "move" ? "pointermove" : PRESS_EVENTS;
+  capture(types, own.stop.signal, watch);
   if (node) expectInput({ event: { click: "pointerup", press: "pointerdown", move: "pointermove" }[kind] });
   // If the worker goes away now, the person's own clicks must not be stopped.
   setTimeout(() => own.stop.abort(), 5000);

@@ -1,5 +1,7 @@
 // Tells the worker at once that its input has come, since the page may be gone before it can be asked.
-// `extension-wasm/src/receipt.rs` takes this in.
+// The worker's `page/input_check.rs` takes this in.
+/* global doc -- dom.js */
+/* global stopMiddlePaste -- clipboard.js */
 
 /** The longest that input takes to come. The worker may go away without a word. */
 const EXPECTING_MS = 30_000;

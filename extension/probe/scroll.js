@@ -1,4 +1,8 @@
 // Scrolls the page or a region of it, and measures both.
+/* global boxOf, elementOf, elementsAround, idOf, matchingDeep, nextFrame, nodeOf, pageScroller -- dom.js */
+/* global scrollPosition, scrollsItself, unclobbered -- dom.js */
+/* global topModal, visibleBoxes -- visibility.js */
+/* global surfacesOf -- reach.js */
 
 /**
  * What scrolls when no target is given: the page, or the largest region of an app whose page does not.
@@ -8,8 +12,8 @@ function mainScroller(across) {
   const range = (/** @type {Element} */ element) => scrollPosition(element)[across ? "maxX" : "maxY"];
   const modal = topModal();
   if (!modal && range(pageScroller()) > 1) return pageScroller();
-  const area = (/** @type {Element} */ element) => safe(element).clientWidth * safe(element).clientHeight;
-  const candidates = modal ? [modal, ...modal.querySelectorAll("*")] : allRoots().flatMap((root) => [...root.querySelectorAll("*")]);
+  const area = (/** @type {Element} */ element) => unclobbered(element).clientWidth * unclobbered(element).clientHeight;
+  const candidates = modal ? [modal, ...modal.querySelectorAll("*")] : matchingDeep("*");
   const regions = candidates.filter((element) => range(element) > 1 && scrollsItself(element));
   return regions.sort((a, b) => area(b) - area(a))[0] ?? pageScroller();
 }
@@ -24,18 +28,27 @@ function mainScroller(across) {
 function scrollRegion({ id, direction, amount, to }) {
   const across = to === null && (direction === "left" || direction === "right");
   const target = id === null ? null : elementOf(id);
-  const moves = (/** @type {Element} */ element) => scrollsItself(element) && scrollPosition(element)[across ? "maxX" : "maxY"] > 1;
+  const moves = (/** @type {Element} */ element) =>
+    scrollsItself(element) && scrollPosition(element)[across ? "maxX" : "maxY"] > 1;
   const around = target ? elementsAround(target).slice(to === "element" ? 1 : 0) : [];
   // A grid or list often scrolls in a box inside the element that has the role.
-  const inside = target && to !== "element" ? Array.prototype.slice.call(safe(target).getElementsByTagName("*"), 0, 30) : [];
-  const own = [...around.slice(0, 1), ...inside.filter((element) => element.clientHeight > (target?.clientHeight ?? 0) / 2), ...around];
+  const inside =
+    target && to !== "element" ? Array.prototype.slice.call(unclobbered(target).getElementsByTagName("*"), 0, 30) : [];
+  const own = [
+    ...around.slice(0, 1),
+    ...inside.filter((element) => element.clientHeight > (target?.clientHeight ?? 0) / 2),
+    ...around,
+  ];
   const element = target ? (own.find(moves) ?? pageScroller()) : mainScroller(across);
-  const region = safe(element);
+  const region = unclobbered(element);
   const where = () => [region.scrollLeft, region.scrollTop, target && to === "element" ? boxOf(target).y : 0].join();
   const before = where();
 
-  const distance = (amount ?? 0.85 * (across ? region.clientWidth : region.clientHeight)) * (direction === "up" || direction === "left" ? -1 : 1);
-  if (to === "element" && target) safe(target).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  const distance =
+    (amount ?? 0.85 * (across ? region.clientWidth : region.clientHeight)) *
+    (direction === "up" || direction === "left" ? -1 : 1);
+  if (to === "element" && target)
+    unclobbered(target).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   else if (to !== null) region.scrollBy({ top: region.scrollHeight * (to === "top" ? -1 : 1), behavior: "instant" });
   else region.scrollBy({ [across ? "left" : "top"]: distance, behavior: "instant" });
   return { id: element === pageScroller() ? null : idOf(element), moved: where() !== before };
@@ -47,8 +60,16 @@ function scrollOf({ id }) {
 }
 
 function viewport() {
-  const { scrollWidth, scrollHeight } = safe(pageScroller());
-  return { width: innerWidth, height: innerHeight, x: scrollX, y: scrollY, pageWidth: scrollWidth, pageHeight: scrollHeight, ratio: devicePixelRatio };
+  const { scrollWidth, scrollHeight } = unclobbered(pageScroller());
+  return {
+    width: innerWidth,
+    height: innerHeight,
+    x: scrollX,
+    y: scrollY,
+    pageWidth: scrollWidth,
+    pageHeight: scrollHeight,
+    ratio: devicePixelRatio,
+  };
 }
 
 /**
@@ -58,7 +79,11 @@ function viewport() {
 async function cornersInView({ id }) {
   const node = surfacesOf(nodeOf(id)).find((surface) => visibleBoxes(surface).length > 0);
   if (!node) return [];
-  safe(elementsAround(node)[0] ?? elementOf(id)).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  unclobbered(elementsAround(node)[0] ?? elementOf(id)).scrollIntoView({
+    block: "nearest",
+    inline: "nearest",
+    behavior: "instant",
+  });
   await nextFrame();
   const { left, top, right, bottom } = boxOf(node);
   return [left, right].flatMap((x) => [top, bottom].map((y) => ({ x, y })));

@@ -72,12 +72,15 @@ if (!Object.hasOwn(globalThis, "tabhandShield")) {
    * @type {(takesAll: boolean, callBegan: number) => { count: number, spared: boolean }}
    */
   const setAside = (takesAll, callBegan) => {
-    const foreign = framesIn(document).filter((frame) => frame.src.startsWith("chrome-extension:") && !frame.hasAttribute("srcdoc"));
+    const foreign = framesIn(document).filter(
+      (frame) => frame.src.startsWith("chrome-extension:") && !frame.hasAttribute("srcdoc"),
+    );
     /** @type {WeakSet<Element>} */
     const focused = Reflect.get(globalThis, "tabhandFocusedFrames")();
     // The agent's own call has loaded this document.
     if (performance.timeOrigin >= callBegan) unwatched = new WeakSet();
-    if (!takesAll && foreign.some((frame) => focused.has(frame) || unwatched.has(frame))) return { count: 0, spared: true };
+    if (!takesAll && foreign.some((frame) => focused.has(frame) || unwatched.has(frame)))
+      return { count: 0, spared: true };
     mute();
     renew();
     const before = aside.size;

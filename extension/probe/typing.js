@@ -1,4 +1,5 @@
 // Focuses a field, and stops every key that would go anywhere else while the agent types.
+/* global capture, doc, elementOf, elementsAround, flatPath, focusedElement, idOf, unclobbered -- dom.js */
 
 /** If the worker goes away, the person's own keys must not be stopped for longer than this. */
 const TYPING_LEASE_MS = 5000;
@@ -20,16 +21,29 @@ function standsInFor(field, focused) {
   if (!focused) return field === doc.body;
   if (flatPath(focused).includes(field)) return true;
   // The boxes of a code pass the focus on.
-  if (isCodeBox(field) && isCodeBox(focused)) return elementsAround(field).slice(1, 5).some((above) => flatPath(focused).includes(above));
+  if (isCodeBox(field) && isCodeBox(focused))
+    return elementsAround(field)
+      .slice(1, 5)
+      .some((above) => flatPath(focused).includes(above));
   // A framework may build the field anew after each key.
-  const isSame = (/** @type {string} */ name) => safe(field).getAttribute(name) === safe(focused).getAttribute(name);
-  return !safe(field).isConnected && field.localName === focused.localName && ["type", "name", "placeholder", "aria-label"].every(isSame);
+  const isSame = (/** @type {string} */ name) =>
+    unclobbered(field).getAttribute(name) === unclobbered(focused).getAttribute(name);
+  return (
+    !unclobbered(field).isConnected &&
+    field.localName === focused.localName &&
+    ["type", "name", "placeholder", "aria-label"].every(isSame)
+  );
 }
 
 /** @param {(focused: Element | null) => boolean} accepts */
 function guardKeys(accepts) {
   endTyping();
-  const own = { stop: new AbortController(), timer: setTimeout(endTyping, TYPING_LEASE_MS), accepts, arrival: /** @type {KeyArrival | null} */ (null) };
+  const own = {
+    stop: new AbortController(),
+    timer: setTimeout(endTyping, TYPING_LEASE_MS),
+    accepts,
+    arrival: /** @type {KeyArrival | null} */ (null),
+  };
   typing = own;
   let isNamedKey = false;
   const watch = (/** @type {Event} */ event) => {
@@ -38,7 +52,8 @@ function guardKeys(accepts) {
     const focused = focusedElement();
     if (accepts(focused)) {
       isNamedKey = event instanceof KeyboardEvent && event.key.length > 1;
-      if (own.arrival?.state !== "stopped") own.arrival = { state: "arrived", id: isCodeBox(focused) ? idOf(focused) : null };
+      if (own.arrival?.state !== "stopped")
+        own.arrival = { state: "arrived", id: isCodeBox(focused) ? idOf(focused) : null };
       return;
     }
     // A key such as Enter has done its work in the field if the page's answer to it was to move the focus.
@@ -46,7 +61,7 @@ function guardKeys(accepts) {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  for (const type of ["keydown", "keypress", "beforeinput", "textInput"]) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+  capture("keydown keypress beforeinput textInput", own.stop.signal, watch);
 }
 
 /** For the frames that do not hold the field. */
@@ -61,7 +76,7 @@ function stopKeys() {
 function focusField({ id, caret }) {
   const element = elementOf(id);
   const had = focusedElement() === element;
-  if (element instanceof HTMLElement) safe(element).focus({ preventScroll: true });
+  if (element instanceof HTMLElement) unclobbered(element).focus({ preventScroll: true });
   const hasFocus = (focusedElement() ?? doc.body) === element;
   if (!hasFocus) return false;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {

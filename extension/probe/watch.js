@@ -1,4 +1,5 @@
 // What an agent's last look took in, and what has happened since to the parts that it passed over.
+/* global elementsAround, flatPath, isRendered, unclobbered -- dom.js */
 
 /** How a gathering treats a node: with its content, only on the way to something inside it, or not at all. */
 const OPEN = 1;
@@ -48,7 +49,13 @@ class Watcher {
 
   /** @param {Node} root */
   observe(root) {
-    const options = { subtree: true, childList: true, characterData: true, attributeOldValue: true, attributeFilter: STATE_ATTRIBUTES };
+    const options = {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeOldValue: true,
+      attributeFilter: STATE_ATTRIBUTES,
+    };
     this.#observer.observe(root, options);
     this.#observes = true;
   }
@@ -65,7 +72,7 @@ class Watcher {
   #note(records) {
     for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
       if (attributeName) {
-        const value = target instanceof Element ? safe(target).getAttribute(attributeName) : null;
+        const value = target instanceof Element ? unclobbered(target).getAttribute(attributeName) : null;
         // Most changes of style are motion. Those that matter show or hide something.
         const hides = (/** @type {string | null} */ style) => /none|hidden|-\d{4}/.test(style ?? "");
         if (value === oldValue || (attributeName === "style" && !hides(oldValue) && !hides(value))) continue;
@@ -95,11 +102,13 @@ class Watcher {
     /** @type {Set<Node>} */
     const dirty = new Set();
     for (const node of this.#changed) {
-      if (!safe(node).isConnected || !this.#foldAround(node)) continue;
+      if (!unclobbered(node).isConnected || !this.#foldAround(node)) continue;
       const around = dirty.size < DIRTY_PLACES ? elementsAround(node) : [];
       const block = around.find((above) => !getComputedStyle(above).display.startsWith("inline"));
-      const small = [block, around[0]].find((place) => place && safe(place).getElementsByTagName("*").length <= 60);
-      if (small) dirty.add(safe(small).closest("tr") ?? small);
+      const small = [block, around[0]].find(
+        (place) => place && unclobbered(place).getElementsByTagName("*").length <= 60,
+      );
+      if (small) dirty.add(unclobbered(small).closest("tr") ?? small);
       if (!small || !isRendered(small)) this.#untold.add(node);
     }
     this.#changed.clear();
@@ -129,60 +138,4 @@ const watchers = new Map();
 function unwatch({ agent }) {
   watchers.get(agent)?.stop();
   watchers.delete(agent);
-}
-
-/**
- * @param {Element[]} elements
- * @param {string[]} roles
- */
-function havingRole(elements, ...roles) {
-  return elements.filter((element) => roles.includes(safe(element).getAttribute("role") ?? ""));
-}
-
-/**
- * What floats over the viewport from wherever it is in the document: dialogs, menus, banners.
- * @param {Element[]} withRoles The elements that have a `role` attribute.
- */
-function overlays(withRoles) {
-  const declared = [...matching("dialog[open]", "[popover]:popover-open"), ...havingRole(withRoles, "dialog", "alertdialog")];
-  const found = new Set(declared.filter((element) => safe(element).checkVisibility()));
-  for (const [x, y] of [[0.5, 0.5], [0.5, 0.03], [0.5, 0.97], [0.05, 0.5], [0.95, 0.5], [0.93, 0.93], [0.07, 0.93], [0.93, 0.07]]) {
-    const hit = elementAt(innerWidth * (x ?? 0), innerHeight * (y ?? 0));
-    if (hit) found.add(hit);
-  }
-  const focused = focusedElement();
-  return focused ? found.add(focused) : found;
-}
-
-/** The most headings that an outline is chosen from. */
-const OUTLINE_HEADINGS = 50;
-
-/**
- * The headings of as many levels as there is room for.
- * @param {Element[]} withRoles
- */
-function outlineHeadings(withRoles) {
-  /** @type {Element[]} */
-  const chosen = [];
-  for (const tag of ["h1", "h2", "h3", "h4"]) {
-    const level = [...new Set([...matching(tag), ...(tag === "h2" ? havingRole(withRoles, "heading") : [])])];
-    const room = OUTLINE_HEADINGS - chosen.length;
-    if (level.length > room && chosen.length >= OUTLINE_HEADINGS / 4) break;
-    // Too many for the outline, but there is nothing else to go by: spread the room over the page.
-    const step = Math.ceil(level.length / room);
-    chosen.push(...level.filter((_, index) => index % step === 0));
-  }
-  return chosen.map((heading) => heading.closest("a, button, summary") ?? heading);
-}
-
-/** The most landmarks, forms, tables and frames in an outline. */
-const OUTLINE_REGIONS = 20;
-
-/** @param {Element[]} withRoles */
-function outlineRegions(withRoles) {
-  const byRole = havingRole(withRoles, "main", "navigation", "search", "grid", "contentinfo");
-  const byTag = ["main", "nav", "aside", "body > header", "body > footer", "form", "table", "iframe"].map((selector) => matching(selector));
-  const firsts = [byRole, ...byTag].flatMap((found) => found.slice(0, OUTLINE_REGIONS));
-  const inOrder = [...new Set(firsts)].sort((a, b) => (safe(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-  return inOrder.slice(0, OUTLINE_REGIONS);
 }

@@ -60,7 +60,13 @@ function render() {
   const entries = found();
   // Counted from the oldest, so that a row keeps its key as newer ones arrive.
   const shown = entries.slice(0, rows).map((entry, index) => ({ entry, key: entries.length - index }));
-  showList(find("tbody", section), "#entry", shown, ({ key }) => key, (row, { entry }) => showEntry(row, entry));
+  showList(
+    find("tbody", section),
+    "#entry",
+    shown,
+    ({ key }) => key,
+    (row, { entry }) => showEntry(row, entry),
+  );
   find("table", section).hidden = entries.length === 0;
   find("#log-more").hidden = entries.length <= rows;
   const none = log.length ? "No entry fits that filter." : "Nothing has happened yet.";

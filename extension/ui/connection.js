@@ -1,6 +1,6 @@
 // A page's link to the worker. The browser may stop the worker at any time, and connecting starts it again.
 
-/** @import { Commands, State } from "./protocol.js" */
+/** @import { Answers, Command, State } from "./protocol.js" */
 /** @typedef {{ state: State } | { id: number, data?: unknown, error?: string }} Message */
 
 const RETRY_MS = 500;
@@ -38,10 +38,10 @@ export function watch(render) {
 
 /**
  * Sends one command. A refusal rejects with a sentence for the person.
- * @template {keyof Commands} Name
+ * @template {Command["do"]} Name
  * @param {Name} name
- * @param {Commands[Name][0]} args
- * @returns {Promise<Commands[Name][1]>}
+ * @param {Omit<Extract<Command, { do: Name }>, "do">} args
+ * @returns {Promise<Name extends keyof Answers ? Answers[Name] : null>}
  */
 export function send(name, args) {
   return new Promise((resolve, reject) => {

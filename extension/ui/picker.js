@@ -77,12 +77,18 @@ export class Picker {
 
   #render() {
     const found = this.#found();
-    showList(this.#list, "#tab-option", found, (tab) => tab.id, (row, tab) => {
-      showTab(row, tab);
-      row.id = `tab-${tab.id}`;
-      row.ariaSelected = String(tab.id === this.#chosen);
-      row.onclick = () => this.#choose(tab);
-    });
+    showList(
+      this.#list,
+      "#tab-option",
+      found,
+      (tab) => tab.id,
+      (row, tab) => {
+        showTab(row, tab);
+        row.id = `tab-${tab.id}`;
+        row.ariaSelected = String(tab.id === this.#chosen);
+        row.onclick = () => this.#choose(tab);
+      },
+    );
     const isShown = found.some((tab) => tab.id === this.#chosen);
     for (const control of [this.#search, this.#list]) {
       if (isShown) control.setAttribute("aria-activedescendant", `tab-${this.#chosen}`);

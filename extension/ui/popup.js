@@ -86,7 +86,13 @@ function showOffer(row, offer) {
 function showAgent(row, { id, name, folder, lastAction, lastAt, tabs }) {
   const last = lastAction && lastAt ? `Last action: ${lastAction}, ${ago(lastAt)}` : "No action yet";
   fill(row, { ".name": name, ".folder": folder, ".last": tabs.length ? last : `${last}. Holds no tab.` });
-  showList(find("ul", row), "#held-tab", tabs, (tab) => tab.id, (row, tab) => showHeldTab(row, id, tab));
+  showList(
+    find("ul", row),
+    "#held-tab",
+    tabs,
+    (tab) => tab.id,
+    (row, tab) => showHeldTab(row, id, tab),
+  );
 }
 
 /**

@@ -33,7 +33,10 @@ export class Browser extends EventEmitter {
 
   static async start(folder, flags) {
     const browser = new Browser(folder, flags);
-    const port = await until("the browser's port", () => readFileSync(join(profileIn(folder), "DevToolsActivePort"), "utf8").split("\n")[0]);
+    const port = await until(
+      "the browser's port",
+      () => readFileSync(join(profileIn(folder), "DevToolsActivePort"), "utf8").split("\n")[0],
+    );
     browser.endpoint = `http://127.0.0.1:${port}`;
     return browser;
   }
@@ -42,13 +45,17 @@ export class Browser extends EventEmitter {
     super();
     const env = { PATH: process.env.PATH, HOME: folder, TMPDIR: folder };
     const args = [...FLAGS, ...flags, `--user-data-dir=${profileIn(folder)}`, "about:blank"];
-    this.child = spawn(process.env.CHROME_PATH ?? "chromium", args, { env, stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+    this.child = spawn(process.env.CHROME_PATH ?? "chromium", args, {
+      env,
+      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+    });
     this.ended = once(this.child, "exit");
     let rest = "";
     this.child.stdio[4].setEncoding("utf8").on("data", (text) => {
       const messages = (rest + text).split("\0");
       rest = messages.pop();
-      for (const message of messages.map((json) => JSON.parse(json))) this.emit(message.method ?? `reply ${message.id}`, message);
+      for (const message of messages.map((json) => JSON.parse(json)))
+        this.emit(message.method ?? `reply ${message.id}`, message);
     });
   }
 
@@ -91,7 +98,11 @@ class Tab {
   }
 
   async eval(expression) {
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", {
+      expression,
+      returnByValue: true,
+      awaitPromise: true,
+    });
     if (exceptionDetails) throw new Error(`${expression} threw ${exceptionDetails.exception?.description}`);
     return result.value;
   }
@@ -101,14 +112,24 @@ class Tab {
     const fresh = `${url}?load=${++loads}`;
     await this.send("Page.navigate", { url: fresh });
     // A page may rewrite its own address.
-    await until(fresh, () => this.eval(`performance.getEntriesByType("navigation")[0].name === ${JSON.stringify(fresh)} && document.readyState === "complete"`));
-    await this.eval("document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => requestIdleCallback(() => done()))))");
+    await until(fresh, () =>
+      this.eval(
+        `performance.getEntriesByType("navigation")[0].name === ${JSON.stringify(fresh)} && document.readyState === "complete"`,
+      ),
+    );
+    await this.eval(
+      "document.fonts.ready.then(() => new Promise((done) => requestAnimationFrame(() => requestIdleCallback(() => done()))))",
+    );
   }
 
   /** Where and how to press a button, once it is enabled. */
   async buttonAt(label) {
     const button = `[...document.querySelectorAll("button")].find((button) => button.textContent.trim() === ${JSON.stringify(label)} && !button.disabled)`;
-    const box = await until(label, () => this.eval(`(button => (button.scrollIntoView({ block: "nearest" }), button.getBoundingClientRect().toJSON()))(${button})`));
+    const box = await until(label, () =>
+      this.eval(
+        `(button => (button.scrollIntoView({ block: "nearest" }), button.getBoundingClientRect().toJSON()))(${button})`,
+      ),
+    );
     return { x: box.x + box.width / 2, y: box.y + box.height / 2, button: "left", clickCount: 1 };
   }
 

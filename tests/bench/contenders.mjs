@@ -14,7 +14,8 @@ export const PEERS = join(target, "bench");
 const TABHAND = resolve(process.env.TABHAND_BIN ?? join(target, "release/tabhand"));
 
 const npmProgram = (name) => [process.execPath, join(PEERS, "node_modules/.bin", name)];
-const npmVersion = (name) => JSON.parse(readFileSync(join(PEERS, "node_modules", name, "package.json"), "utf8")).version;
+const npmVersion = (name) =>
+  JSON.parse(readFileSync(join(PEERS, "node_modules", name, "package.json"), "utf8")).version;
 
 /** Tabhand's tools have Playwright's names and arguments. */
 function playwrightCall({ verb, ref: target, text }) {
@@ -44,7 +45,8 @@ const tabhand = {
     await Promise.all([client.call("browser_snapshot"), allow()]);
   },
   /** The relay is the browser's child, but no part of it. */
-  helpers: ({ browser, env }) => family([browser.child.pid]).filter((pid) => commandOf(pid).startsWith(env.TABHAND_HOME)),
+  helpers: ({ browser, env }) =>
+    family([browser.child.pid]).filter((pid) => commandOf(pid).startsWith(env.TABHAND_HOME)),
   ref: /\[ref=(\w+)\]/,
   snapshot: ({ client }) => client.call("browser_snapshot"),
   async whole({ client, folder }) {
@@ -72,7 +74,13 @@ const playwright = (name, ...flags) => ({
 const devtools = {
   name: "DevTools",
   version: () => npmVersion("chrome-devtools-mcp"),
-  command: (endpoint) => [...npmProgram("chrome-devtools-mcp"), "--browser-url", endpoint, "--no-usage-statistics", "--no-performance-crux"],
+  command: (endpoint) => [
+    ...npmProgram("chrome-devtools-mcp"),
+    "--browser-url",
+    endpoint,
+    "--no-usage-statistics",
+    "--no-performance-crux",
+  ],
   env: () => ({ CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1", CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: "1" }),
   async connect(session) {
     session.pageId = Number((await session.client.call("list_pages")).match(/^(\d+): /m)[1]);
@@ -81,8 +89,14 @@ const devtools = {
   snapshot: ({ client, pageId }) => client.call("take_snapshot", { pageId }),
   async act(session, { verb, ref: uid, text }, includeSnapshot) {
     const { client, pageId } = session;
-    if (verb === "open") return `${await client.call("navigate_page", { pageId, url: text })}\n${await this.snapshot(session)}`;
-    return client.call(verb === "click" ? "click" : "fill", { pageId, uid, includeSnapshot, ...(verb !== "click" && { value: text }) });
+    if (verb === "open")
+      return `${await client.call("navigate_page", { pageId, url: text })}\n${await this.snapshot(session)}`;
+    return client.call(verb === "click" ? "click" : "fill", {
+      pageId,
+      uid,
+      includeSnapshot,
+      ...(verb !== "click" && { value: text }),
+    });
   },
 };
 
@@ -95,7 +109,9 @@ const agentBrowser = {
   env: ({ folder }, endpoint) => ({ AGENT_BROWSER_CDP: endpoint, AGENT_BROWSER_SOCKET_DIR: sockets(folder) }),
   /** Its daemon leaves the server's family, and writes its id beside its socket. */
   helpers({ folder }) {
-    const files = existsSync(sockets(folder)) ? readdirSync(sockets(folder)).filter((file) => file.endsWith(".pid")) : [];
+    const files = existsSync(sockets(folder))
+      ? readdirSync(sockets(folder)).filter((file) => file.endsWith(".pid"))
+      : [];
     return files.map((file) => Number(readFileSync(join(sockets(folder), file), "utf8"))).filter((pid) => pid > 1);
   },
   ref: /ref=(\w+)/,
@@ -104,7 +120,12 @@ const agentBrowser = {
   whole: ({ client }) => client.call("agent_browser_snapshot", { interactive: false }),
   async act(session, { verb, ref, text }, look) {
     const selector = `@${ref}`;
-    const call = { open: ["open", { url: text }], click: ["click", { selector }], type: ["fill", { selector, text }], select: ["select", { selector, values: [text] }] };
+    const call = {
+      open: ["open", { url: text }],
+      click: ["click", { selector }],
+      type: ["fill", { selector, text }],
+      select: ["select", { selector, values: [text] }],
+    };
     const reply = await session.client.call(`agent_browser_${call[verb][0]}`, call[verb][1]);
     return look ? `${reply}\n${await this.snapshot(session)}` : reply;
   },

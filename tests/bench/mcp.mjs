@@ -13,7 +13,11 @@ export class Client {
   /** Starts a server, and resolves once it has listed its tools. */
   static async start(launch) {
     const client = new Client(launch);
-    await client.#request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "Benchmark", version: "1" } });
+    await client.#request("initialize", {
+      protocolVersion: "2025-06-18",
+      capabilities: {},
+      clientInfo: { name: "Benchmark", version: "1" },
+    });
     client.#write({ method: "notifications/initialized" });
     client.tools = (await client.#request("tools/list", {})).tools;
     return client;

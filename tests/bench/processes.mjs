@@ -16,7 +16,9 @@ const stat = (pid) => read(pid, "stat").split(") ").at(-1).split(" ");
 
 /** These processes and all that descend from them. */
 export function family(roots) {
-  const all = readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((pid) => ({ pid: Number(pid), parent: Number(stat(pid)[1]) }));
+  const all = readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => ({ pid: Number(pid), parent: Number(stat(pid)[1]) }));
   const found = new Set(roots);
   for (const known of found) for (const { pid, parent } of all) if (parent === known) found.add(pid);
   return [...found];
@@ -32,7 +34,15 @@ export function megabytes(pids, kind) {
 
 /** Waits, for up to five seconds, until these processes use almost no processor time. */
 export async function idle(pids) {
-  const ticks = () => pids.reduce((sum, pid) => sum + stat(pid).slice(11, 13).reduce((user, system) => user + Number(system), 0), 0);
+  const ticks = () =>
+    pids.reduce(
+      (sum, pid) =>
+        sum +
+        stat(pid)
+          .slice(11, 13)
+          .reduce((user, system) => user + Number(system), 0),
+      0,
+    );
   for (let tries = 0; tries < 50; tries++) {
     const before = ticks();
     await sleep(100);

@@ -11,11 +11,13 @@ const REPLY_BUDGET = 24_000;
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 20 ? 1 : 0 });
 const time = ({ median, p95 }) => `${number(median)} (${number(p95)})`;
 const size = ({ characters, tokens }) => `${number(characters)} / ${number(tokens)}`;
-const table = (head, rows) => [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
 /** Each kind of work, with every contender's figures for it. Those that did not run have none. */
 function works({ rows }) {
-  const part = (row, kind) => Object.fromEntries(Object.entries(rows[row] ?? {}).map(([id, figures]) => [id, kind ? figures[kind] : figures]));
+  const part = (row, kind) =>
+    Object.fromEntries(Object.entries(rows[row] ?? {}).map(([id, figures]) => [id, kind ? figures[kind] : figures]));
   return {
     click: { title: "Click, and see its effect", of: part("click") },
     shop: { title: "Shop task, 15 steps", of: part("shop") },
@@ -29,7 +31,8 @@ function works({ rows }) {
   };
 }
 
-const timedWorks = (all) => Object.values(all).filter(({ of }) => Object.values(of).some((figures) => "median" in figures));
+const timedWorks = (all) =>
+  Object.values(all).filter(({ of }) => Object.values(of).some((figures) => "median" in figures));
 
 /** One row for each `[title, work, wording]`, and a column for each contender. */
 function comparison(corner, ids, rows) {
@@ -53,7 +56,13 @@ function targets(all) {
     const characters = usual.of.tabhand?.characters ?? NaN;
     return [
       fastest(usual, 10),
-      [usual.title, `Within ${number(REPLY_BUDGET)} characters`, characters, number(characters), characters <= REPLY_BUDGET],
+      [
+        usual.title,
+        `Within ${number(REPLY_BUDGET)} characters`,
+        characters,
+        number(characters),
+        characters <= REPLY_BUDGET,
+      ],
       fastest(whole, 1.5),
       share(whole, "characters", 0.6, ["playwright"], "60% of Playwright's characters"),
     ];
@@ -75,14 +84,22 @@ function targets(all) {
 function scaling(sizes) {
   const row = (title, kind) => [title, ...Object.values(sizes).map((figures) => time(figures[kind]))];
   const head = ["Elements in the page", ...Object.keys(sizes).map((elements) => number(Number(elements)))];
-  return table(head, [row("Click, and see its effect", "click"), row("A bare click and one frame, with no server", "bare"), row("Default snapshot", "usual"), row("Whole snapshot", "whole")]);
+  return table(head, [
+    row("Click, and see its effect", "click"),
+    row("A bare click and one frame, with no server", "bare"),
+    row("Default snapshot", "usual"),
+    row("Whole snapshot", "whole"),
+  ]);
 }
 
 function unshared({ other, shared }) {
-  return table(["Tab", "Debugger attached", "Worlds besides the page's", "Scripts from elsewhere"], [
-    ["Never shared", other.attached ? "yes" : "no", other.worlds, other.scripts],
-    ["Shared", "yes", shared.worlds, shared.scripts],
-  ]);
+  return table(
+    ["Tab", "Debugger attached", "Worlds besides the page's", "Scripts from elsewhere"],
+    [
+      ["Never shared", other.attached ? "yes" : "no", other.worlds, other.scripts],
+      ["Shared", "yes", shared.worlds, shared.scripts],
+    ],
+  );
 }
 
 /** The Markdown for each marked place in the page. */
@@ -93,7 +110,11 @@ export function tables(results) {
   const atDefaults = ids.filter((id) => id !== "unsettled");
   const parts = {
     setting: `Measured on ${results.machine}, with Chromium ${results.browser} and Node ${results.node}:\n${versions.join(", ")}.`,
-    times: comparison("Median (95th percentile), ms", ids, timedWorks(all).map((work) => [work.title, work, time])),
+    times: comparison(
+      "Median (95th percentile), ms",
+      ids,
+      timedWorks(all).map((work) => [work.title, work, time]),
+    ),
     targets: targets(all),
     sizes: comparison("Characters / tokens", atDefaults, [
       ...snapshots.map((work) => [work.title, work, size]),
@@ -115,9 +136,18 @@ export function tables(results) {
 /** Rewrites what lies between `<!-- name -->` and `<!-- end -->` in the page, and the chart. */
 export function publish(results) {
   const [page, parts] = [join(DOCS, "performance.md"), tables(results)];
-  const refreshed = readFileSync(page, "utf8").replace(/<!-- (\w+) -->\n.*?<!-- end -->/gs, (_, name) => `<!-- ${name} -->\n${parts[name]}\n<!-- end -->`);
+  const refreshed = readFileSync(page, "utf8").replace(
+    /<!-- (\w+) -->\n.*?<!-- end -->/gs,
+    (_, name) => `<!-- ${name} -->\n${parts[name]}\n<!-- end -->`,
+  );
   writeFileSync(page, refreshed);
-  const bars = ({ of }) => Object.entries(of).map(([id, { median }]) => ({ name: CONTENDERS[id].name, value: median, label: `${number(median)} ms`, isOurs: id === "tabhand" }));
+  const bars = ({ of }) =>
+    Object.entries(of).map(([id, { median }]) => ({
+      name: CONTENDERS[id].name,
+      value: median,
+      label: `${number(median)} ms`,
+      isOurs: id === "tabhand",
+    }));
   const panels = timedWorks(works(results)).map((work) => ({ title: work.title, bars: bars(work) }));
   writeFileSync(join(DOCS, "images/performance.svg"), chart(panels));
 }

@@ -115,15 +115,26 @@ async function memory(session) {
   await session.rest();
   const { outside, inside } = session.processes();
   const extension = inside.filter((pid) => commandOf(pid).includes("--extension-process"));
-  return { outside: megabytes(outside, "Rss"), processes: outside.length, browser: megabytes(inside, "Pss"), extension: megabytes(extension, "Pss") };
+  return {
+    outside: megabytes(outside, "Rss"),
+    processes: outside.length,
+    browser: megabytes(inside, "Pss"),
+    extension: megabytes(extension, "Pss"),
+  };
 }
 
 /** The browser's own share of a click: bare input over CDP and the frame that shows its effect, with no server. */
 async function bareClicks({ tab }) {
   const at = await tab.buttonAt("Add");
   const click = async () => {
-    await Promise.all(["mouseMoved", "mousePressed", "mouseReleased"].map((type) => tab.send("Input.dispatchMouseEvent", { type, ...at })));
-    return tab.eval("new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(Number(count.textContent)))))");
+    await Promise.all(
+      ["mouseMoved", "mousePressed", "mouseReleased"].map((type) =>
+        tab.send("Input.dispatchMouseEvent", { type, ...at }),
+      ),
+    );
+    return tab.eval(
+      "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(Number(count.textContent)))))",
+    );
   };
   const results = await repeat(CLICKS, () => timed(click));
   assert.equal(results.at(-1).value - results[0].value, CLICKS - 1);
@@ -135,7 +146,12 @@ async function scaling(session) {
   for (const size of SIZES) {
     const path = `/counter/${size}`;
     const usual = await snapshots(session, path, "snapshot", ["Order 1 "]);
-    sizes[size] = { usual, whole: await snapshots(session, path, "whole", [`Order ${size / 5} `]), click: await clicks(session, size), bare: await bareClicks(session) };
+    sizes[size] = {
+      usual,
+      whole: await snapshots(session, path, "whole", [`Order ${size / 5} `]),
+      click: await clicks(session, size),
+      bare: await bareClicks(session),
+    };
   }
   return sizes;
 }
@@ -147,7 +163,15 @@ export const ROWS = {
   memory: { measure: memory },
   start: { measure: start, except: "unsettled" },
   vec: { measure: documentation("/docs/std/vec/struct.Vec.html", "Vec", "TryInto"), except: "unsettled" },
-  book: { measure: documentation("/docs/book/print.html", "The Rust Programming Language", "The RFC Process and Teams", BOOK_LOADS), except: "unsettled" },
+  book: {
+    measure: documentation(
+      "/docs/book/print.html",
+      "The Rust Programming Language",
+      "The RFC Process and Teams",
+      BOOK_LOADS,
+    ),
+    except: "unsettled",
+  },
   "memory-after": { measure: memory, except: "unsettled" },
   scaling: { measure: scaling, only: "tabhand" },
   unshared: { measure: unshared, only: "tabhand" },

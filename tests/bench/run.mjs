@@ -16,7 +16,10 @@ const USAGE = `usage: cargo xtask bench [--write | NAME...]
   --write   run everything, and put the figures and the chart in docs/performance.md`;
 
 const { values, positionals: names } = parseArgs({ strict: false, options: { write: { type: "boolean" } } });
-if (Object.keys(values).some((flag) => flag !== "write") || names.some((name) => values.write || !(name in ROWS || name in CONTENDERS))) {
+if (
+  Object.keys(values).some((flag) => flag !== "write") ||
+  names.some((name) => values.write || !(name in ROWS || name in CONTENDERS))
+) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -28,7 +31,12 @@ function chosen(all) {
 
 const samples = join(PEERS, "results.json");
 const site = await serve();
-const results = { machine: `${cpus().length} cores of ${cpus()[0].model}`, node: process.versions.node, versions: {}, rows: {} };
+const results = {
+  machine: `${cpus().length} cores of ${cpus()[0].model}`,
+  node: process.versions.node,
+  versions: {},
+  rows: {},
+};
 for (const [id, contender] of chosen(CONTENDERS)) {
   const rows = chosen(ROWS).filter(([, { only = id, except }]) => only === id && except !== id);
   if (rows.length === 0) continue;

@@ -15,7 +15,12 @@ export class Session {
 
   /** As bare an environment as an MCP client gives, in which nothing reaches the user's own files. */
   get env() {
-    return { PATH: process.env.PATH, HOME: this.folder, TMPDIR: this.folder, ...this.contender.env?.(this, this.browser?.endpoint) };
+    return {
+      PATH: process.env.PATH,
+      HOME: this.folder,
+      TMPDIR: this.folder,
+      ...this.contender.env?.(this, this.browser?.endpoint),
+    };
   }
 
   async open() {
@@ -34,7 +39,10 @@ export class Session {
 
   /** The processes that the contender runs outside the browser, and the browser's own. */
   processes() {
-    const outside = family([...(this.client ? [this.client.child.pid] : []), ...(this.contender.helpers?.(this) ?? [])]);
+    const outside = family([
+      ...(this.client ? [this.client.child.pid] : []),
+      ...(this.contender.helpers?.(this) ?? []),
+    ]);
     return { outside, inside: family([this.browser.child.pid]).filter((pid) => !outside.includes(pid)) };
   }
 
@@ -50,7 +58,11 @@ export class Session {
 
   /** The ref on the newest line that matches, in what the agent has read. */
   refOf(line, read) {
-    const refs = (text) => text.split("\n").filter((one) => line.test(one)).flatMap((one) => one.match(this.contender.ref)?.[1] ?? []);
+    const refs = (text) =>
+      text
+        .split("\n")
+        .filter((one) => line.test(one))
+        .flatMap((one) => one.match(this.contender.ref)?.[1] ?? []);
     const ref = read.map(refs).findLast((found) => found.length > 0)?.[0];
     if (!ref) throw new Error(`${this.contender.name} has not shown ${line}:\n${read.at(-1).slice(0, 3000)}`);
     return ref;

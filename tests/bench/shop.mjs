@@ -1,8 +1,25 @@
 // A shop of three pages, and the task of ordering from it. Its search and its order are requests to the server.
 
-const FINISHES = ["Copper", "Enamel", "Cast iron", "Steel", "Glass", "Ceramic", "Slate", "Ivory", "Moss", "Poppy", "Butter", "Indigo"];
+const FINISHES = [
+  "Copper",
+  "Enamel",
+  "Cast iron",
+  "Steel",
+  "Glass",
+  "Ceramic",
+  "Slate",
+  "Ivory",
+  "Moss",
+  "Poppy",
+  "Butter",
+  "Indigo",
+];
 const KINDS = ["teapot", "mug", "kettle", "pan", "jug", "bowl"];
-const STOCK = FINISHES.flatMap((finish) => KINDS.map((kind) => `${finish} ${kind}`)).map((name, index) => ({ name, price: 12 + ((index * 29) % 70), reviews: 3 + ((index * 53) % 200) }));
+const STOCK = FINISHES.flatMap((finish) => KINDS.map((kind) => `${finish} ${kind}`)).map((name, index) => ({
+  name,
+  price: 12 + ((index * 29) % 70),
+  reviews: 3 + ((index * 53) % 200),
+}));
 
 const STYLE = `body { margin: 0; font: 15px/1.4 sans-serif } header, main, footer { padding: 12px 32px }
   header, nav ul, footer { display: flex; gap: 24px; align-items: baseline } ul { margin: 0; padding: 0; list-style: none }
@@ -20,12 +37,18 @@ const FOOTER = {
 const layout = (title, main) => `<!doctype html><html lang=en><title>${title}</title><style>${STYLE}</style>
   <header><a href="/shop/">Hearth and Spout</a><nav aria-label=Departments>${links(["New", "Cooking", "Tableware", "Tea and coffee", "Gifts", "Sale"])}</nav></header>
   <main>${main}</main>
-  <footer>${Object.entries(FOOTER).map(([heading, names]) => `<section><h2>${heading}</h2>${links(names)}</section>`).join("")}</footer>`;
+  <footer>${Object.entries(FOOTER)
+    .map(([heading, names]) => `<section><h2>${heading}</h2>${links(names)}</section>`)
+    .join("")}</footer>`;
 
 function results(query) {
   const found = STOCK.filter(({ name }) => name.includes(query.get("q") ?? "")).slice(0, 24);
   if (query.get("sort") === "Cheapest first") found.sort((a, b) => a.price - b.price);
-  const card = ({ name, price, reviews }) => `<li><h3><a href="/shop/${slug(name)}">${name}</a></h3><p>Made by hand, and guaranteed for ten years.
+  const card = ({
+    name,
+    price,
+    reviews,
+  }) => `<li><h3><a href="/shop/${slug(name)}">${name}</a></h3><p>Made by hand, and guaranteed for ten years.
     <p>£${price}, ${reviews} reviews</p><button aria-label="Add ${name}" value="${name}">Add</button>`;
   return `<h2>${found.length} products, from ${found[0]?.name}</h2><ul id=goods>${found.map(card).join("")}</ul>`;
 }
@@ -66,7 +89,8 @@ const checkout = () => `<h1>Your order</h1><h2 id=basket></h2>
 export function shopPage(path, query) {
   if (path === "results") return results(query);
   if (path === "checkout") return layout("Your order", checkout());
-  if (path === "thanks") return layout("Thank you", "<h1>Thank you for order 1042</h1><p>We will write when it is on its way.");
+  if (path === "thanks")
+    return layout("Thank you", "<h1>Thank you for order 1042</h1><p>We will write when it is on its way.");
   return path === "" ? layout("Kitchen", catalogue()) : undefined;
 }
 
@@ -77,17 +101,43 @@ export function shopPage(path, query) {
 export const shopSteps = (site) => [
   { verb: "open", text: `${site}/shop/`, sees: "24 products", holds: "document.title === 'Kitchen'" },
   { verb: "type", on: /searchbox "Search products"/, text: "kettle", holds: "search.q.value === 'kettle'" },
-  { verb: "click", on: /button "Search"/, sees: "12 products, from Copper kettle", holds: "goods.children.length === 12" },
-  { verb: "select", on: /combobox "Sort by"/, text: "Cheapest first", sees: "12 products, from Indigo kettle", holds: "search.sort.selectedIndex === 1" },
+  {
+    verb: "click",
+    on: /button "Search"/,
+    sees: "12 products, from Copper kettle",
+    holds: "goods.children.length === 12",
+  },
+  {
+    verb: "select",
+    on: /combobox "Sort by"/,
+    text: "Cheapest first",
+    sees: "12 products, from Indigo kettle",
+    holds: "search.sort.selectedIndex === 1",
+  },
   { verb: "click", on: /button "Add Copper kettle"/, sees: "Copper kettle is in your basket", holds: "added.open" },
   { verb: "click", on: /button "Keep shopping"/, sees: "", holds: "!added.open" },
   { verb: "click", on: /button "Add Moss kettle"/, sees: "Moss kettle is in your basket", holds: "added.open" },
-  { verb: "click", on: /link "Check out"/, sees: "Copper kettle and Moss kettle", holds: "document.title === 'Your order'" },
+  {
+    verb: "click",
+    on: /link "Check out"/,
+    sees: "Copper kettle and Moss kettle",
+    holds: "document.title === 'Your order'",
+  },
   { verb: "type", on: /textbox "Full name ?"/, text: "Ada Lovelace", holds: "order.customer.value === 'Ada Lovelace'" },
   { verb: "type", on: /textbox "Email ?"/, text: "ada@example.com", holds: "order.email.value === 'ada@example.com'" },
-  { verb: "type", on: /textbox "Address ?"/, text: "12 Square Street", holds: "order.address.value === '12 Square Street'" },
+  {
+    verb: "type",
+    on: /textbox "Address ?"/,
+    text: "12 Square Street",
+    holds: "order.address.value === '12 Square Street'",
+  },
   { verb: "select", on: /combobox "Delivery speed ?"/, text: "Next day", holds: "order.speed.value === 'Next day'" },
   { verb: "click", on: /checkbox " ?Gift wrap"/, holds: "order.wrap.checked" },
   { verb: "click", on: /button "Review order"/, sees: "Place this order?", holds: "confirmation.open" },
-  { verb: "click", on: /button "Place order"/, sees: "Thank you for order 1042", holds: "location.search.endsWith('speed=Next+day&wrap=on')" },
+  {
+    verb: "click",
+    on: /button "Place order"/,
+    sees: "Thank you for order 1042",
+    holds: "location.search.endsWith('speed=Next+day&wrap=on')",
+  },
 ];

@@ -7,12 +7,19 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { shopPage } from "./shop.mjs";
 
-const TYPES = { ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".png": "image/png", ".woff2": "font/woff2" };
+const TYPES = {
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".woff2": "font/woff2",
+};
 
 const DOCS = join(execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim(), "share/doc/rust/html");
 
 export function requireDocs() {
-  if (!existsSync(join(DOCS, "book/print.html"))) throw new Error("The large pages are Rust's documentation: run `rustup component add rust-docs`");
+  if (!existsSync(join(DOCS, "book/print.html")))
+    throw new Error("The large pages are Rust's documentation: run `rustup component add rust-docs`");
 }
 
 const ROW_ELEMENTS = 5;
@@ -37,7 +44,11 @@ export async function serve() {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, "http://127.0.0.1");
     const body = await page(url);
-    response.writeHead(body === undefined ? 404 : 200, { "content-type": TYPES[extname(url.pathname)] ?? "text/html; charset=utf-8" }).end(body);
+    response
+      .writeHead(body === undefined ? 404 : 200, {
+        "content-type": TYPES[extname(url.pathname)] ?? "text/html; charset=utf-8",
+      })
+      .end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return `http://127.0.0.1:${server.address().port}`;

@@ -16,7 +16,10 @@ async function foreignCode(tab, site) {
   };
   const worlds = await collect("Runtime", "executionContextCreated");
   const scripts = await collect("Debugger", "scriptParsed");
-  return { worlds: worlds.filter(({ context }) => !context.auxData.isDefault).length, scripts: scripts.filter(({ url }) => !url.startsWith(site)).length };
+  return {
+    worlds: worlds.filter(({ context }) => !context.auxData.isDefault).length,
+    scripts: scripts.filter(({ url }) => !url.startsWith(site)).length,
+  };
 }
 
 export async function unshared(session) {
@@ -27,7 +30,11 @@ export async function unshared(session) {
   await until("the other tab", async () => (await browser.target(url))?.title === "Your order");
   await session.tab.send("Page.bringToFront");
   await session.load("/counter/0");
-  await contender.act(session, { verb: "click", ref: session.refOf(/button "Add"/, [await contender.snapshot(session)]) }, true);
+  await contender.act(
+    session,
+    { verb: "click", ref: session.refOf(/button "Add"/, [await contender.snapshot(session)]) },
+    true,
+  );
 
   const { attached } = await browser.target(url);
   const other = { attached, ...(await foreignCode(await browser.tab(url), site)) };

@@ -25,5 +25,9 @@ export async function timed(work) {
 export function summary(samples) {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
-  return { median: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2, p95: sorted[Math.ceil(sorted.length * 0.95) - 1], samples };
+  return {
+    median: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2,
+    p95: sorted[Math.ceil(sorted.length * 0.95) - 1],
+    samples,
+  };
 }

@@ -23,7 +23,11 @@ const [{ text: page }] = await call("navigate", { url: shop });
 const ref = (pattern) => new RegExp(`${pattern}.*?\\[ref=(e\\d+)\\]`, "s").exec(page)[1];
 const field = (name, type, value) => ({ target: ref(`${type} "${name}"`), name, type, value });
 await call("click", { target: ref('Copper kettle.*?button "Add to basket"') });
-const fields = [field("Name", "textbox", "Ada"), field("Address", "textbox", "12 Engine Row"), field("Delivery", "combobox", "Next day")];
+const fields = [
+  field("Name", "textbox", "Ada"),
+  field("Address", "textbox", "12 Engine Row"),
+  field("Delivery", "combobox", "Next day"),
+];
 await call("fill_form", { fields });
 const [receipt] = await call("click", { target: ref('button "Place order"') });
 assert.match(receipt.text, /Thank you, Ada. Order 1042 goes to 12 Engine Row. Delivery: Next day./);

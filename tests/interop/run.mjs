@@ -13,7 +13,13 @@ const NPM = ["@modelcontextprotocol/client@2.6.0", "@modelcontextprotocol/confor
 const PIP = "mcp==2.4.1";
 
 // The others call tools, prompts or resources that only the suite's own sample server has. See docs/http.md.
-const SCENARIOS = ["server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"];
+const SCENARIOS = [
+  "server-initialize",
+  "ping",
+  "tools-list",
+  "server-sse-multiple-streams",
+  "dns-rebinding-protection",
+];
 
 const here = import.meta.dirname;
 const work = join(here, "../../target/interop");
@@ -41,7 +47,9 @@ async function check(name, program, args, holds = () => true) {
   let printed = "";
   child.stdout.on("data", (text) => (printed += text));
   const passed = (await once(child, "close"))[0] === 0 && holds();
-  process.stdout.write(`${passed ? "ok  " : "FAIL"} ${name}: ${passed ? printed.trim().split("\n").at(-1) : printed}\n`);
+  process.stdout.write(
+    `${passed ? "ok  " : "FAIL"} ${name}: ${passed ? printed.trim().split("\n").at(-1) : printed}\n`,
+  );
   if (!passed) process.exitCode = 1;
 }
 
@@ -60,11 +68,19 @@ try {
   const url = listening.replace("Listening on ", "");
   const token = readFileSync(join(home, "http-token"), "utf8").trim();
 
-  const clients = { TypeScript: [process.execPath, "client.mjs"], Python: ["venv/bin/python", join(here, "client.py")] };
+  const clients = {
+    TypeScript: [process.execPath, "client.mjs"],
+    Python: ["venv/bin/python", join(here, "client.py")],
+  };
   for (const [language, [program, script]] of wants("clients") ? Object.entries(clients) : []) {
     for (const [transport, how] of Object.entries({ stdio: { command: tabhand, args: flags }, HTTP: { url, token } })) {
       const before = orders;
-      await check(`${language} over ${transport}`, program, [script, JSON.stringify({ shop, ...how })], () => orders === before + 1);
+      await check(
+        `${language} over ${transport}`,
+        program,
+        [script, JSON.stringify({ shop, ...how })],
+        () => orders === before + 1,
+      );
     }
   }
 

@@ -35,7 +35,10 @@ pub fn all(test_arguments: &[&str]) -> Result<()> {
 
 /// They fill the end of the build, where each crate waits for the one before it.
 fn script_lints() -> Result<()> {
-    together(&["lint", "types"].map(|name| run_aside(idle(npm().get_program()).args(["run", "--silent", name]))))
+    together(
+        &["formatted", "lint", "types"]
+            .map(|name| run_aside(idle(npm().get_program()).args(["run", "--silent", name]))),
+    )
 }
 
 /// Side by side, so that neither is left to run alone after the tests.

@@ -72,11 +72,25 @@ pub struct More {
     pub scroll: Option<ScrollPosition>,
     /// How far inside a frame's box its viewport begins.
     pub inset: [i32; 2],
+    pub past: Vec<Past>,
     /// The words just before a field.
     pub caption: String,
     pub split: Option<Split>,
     /// For a row that follows some that were passed over: each cell's `colspan` and `rowspan` in those that reach it.
     pub above: Vec<Vec<(usize, usize)>>,
+}
+
+/// What a field is, or has been since the probe came.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Past {
+    Password,
+    /// Its style shows discs in place of its characters.
+    Discs,
+    /// The person typed in it while an agent waited for them to take over.
+    TypedInHandover,
+    /// It holds what such a field held.
+    SameValue,
 }
 
 /// Inputs that stand side by side with no words between them, and so may hold the parts of one value.
@@ -126,23 +140,21 @@ bitflags::bitflags! {
         const REPEATED = 1 << 13;
         /// Its white space is kept.
         const PRE = 1 << 14;
-        /// It is, or was, a password field, or holds what one held.
-        const SECRET = 1 << 15;
         /// Rendered, but so that nobody can see it.
-        const FAINT = 1 << 16;
+        const FAINT = 1 << 15;
         /// It matches the gathering's selector.
-        const MARKED = 1 << 17;
-        const ON_SCREEN = 1 << 18;
+        const MARKED = 1 << 16;
+        const ON_SCREEN = 1 << 17;
         /// Within a screen of the viewport.
-        const NEAR = 1 << 19;
+        const NEAR = 1 << 18;
         /// Above the place where the gathering starts. It gives context, and no line.
-        const LEAD = 1 << 20;
+        const LEAD = 1 << 19;
         /// The element that the gathering is confined to.
-        const ROOT = 1 << 21;
+        const ROOT = 1 << 20;
         /// It was there at the last gathering, but passed over.
-        const UNSEEN = 1 << 22;
+        const UNSEEN = 1 << 21;
         /// It was passed over at the last gathering, and has changed since.
-        const DIRTY = 1 << 23;
+        const DIRTY = 1 << 22;
     }
 }
 

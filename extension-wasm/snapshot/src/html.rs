@@ -13,35 +13,8 @@ use crate::text::collapse;
 
 /// Tags that Markdown or the search for the main article can use. Any other becomes a `div` or nothing.
 const KEPT: &[&str] = &[
-    "article",
-    "aside",
-    "b",
-    "blockquote",
-    "code",
-    "dd",
-    "dl",
-    "dt",
-    "em",
-    "figcaption",
-    "figure",
-    "footer",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "header",
-    "i",
-    "li",
-    "main",
-    "nav",
-    "ol",
-    "p",
-    "pre",
-    "section",
-    "strong",
-    "ul",
+    "article", "aside", "b", "blockquote", "code", "dd", "dl", "dt", "em", "figcaption", "figure", "footer", "h1",
+    "h2", "h3", "h4", "h5", "h6", "header", "i", "li", "main", "nav", "ol", "p", "pre", "section", "strong", "ul",
 ];
 
 pub fn render(dom: &Dom, mode: ReadMode) -> String {

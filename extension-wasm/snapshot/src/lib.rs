@@ -38,7 +38,7 @@ pub use facts::{DocId, Facts, Flags, Key, NodeId};
 pub use find::{Found, Pattern};
 pub use line::Line;
 pub use memory::Memory;
-pub use refs::{Allowance, Known, Verdict};
+pub use refs::{AllowedChanges, Known, Verdict};
 pub use secret::asks_for_secret;
 pub use text::collapse;
 pub use tree::Style;

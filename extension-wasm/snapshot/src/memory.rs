@@ -11,7 +11,7 @@ use crate::changes::brief;
 use crate::dom::Node;
 use crate::facts::Key;
 use crate::line::{Line, indent, parents};
-use crate::refs::{Allowance, Known, Refs, Verdict, label};
+use crate::refs::{AllowedChanges, Known, Refs, Verdict, label};
 
 /// The most lines whose wording is remembered. Beyond it they are forgotten, and may be told again.
 const SHOWN_CAPACITY: usize = 200_000;
@@ -142,7 +142,7 @@ impl Memory {
         Some(Label(self.label(&line).0 + &within))
     }
 
-    pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {
+    pub fn check(&mut self, reference: Ref, node: Node, allowed: AllowedChanges) -> Verdict {
         self.refs.check(reference, node, allowed)
     }
 }

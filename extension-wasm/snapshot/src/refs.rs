@@ -44,7 +44,7 @@ pub enum Verdict {
 
 /// The differences that a call's own earlier steps explain. The agent has had no reply in which to see them.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Allowance {
+pub struct AllowedChanges {
     /// This very element was acted on, so its name may have changed.
     pub name: bool,
     /// Something was acted on, so its record may have gained a message.
@@ -177,7 +177,7 @@ impl Refs {
     }
 
     /// Compares an element, gathered with its record, with what the agent saw under `reference`.
-    pub fn check(&mut self, reference: Ref, node: Node, allowed: Allowance) -> Verdict {
+    pub fn check(&mut self, reference: Ref, node: Node, allowed: AllowedChanges) -> Verdict {
         let Some(seen) = self.get(reference).map(|known| known.identity) else { return Verdict::Same };
         let mut line = node.line();
         let holder = seen.record.and_then(|record| node.and_ancestors().find(|above| above.fact().id == record.node));

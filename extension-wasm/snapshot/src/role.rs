@@ -5,24 +5,8 @@ use crate::facts::Flags;
 
 /// Roles that a person operates.
 const CONTROLS: &[&str] = &[
-    "button",
-    "checkbox",
-    "combobox",
-    "link",
-    "listbox",
-    "menuitem",
-    "menuitemcheckbox",
-    "menuitemradio",
-    "option",
-    "radio",
-    "scrollbar",
-    "searchbox",
-    "slider",
-    "spinbutton",
-    "switch",
-    "tab",
-    "textbox",
-    "treeitem",
+    "button", "checkbox", "combobox", "link", "listbox", "menuitem", "menuitemcheckbox", "menuitemradio", "option",
+    "radio", "scrollbar", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
 ];
 
 const LANDMARKS: &[&str] =
@@ -30,69 +14,21 @@ const LANDMARKS: &[&str] =
 
 /// Roles that are worth a ref, as something to look into or to aim at.
 const SCOPES: &[&str] = &[
-    "alert",
-    "alertdialog",
-    "application",
-    "article",
-    "dialog",
-    "document",
-    "feed",
-    "figure",
-    "grid",
-    "group",
-    "heading",
-    "img",
-    "list",
-    "listitem",
-    "log",
-    "menu",
-    "menubar",
-    "radiogroup",
-    "row",
-    "status",
-    "table",
-    "tablist",
-    "tabpanel",
-    "toolbar",
-    "tree",
-    "treegrid",
+    "alert", "alertdialog", "application", "article", "dialog", "document", "feed", "figure", "grid", "group",
+    "heading", "img", "list", "listitem", "log", "menu", "menubar", "radiogroup", "row", "status", "table", "tablist",
+    "tabpanel", "toolbar", "tree", "treegrid",
 ];
 
 /// Roles that get a line, but no ref.
 const STRUCTURE: &[&str] = &[
-    "blockquote",
-    "cell",
-    "columnheader",
-    "deletion",
-    "gridcell",
-    "marquee",
-    "math",
-    "meter",
-    "note",
-    "paragraph",
-    "progressbar",
-    "rowheader",
-    "separator",
-    "term",
-    "timer",
-    "tooltip",
+    "blockquote", "cell", "columnheader", "deletion", "gridcell", "marquee", "math", "meter", "note", "paragraph",
+    "progressbar", "rowheader", "separator", "term", "timer", "tooltip",
 ];
 
 /// Roles that get no line unless they are named.
 const WRAPPERS: &[&str] = &[
-    "caption",
-    "code",
-    "definition",
-    "emphasis",
-    "generic",
-    "insertion",
-    "mark",
-    "none",
-    "rowgroup",
-    "strong",
-    "subscript",
-    "superscript",
-    "time",
+    "caption", "code", "definition", "emphasis", "generic", "insertion", "mark", "none", "rowgroup", "strong",
+    "subscript", "superscript", "time",
 ];
 
 pub fn is_control(role: &str) -> bool {

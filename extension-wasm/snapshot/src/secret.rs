@@ -3,7 +3,7 @@
 use tabhand_protocol::mask::{Clues, MASK, without_cards};
 
 use crate::dom::Node;
-use crate::facts::{Flags, Split, SplitBox};
+use crate::facts::{Flags, Past, Split, SplitBox};
 
 const AUTOCOMPLETE: &str =
     "current-password new-password one-time-code cc-number cc-csc cc-exp cc-exp-month cc-exp-year";
@@ -45,7 +45,11 @@ impl Node<'_> {
         }
         let autocomplete = self.attr("autocomplete").unwrap_or_default().to_ascii_lowercase();
         let is_declared = |token| AUTOCOMPLETE.split(' ').any(|secret| secret == token);
-        if self.has(Flags::SECRET) || autocomplete.split_ascii_whitespace().any(is_declared) {
+        let conceals =
+            |past: &Past| matches!(past, Past::Password | Past::Discs | Past::TypedInHandover | Past::SameValue);
+        if self.more().is_some_and(|more| more.past.iter().any(conceals))
+            || autocomplete.split_ascii_whitespace().any(is_declared)
+        {
             return true;
         }
         let (clues, value) = (self.clues(), &self.fact().text);

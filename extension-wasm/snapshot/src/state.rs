@@ -133,33 +133,9 @@ impl<'a> Node<'a> {
     /// For a control without a name: the words in its markup that may tell what its icon shows.
     pub(crate) fn icon_hint(self) -> Option<String> {
         const FILLER: &[&str] = &[
-            "icon",
-            "icons",
-            "btn",
-            "button",
-            "fa",
-            "fas",
-            "far",
-            "solid",
-            "regular",
-            "bi",
-            "mdi",
-            "glyphicon",
-            "lucide",
-            "feather",
-            "svg",
-            "png",
-            "gif",
-            "outline",
-            "outlined",
-            "small",
-            "large",
-            "sm",
-            "md",
-            "lg",
-            "xl",
-            "js",
-            "css",
+            "icon", "icons", "btn", "button", "fa", "fas", "far", "solid", "regular", "bi", "mdi", "glyphicon",
+            "lucide", "feather", "svg", "png", "gif", "outline", "outlined", "small", "large", "sm", "md", "lg", "xl",
+            "js", "css",
         ];
         let inner_first: Vec<_> = self.and_descendants().take(8).collect();
         let names = ["data-icon", "data-testid", "icon", "class", "id", "name"];

@@ -13,6 +13,7 @@ use crate::platform::{chrome, clock, notifications};
 pub const LINGER_MS: f64 = 120_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "HandoverKind"))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Wait,

@@ -16,11 +16,14 @@ const PAGE_ENTRIES: usize = 50;
 const PAGES: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LogEntry"))]
 pub struct Entry {
     at: f64,
     agent: String,
+    /// Empty if the call reached no tab.
     site: String,
     action: String,
+    /// `ok`, `allowed`, `denied`, or an error code.
     outcome: String,
 }
 

@@ -14,6 +14,7 @@ const VERSION: u32 = 1;
 const FILE_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SiteRule {
     pub site: Site,
     pub level: Level,

@@ -12,6 +12,7 @@ const FILES: &str = "file://";
 
 /// An `http` or `https` origin, `about:blank`, or `file://` for all local files. No other page can be granted.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Site(String);
 
 impl Site {
@@ -101,6 +102,7 @@ pub fn never_pattern(text: &str) -> Option<String> {
     if text.contains("://") && bare == text { Some(site.0) } else { site.host() }
 }
 
+/// `extension/page/guard.js` does the same in a page. `tests/never-list.json` holds both to one set of cases.
 pub fn never_matches(pattern: &str, site: &Site) -> bool {
     let Some(host) = site.host() else { return false };
     // `bank.example.` is the same server as `bank.example`.
@@ -144,6 +146,16 @@ mod tests {
         check("[::1]:3000", "http://[::1]:3000/");
         check("http://shop.example", "http://shop.example/");
         check("about:blank", "about:blank");
+    }
+
+    /// A browser test holds `extension/page/guard.js` to the same cases: a pattern, an address, and whether it is barred.
+    #[test]
+    fn the_never_list_matches_as_the_guard_of_scripts_does() {
+        let cases: Vec<(&str, &str, bool)> =
+            serde_json::from_str(include_str!("../../../tests/never-list.json")).unwrap();
+        for (pattern, address, is_barred) in cases {
+            assert_eq!(never_matches(pattern, &Site::of(address).unwrap()), is_barred, "{pattern} and {address}");
+        }
     }
 
     #[test]

@@ -16,21 +16,8 @@ const MEMORY_MS: f64 = 60_000.0;
 
 /// Parts of a path or host that name a channel or a tracker, not an answer that the page waits for.
 const CHATTER: &[&str] = &[
-    "analytics",
-    "beacon",
-    "collect",
-    "telemetry",
-    "doubleclick",
-    "googletagmanager",
-    "sentry",
-    "poll",
-    "longpoll",
-    "comet",
-    "cometd",
-    "sockjs",
-    "signalr",
-    "heartbeat",
-    "socket",
+    "analytics", "beacon", "collect", "telemetry", "doubleclick", "googletagmanager", "sentry", "poll", "longpoll",
+    "comet", "cometd", "sockjs", "signalr", "heartbeat", "socket",
 ];
 
 struct Request {

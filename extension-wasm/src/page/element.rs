@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tabhand_protocol::{Failure, Label, Ref};
-use tabhand_snapshot::{Allowance, Dom, Key, Node, NodeId, Verdict};
+use tabhand_snapshot::{AllowedChanges, Dom, Key, Node, NodeId, Verdict};
 
 use super::snapshot::WHOLE_TEXT;
 use super::{changes, frames, memory, targets};
@@ -101,7 +101,8 @@ impl Element {
             Some((reference, known)) => {
                 let acted_on = tab.call().acted_on.borrow();
                 let content = dom.nodes().any(|node| node.tag() != "button" && acted_on.contains(&node.key()));
-                let allowed = Allowance { name: acted_on.contains(&self.key()), words: !acted_on.is_empty(), content };
+                let allowed =
+                    AllowedChanges { name: acted_on.contains(&self.key()), words: !acted_on.is_empty(), content };
                 match memory::with(tab, |memory| memory.check(reference, node, allowed)) {
                     Verdict::Same => known.label,
                     Verdict::Repurposed(now) => return Err(Failure::Repurposed { was: known.label, now }),
@@ -140,7 +141,7 @@ impl Element {
             let (inspection, (frame, reached)) = (inspection?, self.or_stale(attempt).await?);
             let (node, element) = (inspection.node(), inspection.label.clone());
             let hidden = |why: &str| Failure::Hidden { element: inspection.label.clone(), why: why.to_owned() };
-            let usable = reached.state == "reached" || (need == Need::Focus && reached.kin);
+            let usable = reached.state == "reached" || (need == Need::Focus && reached.same_widget);
             let failure = match (reached.state.as_str(), reached.blocker) {
                 ("hidden", _) => hidden("is not visible"),
                 _ if need != Need::Point && node.is_disabled() => {

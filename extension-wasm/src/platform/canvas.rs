@@ -69,15 +69,7 @@ impl Easel {
 
     fn draw(&self, from: Rect, to: Rect) -> Result<(), JsValue> {
         self.pen.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
-            &self.bitmap,
-            from.x,
-            from.y,
-            from.width,
-            from.height,
-            to.x,
-            to.y,
-            to.width,
-            to.height,
+            &self.bitmap, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height,
         )
     }
 

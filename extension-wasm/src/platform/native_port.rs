@@ -29,16 +29,20 @@ pub struct Listener {
     pub lost: fn(),
 }
 
-/// What the extension's pages show of the native host. `extension/ui/protocol.d.ts` lists the states.
+/// What the extension's pages show of the native host.
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Host {
+    /// `connected`, `connecting`, or the code of a fault in the protocol's `diagnosis.rs`.
     status: &'static str,
+    /// What was seen, such as the browser's own words.
     detail: String,
     fault: Option<Remedy>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-struct Remedy {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Remedy {
     problem: &'static str,
     command: Option<String>,
     advice: &'static str,

@@ -98,14 +98,7 @@ pub async fn emulate(tab: &GrantedTab<Act>, request: &Emulate) -> Result<Outcome
             (overrides.emulation, overrides.media, overrides.offline) = Default::default();
         }
         take_given!(
-            given,
-            overrides.emulation,
-            device,
-            viewport,
-            device_scale_factor,
-            is_mobile,
-            has_touch,
-            user_agent
+            given, overrides.emulation, device, viewport, device_scale_factor, is_mobile, has_touch, user_agent
         );
         take_given!(given, overrides.emulation, locale, timezone, geolocation, network, cpu_slowdown);
     })

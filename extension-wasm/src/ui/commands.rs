@@ -9,9 +9,11 @@ use crate::agents::{agent, help_requests, sharing};
 use crate::consent::{self, Approval, Settings, SettingsError, Site, SiteRule, activity_log};
 use crate::platform::{Result, chrome, native_port};
 
+/// `site` in `allow` is the one that the person was shown: the worker refuses if the tab has left it since.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Command {
+pub enum Command {
     Allow { prompt: u32, tab: Option<TabId>, site: Site, level: Level, any_site: bool, remember: bool },
     Deny { prompt: u32 },
     ShowPrompt { prompt: u32 },

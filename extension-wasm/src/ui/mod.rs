@@ -1,9 +1,11 @@
 //! The worker's side of what the person sees. It knows neither tools nor the debugger.
 //!
-//! `extension/ui/protocol.d.ts` is the contract with the extension's own pages.
+//! `extension/ui/protocol.d.ts` is the contract with the extension's own pages. A test writes it from the types here.
 
 pub mod badges;
 mod commands;
+#[cfg(test)]
+mod declarations;
 pub mod menus;
 mod state;
 

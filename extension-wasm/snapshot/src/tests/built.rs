@@ -119,7 +119,7 @@ fn a_recycled_row_makes_its_refs_stale_and_a_ticking_one_does_not() {
         let mut memory = memory();
         memory.page(rows(&[("Order 17", "5s ago")]).lines(), Filter::default(), 24_000);
         let (dom, node) = (now.dom_from(1), memory.known(Ref(3)).unwrap().key.node);
-        memory.check(Ref(3), dom.node(node).unwrap(), Allowance::default())
+        memory.check(Ref(3), dom.node(node).unwrap(), AllowedChanges::default())
     };
     assert_eq!(verdict(rows(&[("Order 17", "a minute ago")])), Verdict::Same);
     let Verdict::Repurposed(now) = verdict(rows(&[("Order 42", "5s ago")])) else { panic!("not stale") };

@@ -1,7 +1,7 @@
 //! Which refs survive a step.
 
 use super::{BUDGET, STYLE, gatherings, memory};
-use crate::{Allowance, Filter, Verdict};
+use crate::{AllowedChanges, Filter, Verdict};
 
 /// Asserts which of the elements that have an id are stale after the page's step.
 #[track_caller]
@@ -11,7 +11,7 @@ fn check(name: &str, stale: &[&str], same: &[&str]) {
     memory.page(before.lines(STYLE), Filter::default(), BUDGET);
     for id in stale.iter().chain(same) {
         let node = after.nodes().find(|node| node.attr("id") == Some(id)).unwrap();
-        let verdict = memory.check(memory.refs.of(node.key()).unwrap(), node, Allowance::default());
+        let verdict = memory.check(memory.refs.of(node.key()).unwrap(), node, AllowedChanges::default());
         assert_eq!(verdict == Verdict::Same, same.contains(id), "#{id}: {verdict:?}");
     }
 }

@@ -34,28 +34,11 @@ macro_rules! files {
     };
 }
 
-files!(
-    "dom",
-    "facts",
-    "neighbours",
-    "watch",
-    "folding",
-    "gather",
-    "cover",
-    "controls",
-    "reach",
-    "receipt",
-    "fields",
-    "typing",
-    "clipboard",
-    "files",
-    "scroll",
-    "pick",
-    "highlight",
-    "storage",
-    "record",
-    "api"
-);
+// Each may use only those before it.
+files! {
+    "dom", "facts", "visibility", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather", "cover", "controls",
+    "clipboard", "receipt", "reach", "fields", "typing", "files", "scroll", "highlight", "pick", "storage", "record", "api"
+}
 
 pub trait Method: Serialize {
     const NAME: &str;
@@ -68,8 +51,8 @@ pub trait Method: Serialize {
 }
 
 macro_rules! methods {
-    ($($needs:ident $name:ident = $method:literal { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {$(
-        #[derive(Debug, Clone, Default, Serialize)]
+    ($($needs:ident $name:ident = $method:literal { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
+        $(#[derive(Debug, Clone, Default, Serialize)]
         pub struct $name {
             $(pub $field: $type,)*
         }
@@ -78,8 +61,11 @@ macro_rules! methods {
             const NAME: &str = $method;
             type Reply = $reply;
             type Needs = $needs;
-        }
-    )*};
+        })*
+
+        #[cfg(test)]
+        const METHODS: &[&str] = &[$($method),*];
+    };
 }
 
 methods! {
@@ -144,7 +130,7 @@ methods! {
 
 chrome::incoming! {
     Matches { count: usize, ids: Vec<NodeId> }
-    Reached { state: String, points: Vec<Point>, blocker: Option<NodeId>, kin: bool }
+    Reached { state: String, points: Vec<Point>, blocker: Option<NodeId>, same_widget: bool }
     Viewport { width: f64, height: f64, x: f64, y: f64, page_width: f64, page_height: f64, ratio: f64 }
     Scrolled { id: Option<NodeId>, moved: bool }
     NativeOption { label: String, value: String, disabled: bool, selected: bool }
@@ -247,4 +233,17 @@ pub fn farewell(agent: &str) -> String {
     let hide = HideHighlights { agent: agent.to_owned(), id: None }.expression();
     let guards = [CancelPick {}.expression(), TakeVerdict {}.expression(), EndTyping {}.expression()].join(";");
     [Unwatch { agent: agent.to_owned() }.expression(), hide, guards].join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_probe_has_these_methods_and_no_others() {
+        let table = super::SOURCE.split_once("const methods = {").unwrap().1.split_once("\n};").unwrap().0;
+        let entries = table.lines().filter_map(|line| line.strip_prefix("  ")?.split([',', ':']).next());
+        let names: BTreeSet<_> = entries.filter(|name| name.starts_with(char::is_alphabetic)).collect();
+        assert_eq!(names, super::METHODS.iter().copied().collect());
+    }
 }

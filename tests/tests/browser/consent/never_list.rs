@@ -48,3 +48,17 @@ fn a_check_that_cannot_be_made_refuses() {
         assert!(shared.call(tool, arguments).fails("browser-error").images.is_empty());
     }
 }
+
+/// The worker's own matching is held to the same cases: a pattern, an address, and whether it is barred.
+#[test]
+fn the_guard_of_scripts_matches_as_the_worker_does() {
+    let (guard, cases) =
+        (include_str!("../../../../extension/page/guard.js"), include_str!("../../../never-list.json"));
+    let wrong = format!(
+        "{cases}.filter(([pattern, address, isBarred]) => {{
+           const location = new URL(address), mayRun = {guard}
+           return mayRun({{ sites: [], anywhere: true, never: [pattern] }}) === isBarred;
+         }})"
+    );
+    Shared::blank().tab.holds(&wrong, json!([]));
+}

@@ -51,11 +51,7 @@ fn planted_secrets_show_in_no_reply_file_or_log() {
     // Revealing shows all but the listed secrets.
     let revealed = s.ok("network_request", json!({ "index": indices[0], "reveal": true })).lacks("wörd");
     revealed.has_all(&[
-        "PLANTED-in-url",
-        "PLANTED-in-header",
-        "PLANTED-in-key",
-        "PLANTED-by-typing",
-        "PLANTED-in-response",
+        "PLANTED-in-url", "PLANTED-in-header", "PLANTED-in-key", "PLANTED-by-typing", "PLANTED-in-response",
         "PLANTED-in-cookie",
     ]);
     s.ok("console_messages", json!({ "reveal": true })).has("PLANTED-in-console").has("<secret>LOGIN</secret>");

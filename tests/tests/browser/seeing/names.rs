@@ -6,22 +6,8 @@ use std::{env, fs};
 use tabhand_tests::{Level, Shared, json};
 
 const COMPARED: &[&str] = &[
-    "button",
-    "checkbox",
-    "combobox",
-    "heading",
-    "link",
-    "listbox",
-    "menuitem",
-    "menuitemcheckbox",
-    "radio",
-    "searchbox",
-    "slider",
-    "spinbutton",
-    "switch",
-    "tab",
-    "textbox",
-    "treeitem",
+    "button", "checkbox", "combobox", "heading", "link", "listbox", "menuitem", "menuitemcheckbox", "radio",
+    "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
 ];
 
 fn collapse(text: &str) -> String {

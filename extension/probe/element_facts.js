@@ -1,0 +1,116 @@
+// The facts that any element has: its attributes, its style, and the elements that it refers to.
+/* global doc, setOf, unclobbered -- dom.js */
+/* global FLAG -- facts.js */
+
+const ATTRIBUTES =
+  setOf(`role title alt placeholder id name tabindex draggable for list multiple size scope open label readonly required
+   autocomplete maxlength target rel colspan rowspan start data-testid data-icon`);
+const RECORD_KEY = /^data-(.*-)?(id|key)$/;
+const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;
+const INVITING_CURSORS = setOf("pointer grab move");
+
+/** Elements that have a listener for the mouse, which only the debugger can find out. */
+const listening = new WeakSet();
+
+/** @param {string} attribute */
+const clipped = (attribute) => (attribute.length > 5000 ? `${attribute.slice(0, 5000)}…` : attribute);
+
+/**
+ * @param {Element} element
+ * @param {Fact} fact
+ * @param {boolean} withClass
+ */
+function describeAttributes(element, fact, withClass) {
+  const plain = unclobbered(element);
+  /** @type {Record<string, string>} */
+  const kept = {};
+  let any = false;
+  for (const name of plain.getAttributeNames()) {
+    if (ATTRIBUTES.has(name) || name.startsWith("aria-") || (name === "class" && withClass) || RECORD_KEY.test(name)) {
+      kept[name] = clipped(plain.getAttribute(name) ?? "");
+      any = true;
+    } else if (name === "href" || name === "xlink:href" || (name === "src" && fact.tag === "img")) {
+      const resolved = name === "href" && "href" in plain && plain.href;
+      const url = typeof resolved === "string" ? resolved : (plain.getAttribute(name) ?? "");
+      if (fact.tag === "a" || fact.tag === "area") kept.href = clipped(url);
+      else if (!url.startsWith("data:")) kept.icon = url.split("?")[0]?.split(/[/#]/).pop()?.slice(0, 60) ?? "";
+      any = true;
+    } else if (MOUSE_HANDLER.test(name)) {
+      fact.flags |= FLAG.listens;
+    }
+  }
+  const title = element instanceof SVGElement && element.querySelector(":scope > title")?.textContent;
+  if (title) kept.title = clipped(title);
+  if (any || title) fact.attributes = kept;
+}
+
+/**
+ * @param {Element} element
+ * @param {Fact} fact
+ */
+function describeGenerated(element, fact) {
+  for (const side of ["::before", "::after"]) {
+    const style = getComputedStyle(element, side);
+    const content = style.content;
+    if (content.includes('"') && content !== '""' && style.display !== "none")
+      fact.add(side.slice(2), [content.slice(0, 1000), style.display !== "inline"]);
+  }
+}
+
+/**
+ * Whether an element is built like a sibling beside it, as the rows of a list are.
+ * @param {Element} element
+ */
+function isRepeated(element) {
+  const plain = unclobbered(element);
+  const first = plain.firstElementChild;
+  if (!first) return false;
+  const alike = (/** @type {Element | null} */ sibling) => {
+    const other = sibling && unclobbered(sibling);
+    return (
+      other?.localName === plain.localName &&
+      other.childElementCount === plain.childElementCount &&
+      other.firstElementChild?.localName === first.localName &&
+      other.classList[0] === plain.classList[0]
+    );
+  };
+  return alike(plain.nextElementSibling) || alike(plain.previousElementSibling);
+}
+
+/**
+ * The elements that an attribute names, by their ids or through the matching property.
+ * @param {Element} element
+ * @param {"Controls" | "DescribedBy" | "ErrorMessage" | "LabelledBy" | "Owns"} relation
+ * @returns {readonly Element[]}
+ */
+function referredBy(element, relation) {
+  const ids = unclobbered(element).getAttribute(`aria-${relation.toLowerCase()}`);
+  if (!ids) return (ids === "" && Reflect.get(element, `aria${relation}Elements`)) || [];
+  const root = unclobbered(element).getRootNode();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/, 100).flatMap((id) => unclobbered(root).getElementById(id) ?? []);
+}
+
+/**
+ * The flags for an element's box, cursor and white space. `display` and `cursor` have been read already.
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @param {string | null} ownCursor Null if it is its parent's.
+ */
+function styleFlags(style, display, ownCursor) {
+  const hasBox = display !== "inline" && display !== "contents" && !display.startsWith("ruby");
+  let flags = hasBox ? (/^(inline|math)/.test(display) ? FLAG.boxed : FLAG.block) : 0;
+  if (style.visibility !== "visible") flags |= FLAG.invisible;
+  if (ownCursor && INVITING_CURSORS.has(ownCursor)) flags |= FLAG.pointer;
+  if (style.getPropertyValue("white-space-collapse") !== "collapse") flags |= FLAG.pre;
+  return flags;
+}
+
+/** @param {Element} element */
+function isEditingHost(element) {
+  const plain = unclobbered(element);
+  if (plain.hasAttribute("contenteditable") && Reflect.get(plain, "isContentEditable")) {
+    return !plain.parentElement?.isContentEditable;
+  }
+  return plain.localName === "body" && element === doc.body && doc.designMode === "on";
+}

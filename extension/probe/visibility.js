@@ -1,0 +1,98 @@
+// Whether and where an element can be seen.
+/* global boxOf, contentsOf, doc, elementsAround, flatParent, focusedElement, isRendered, unclobbered -- dom.js */
+
+/**
+ * Whether an element is rendered so that nobody can see it: transparent, in no size, or far off the page.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isFaint(element, style) {
+  if (style.opacity === "0") {
+    // Content that fades in on scrolling is transparent until then.
+    const fades = style.transitionDuration !== "0s" || style.animationName !== "none" || style.transform !== "none";
+    return !fades || boxOf(element).top < innerHeight;
+  }
+  if (style.fontSize === "0px" || style.color === "rgba(0, 0, 0, 0)")
+    return !unclobbered(element).firstElementChild && style.backgroundClip !== "text";
+  if (style.position !== "absolute" && style.position !== "fixed") return parseFloat(style.textIndent) < -900;
+  const box = boxOf(element);
+  const isClipped = box.width <= 1 && box.height <= 1 && (style.overflowY !== "visible" || style.clip !== "auto");
+  return isClipped || parseFloat(style.left) < -900 || parseFloat(style.top) < -5000;
+}
+
+/**
+ * Spares most elements the many reads of style in `isFaint`.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect | null} box
+ */
+function mayBeFaint(element, style, box) {
+  if (style.opacity === "0") return true;
+  if (box && (box.height <= 1 || box.left < -900 || (box.top < -900 && box.top + scrollY < -900))) return true;
+  const { firstChild, firstElementChild } = unclobbered(element);
+  if (!firstChild || firstElementChild) return false;
+  return style.color === "rgba(0, 0, 0, 0)" || (!box && style.fontSize === "0px");
+}
+
+/**
+ * Whether an element has no size and clips what it holds, as a closed drawer or accordion does.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isCollapsed(element, style) {
+  if (style.overflowY === "visible" || element === doc.body || element === doc.documentElement) return false;
+  const plain = unclobbered(element);
+  if (plain.clientHeight > 0 && plain.clientWidth > 0) return false;
+  if (
+    style.display === "inline" ||
+    style.display === "contents" ||
+    !plain.firstElementChild ||
+    element instanceof SVGElement
+  )
+    return false;
+  const escapes = (/** @type {Element} */ inner) => {
+    const { position } = getComputedStyle(inner);
+    return (
+      position === "fixed" ||
+      (position === "absolute" &&
+        style.position === "static" &&
+        inner instanceof HTMLElement &&
+        !plain.contains(inner.offsetParent))
+    );
+  };
+  return !Array.prototype.slice.call(plain.getElementsByTagName("*"), 0, 30).some(escapes);
+}
+
+/** @param {Node} node */
+function visibleBoxes(node) {
+  const element = node instanceof Element ? node : flatParent(node);
+  if (!element || !isRendered(element) || getComputedStyle(element).visibility !== "visible") return [];
+  if (elementsAround(element).some((above) => isCollapsed(above, getComputedStyle(above)))) return [];
+  const hasArea = (/** @type {DOMRect} */ box) => box.width >= 1 && box.height >= 1;
+  const own = node === element ? [...unclobbered(element).getClientRects()].filter(hasArea) : [];
+  return (own.length > 0 ? own : [...contentsOf(node).getClientRects()].filter(hasArea)).slice(0, 12);
+}
+
+/** Where each element was seen, and since when. One that is still there need not be watched for a frame. */
+const restingPlaces = /** @type {WeakMap<Node, { x: number, y: number, since: number }>} */ (new WeakMap());
+
+/**
+ * @param {Node} node
+ * @param {DOMRect} box
+ * @param {number} now
+ */
+function restingSince(node, box, now) {
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const place = restingPlaces.get(node);
+  if (place && Math.abs(place.x - x) < 0.1 && Math.abs(place.y - y) < 0.1) return place.since;
+  restingPlaces.set(node, { x, y, since: now });
+  return now;
+}
+
+/** The modal dialog that makes the rest of the document inert. */
+function topModal() {
+  const focused = focusedElement();
+  const around =
+    focused && elementsAround(focused).find((above) => above instanceof HTMLDialogElement && above.matches(":modal"));
+  return around ?? [...doc.querySelectorAll("dialog:modal")].pop() ?? null;
+}
