@@ -1,8 +1,9 @@
 // The activity log on the options page.
 
 /** @import { LogEntry } from "./protocol.js" */
+/** @import { Row } from "./view.js" */
 import { send } from "./connection.js";
-import { attempt, fill, find, matches, onPress, saveJson, setText, showList, showSite } from "./view.js";
+import { attempt, fill, find, findInput, matches, onPress, saveJson, setText, showList, showSite } from "./view.js";
 
 const PAGE_ROWS = 50;
 /** A busy agent changes the state many times a second, and each reading carries the whole log. */
@@ -16,8 +17,7 @@ const TIME = new Intl.DateTimeFormat(undefined, {
 });
 
 const section = find("#activity");
-/** @type {HTMLInputElement} */
-const filter = find("#log-filter");
+const filter = findInput("#log-filter");
 /** @type {HTMLDialogElement} */
 const confirmation = find("#confirm-clear");
 
@@ -46,10 +46,7 @@ function found() {
   return log.filter((entry) => matches(`${entry.agent} ${entry.site} ${entry.action} ${entry.outcome}`, filter.value));
 }
 
-/**
- * @param {HTMLElement} row
- * @param {LogEntry} entry
- */
+/** @type {Row<LogEntry>} */
 function showEntry(row, { at, agent, site, action, outcome }) {
   fill(row, { time: TIME.format(at), ".agent": agent, ".action": action, ".tag": outcome });
   showSite(find(".site", row), site);
@@ -59,14 +56,8 @@ function showEntry(row, { at, agent, site, action, outcome }) {
 function render() {
   const entries = found();
   // Counted from the oldest, so that a row keeps its key as newer ones arrive.
-  const shown = entries.slice(0, rows).map((entry, index) => ({ entry, key: entries.length - index }));
-  showList(
-    find("tbody", section),
-    "#entry",
-    shown,
-    ({ key }) => key,
-    (row, { entry }) => showEntry(row, entry),
-  );
+  const shown = entries.slice(0, rows).map((entry, index) => ({ ...entry, id: entries.length - index }));
+  showList(find("tbody", section), "#entry", shown, showEntry);
   find("table", section).hidden = entries.length === 0;
   find("#log-more").hidden = entries.length <= rows;
   const none = log.length ? "No entry fits that filter." : "Nothing has happened yet.";

@@ -4,7 +4,7 @@
 import { send, watch } from "./connection.js";
 import { LEVELS, LEVEL_ORDER, levelOf } from "./levels.js";
 import { Picker } from "./picker.js";
-import { fill, find, onPress, setText, showList, showSite, showTab } from "./view.js";
+import { fill, find, findInput, onPress, setText, showList, showSite, showTab } from "./view.js";
 
 /** Long enough that a click or key meant for what was there before cannot press Allow. */
 const ARMING_MS = 500;
@@ -30,10 +30,8 @@ const isOnce = (/** @type {Prompt["kind"]} */ kind) => kind === "confirm" || kin
 const promptId = Number(new URLSearchParams(location.search).get("prompt"));
 /** @type {HTMLButtonElement} */
 const allow = find("#allow");
-/** @type {HTMLInputElement} */
-const anySite = find("#any-site");
-/** @type {HTMLInputElement} */
-const remember = find("#remember");
+const anySite = findInput("#any-site");
+const remember = findInput("#remember");
 const picker = new Picker(showGrant);
 
 /** @type {Prompt | undefined} */
@@ -51,7 +49,7 @@ function chosenSite() {
 }
 
 function chosenLevel() {
-  return levelOf(/** @type {HTMLInputElement} */ (find("#levels :checked")));
+  return levelOf(findInput("#levels :checked"));
 }
 
 /** What the person agrees to. If it changes other than by their hand, they need time to see that. */
@@ -115,7 +113,8 @@ function showGrant() {
   allow.disabled = !armed || !site;
 }
 
-showList(find("#levels"), "#level", LEVEL_ORDER, String, (row, level) => {
+const levelRows = LEVEL_ORDER.map((id) => ({ id }));
+showList(find("#levels"), "#level", levelRows, (row, { id: level }) => {
   fill(row, { b: LEVELS[level].name, small: LEVELS[level].allows });
   find("input", row).setAttribute("value", level);
   // Not `change`: a click on the preselected level is a choice too.
@@ -145,7 +144,7 @@ watch((state) => {
   showRequest(prompt);
   const elsewhere = `This is the profile “${state.profile}”. Your others ask too: allow it in the one to use.`;
   setText(find("#profile"), prompt.inEachProfile ? elsewhere : "");
-  if (!levelChosen) /** @type {HTMLInputElement} */ (find(`#levels [value=${prompt.level}]`)).checked = true;
+  if (!levelChosen) findInput(`#levels [value=${prompt.level}]`).checked = true;
   if (prompt.kind === "pick") picker.update(prompt.tabs);
   if (terms() !== before || isFirst) armSoon();
   if (isFirst) picker.preselect(prompt.tab);

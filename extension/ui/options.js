@@ -1,10 +1,23 @@
 // The options page. Its activity log is in `activity.js`.
 
 /** @import { SiteRule } from "./protocol.js" */
+/** @import { Row } from "./view.js" */
 import { refreshLog } from "./activity.js";
 import { send, watch } from "./connection.js";
 import { LEVELS, levelOf, offerLevels } from "./levels.js";
-import { attempt, fill, find, onPress, onSubmit, saveJson, setText, showList, showSite } from "./view.js";
+import {
+  attempt,
+  fill,
+  find,
+  findInput,
+  findSelect,
+  onPress,
+  onSubmit,
+  saveJson,
+  setText,
+  showList,
+  showSite,
+} from "./view.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** Far above any real settings file, and far below what a message to the worker can carry. */
@@ -13,20 +26,13 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /** @type {HTMLFormElement} */
 const siteForm = find("#site-form");
-/** @type {HTMLInputElement} */
-const site = find("#site");
-/** @type {HTMLSelectElement} */
-const level = find("#level");
-/** @type {HTMLSelectElement} */
-const duration = find("#duration");
-/** @type {HTMLInputElement} */
-const pattern = find("#pattern");
-/** @type {HTMLInputElement} */
-const profile = find("#profile");
-/** @type {HTMLInputElement} */
-const showTitles = find("#show-titles");
-/** @type {HTMLInputElement} */
-const importFile = find("#import-file");
+const site = findInput("#site");
+const level = findSelect("#level");
+const duration = findSelect("#duration");
+const pattern = findInput("#pattern");
+const profile = findInput("#profile");
+const showTitles = findInput("#show-titles");
+const importFile = findInput("#import-file");
 
 /** @type {SiteRule | null} */
 let editing = null;
@@ -61,10 +67,7 @@ function describeExpiry(expires) {
   return expires <= Date.now() ? "Expired" : DATE.format(expires);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {SiteRule} rule
- */
+/** @type {Row<SiteRule>} */
 function showRule(row, rule) {
   showSite(find(".site", row), rule.site);
   fill(row, { ".level": LEVELS[rule.level].name, time: describeExpiry(rule.expires) });
@@ -72,10 +75,7 @@ function showRule(row, rule) {
   onPress(find(".forget", row), () => send("forgetSite", { site: rule.site }), rule.site);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {string} pattern
- */
+/** @type {Row<string>} */
 function showPattern(row, pattern) {
   showSite(find(".site", row), pattern);
   onPress(find("button", row), () => send("removeNever", { pattern }), pattern);
@@ -120,9 +120,9 @@ importFile.onchange = () => attempt(importFile, importChosenFile);
 
 watch((state) => {
   setText(find("#version"), `Version ${state.version}`);
-  showList(find("#sites tbody"), "#rule", state.sites, (rule) => rule.site, showRule);
+  showList(find("#sites tbody"), "#rule", state.sites, showRule, (rule) => rule.site);
   find("#sites table").hidden = state.sites.length === 0;
-  showList(find("#never ul"), "#never-pattern", state.never, String, showPattern);
+  showList(find("#never ul"), "#never-pattern", state.never, showPattern, String);
   if (!profileEdited && profile.value !== state.profile) profile.value = state.profile;
   showTitles.checked = state.showTitles;
   find("main").hidden = false;

@@ -1,11 +1,10 @@
 // The prompt's searchable list of tabs.
 
 /** @import { Tab } from "./protocol.js" */
-import { find, matches, setText, showList, showTab } from "./view.js";
+import { find, findInput, matches, setText, showList, showTab } from "./view.js";
 
 export class Picker {
-  /** @type {HTMLInputElement} */
-  #search = find("#search");
+  #search = findInput("#search");
   #list = find("#tabs");
   /** @type {Tab[]} */
   #tabs = [];
@@ -32,7 +31,7 @@ export class Picker {
   preselect(id) {
     this.#chosen = id;
     this.#render();
-    this.#reveal();
+    this.#list.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -71,24 +70,14 @@ export class Picker {
     this.#choose(found[target]);
   }
 
-  #reveal() {
-    this.#list.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
-  }
-
   #render() {
     const found = this.#found();
-    showList(
-      this.#list,
-      "#tab-option",
-      found,
-      (tab) => tab.id,
-      (row, tab) => {
-        showTab(row, tab);
-        row.id = `tab-${tab.id}`;
-        row.ariaSelected = String(tab.id === this.#chosen);
-        row.onclick = () => this.#choose(tab);
-      },
-    );
+    showList(this.#list, "#tab-option", found, (row, tab) => {
+      showTab(row, tab);
+      row.id = `tab-${tab.id}`;
+      row.ariaSelected = String(tab.id === this.#chosen);
+      row.onclick = () => this.#choose(tab);
+    });
     const isShown = found.some((tab) => tab.id === this.#chosen);
     for (const control of [this.#search, this.#list]) {
       if (isShown) control.setAttribute("aria-activedescendant", `tab-${this.#chosen}`);

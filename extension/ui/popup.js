@@ -1,16 +1,16 @@
 // The toolbar popup: who holds what, and the ways to share, pause and stop.
 
 /** @import { Agent, Handover, HeldTab, Offer, Prompt, State } from "./protocol.js" */
+/** @import { Row } from "./view.js" */
 import { send, watch } from "./connection.js";
 import { showHost } from "./host.js";
 import { LEVELS, levelOf, offerLevels } from "./levels.js";
-import { fill, find, onPress, setText, showList, showSite, showTab } from "./view.js";
+import { fill, find, findSelect, onPress, setText, showList, showSite, showTab } from "./view.js";
 
 const CLOCK_MS = 5000;
 const WEB_PAGES = ["http://*/*", "https://*/*"];
 
-/** @type {HTMLSelectElement} */
-const shareLevel = find("#share-level");
+const shareLevel = findSelect("#share-level");
 /** @type {State | undefined} */
 let state;
 /** @type {chrome.tabs.Tab | undefined} */
@@ -42,19 +42,13 @@ function showPresentTab({ agents, offers }) {
   });
 }
 
-/**
- * @param {HTMLElement} row
- * @param {Prompt} prompt
- */
+/** @type {Row<Prompt>} */
 function showPrompt(row, { id, agent, action }) {
   fill(row, { ".name": agent.name, ".action": `Waits for your answer: ${action}` });
   onPress(find("button", row), () => send("showPrompt", { prompt: id }), agent.name);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {Handover} handover
- */
+/** @type {Row<Handover>} */
 function showHandover(row, { id, kind, agent, reason, tab, site }) {
   const isWait = kind === "wait";
   fill(row, {
@@ -69,30 +63,18 @@ function showHandover(row, { id, kind, agent, reason, tab, site }) {
   onPress(find(".finish", row), () => send("endHandover", { handover: id }), site);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {Offer} offer
- */
+/** @type {Row<Offer>} */
 function showOffer(row, offer) {
   showTab(row, offer);
   fill(row, { ".tag": LEVELS[offer.level].name });
   onPress(find("button", row), () => send("unshare", { tab: offer.id }), offer.title);
 }
 
-/**
- * @param {HTMLElement} row
- * @param {Agent} agent
- */
+/** @type {Row<Agent>} */
 function showAgent(row, { id, name, folder, lastAction, lastAt, tabs }) {
   const last = lastAction && lastAt ? `Last action: ${lastAction}, ${ago(lastAt)}` : "No action yet";
   fill(row, { ".name": name, ".folder": folder, ".last": tabs.length ? last : `${last}. Holds no tab.` });
-  showList(
-    find("ul", row),
-    "#held-tab",
-    tabs,
-    (tab) => tab.id,
-    (row, tab) => showHeldTab(row, id, tab),
-  );
+  showList(find("ul", row), "#held-tab", tabs, (row, tab) => showHeldTab(row, id, tab));
 }
 
 /**
@@ -123,13 +105,12 @@ function ago(time) {
 function render() {
   if (!state) return;
   const { host, prompts, handovers, offers, agents } = state;
-  const byId = (/** @type {{ id: string | number }} */ item) => item.id;
   showHost(host);
-  showList(find("#prompts"), "#prompt", prompts, byId, showPrompt);
-  showList(find("#handovers"), "#handover", handovers, byId, showHandover);
+  showList(find("#prompts"), "#prompt", prompts, showPrompt);
+  showList(find("#handovers"), "#handover", handovers, showHandover);
   showPresentTab(state);
-  showList(find("#offers ul"), "#offer", offers, byId, showOffer);
-  showList(find("#agents > ul"), "#agent", agents, byId, showAgent);
+  showList(find("#offers ul"), "#offer", offers, showOffer);
+  showList(find("#agents > ul"), "#agent", agents, showAgent);
   find("#offers").hidden = offers.length === 0;
   find("#agents").hidden = agents.length === 0 && host.status !== "connected";
   find("#no-agents").hidden = agents.length > 0;

@@ -2,6 +2,12 @@
 
 /** @import { Site, Tab } from "./protocol.js" */
 
+/**
+ * Fills a list's row with its item.
+ * @template T
+ * @typedef {(row: HTMLElement, item: T) => void} Row
+ */
+
 const PLAIN_ICON = "/icons/page.svg";
 
 /**
@@ -16,6 +22,11 @@ export function find(selector, within = document) {
   if (!element) throw new Error(`The page has no ${selector}`);
   return /** @type {T} */ (element);
 }
+
+/** @type {(selector: string) => HTMLInputElement} */
+export const findInput = find;
+/** @type {(selector: string) => HTMLSelectElement} */
+export const findSelect = find;
 
 /**
  * Leaves equal text alone, which a screen reader would otherwise announce again.
@@ -68,15 +79,15 @@ export function showTab(element, tab) {
 }
 
 /**
- * Makes `list` hold one copy of a template for each item. A row lasts as long as its key does.
+ * Makes `list` hold one copy of a template for each item. A row lasts as long as its key, by default its `id`, does.
  * @template T
  * @param {HTMLElement} list
  * @param {string} template The selector of a `<template>`.
  * @param {readonly T[]} items
- * @param {(item: T) => string | number} keyOf
- * @param {(row: HTMLElement, item: T) => void} update
+ * @param {Row<T>} update
+ * @param {(item: T) => string | number} [keyOf]
  */
-export function showList(list, template, items, keyOf, update) {
+export function showList(list, template, items, update, keyOf = (/** @type {any} */ item) => item.id) {
   const focused = document.activeElement;
   const hadFocus = list.contains(focused);
   const keys = new Set(items.map((item) => String(keyOf(item))));

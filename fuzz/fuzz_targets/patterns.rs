@@ -1,7 +1,7 @@
 //! No pattern of a network rule panics, and a glob with every character escaped matches that text alone.
 #![no_main]
 
-#[path = "../../extension-wasm/src/overrides/pattern.rs"]
+#[path = "../../extension-wasm/src/features/overrides/pattern.rs"]
 mod pattern;
 
 use pattern::Pattern;

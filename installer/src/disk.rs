@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use tabhand_home::disk::{Mode, create_private_folder, write};
+pub(crate) use tabhand_home::disk::{Mode, create_private_folder, entries, write};
 use tabhand_home::disk::{TEMPORARY, beside};
 use tempfile::NamedTempFile;
 
-use crate::Error;
+use crate::{Error, unwritable};
 
 pub(crate) fn holds(path: &Path, content: &[u8]) -> bool {
     path.metadata().is_ok_and(|found| found.len() == content.len() as u64)
@@ -20,7 +20,7 @@ pub(crate) fn update(path: &Path, content: &[u8]) -> Result<(), Error> {
     if holds(path, content) {
         return Ok(());
     }
-    write(path, content, Mode::Data).map_err(|source| Error::Write { path: path.into(), source })
+    write(path, content, Mode::Data).map_err(unwritable(path))
 }
 
 /// Replaces a file that is the user's own. It keeps its mode, and a link to it stays a link.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tabhand_protocol::VERSION;
 
 use crate::machine::within;
-use crate::{Error, Home, disk};
+use crate::{Error, Home, disk, unwritable};
 
 /// The id that browsers derive from the manifest's public key, wherever the extension is unpacked.
 pub const EXTENSION_ID: &str = "pencjjfmdcjbhfeampmpaagpipgcmjeb";
@@ -33,11 +33,8 @@ fn files() -> Vec<(&'static str, Cow<'static, [u8]>)> {
 
 /// Writes the extension into its folder in the home, and removes what only an earlier release had.
 pub fn unpack(home: &Home) -> Result<(), Error> {
-    disk::create_private_folder(home.root()).map_err(|source| Error::Write { path: home.root().into(), source })?;
-    let folder = home.extension();
-    if !home.is_installed() && is_foreign(&folder) {
-        return Err(Error::Foreign(folder));
-    }
+    disk::create_private_folder(home.root()).map_err(unwritable(home.root()))?;
+    let folder = own_folder(home)?;
     unpack_into(&folder)?;
     if home.is_installed() {
         remove_all_but(&folder, &files().iter().map(|(name, _)| within(&folder, name)).collect::<Vec<_>>());
@@ -76,8 +73,14 @@ pub(crate) fn version_in(folder: &Path) -> Option<String> {
     Some(manifest_in(folder)?["version"].as_str()?.to_owned())
 }
 
+/// The extension's folder in the home, if Tabhand may change it.
+pub(crate) fn own_folder(home: &Home) -> Result<PathBuf, Error> {
+    let folder = home.extension();
+    if !home.is_installed() && is_foreign(&folder) { Err(Error::Foreign(folder)) } else { Ok(folder) }
+}
+
 /// Whether `folder` holds somebody else's files, as it may if `TABHAND_HOME` names a project's folder.
-pub(crate) fn is_foreign(folder: &Path) -> bool {
+fn is_foreign(folder: &Path) -> bool {
     if let Some(manifest) = manifest_in(folder) {
         return manifest["key"] != PUBLIC_KEY.trim();
     }

@@ -1,6 +1,5 @@
 //! The native host's manifest, and the places that point a browser at it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -14,12 +13,14 @@ use crate::{Choice, EXTENSION_ID, Error, Home, Install, Machine, Place, System, 
 pub(crate) const HOSTS_FOLDER: &str = "NativeMessagingHosts";
 
 /// Where a browser looks for the host.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(rename_all = "camelCase")]
 pub enum Registration {
     /// The manifest itself.
+    #[display("{}", _0.display())]
     File(PathBuf),
     /// A key under `HKCU`, whose default value is the manifest's path.
+    #[display(r"HKCU\{_0}")]
     Key(String),
 }
 
@@ -37,15 +38,6 @@ impl Registration {
         match self {
             Self::File(path) => Some(path.clone()),
             Self::Key(key) => Some(machine.registry.values(Hive::User, key)?.get("")?.as_str()?.into()),
-        }
-    }
-}
-
-impl fmt::Display for Registration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(f),
-            Self::Key(key) => write!(f, r"{}\{key}", Hive::User.name()),
         }
     }
 }

@@ -2,10 +2,14 @@
 
 use std::path::{self, PathBuf};
 
+use itertools::Itertools;
+
 use crate::clients::Settings;
 use crate::host::{self, Registration};
 use crate::receipt::{self, Receipt};
-use crate::{BROWSERS, Browser, Client, EXTENSION_ID, Error, Home, Machine, Place, Report, Sandbox, disk, extension};
+use crate::{
+    BROWSERS, Browser, Client, EXTENSION_ID, Error, Home, Machine, Place, Report, Sandbox, disk, extension, unwritable,
+};
 
 /// Which browsers to register with.
 pub enum Choice {
@@ -40,27 +44,20 @@ impl Install {
         // Whatever can be refused is refused before the first write.
         let places = self.places(machine, &Receipt::read(home)?)?;
         host::manifest(&home.program(), &[])?;
-        let folder = home.extension();
-        if !home.is_installed() && extension::is_foreign(&folder) {
-            return Err(Error::Foreign(folder));
-        }
+        extension::own_folder(home)?;
         let _alone = (!self.dry_run).then(|| receipt::lock(home)).transpose()?;
 
         let before = Receipt::read(home)?;
         let mut run = Run { home, machine, writes: !self.dry_run, receipt: before.clone(), report: Report::default() };
-        for id in self.extension_ids {
-            if id != EXTENSION_ID && !run.receipt.extension_ids.contains(&id) {
-                run.receipt.extension_ids.push(id);
-            }
-        }
+        let new_ids =
+            self.extension_ids.into_iter().filter(|id| id != EXTENSION_ID && !before.extension_ids.contains(id));
+        run.receipt.extension_ids.extend(new_ids.unique());
         // The extension goes first: a relay ends when its program is replaced, and the extension then looks for news.
         run.extension()?;
         run.program(&self.program)?;
         let registered = run.browsers(places)?;
         for client in self.clients {
-            if let Err(error) = run.client(client) {
-                run.report.failures.push(error);
-            }
+            run.client(client).unwrap_or_else(|error| run.report.failures.push(error));
         }
         if run.receipt != before {
             run.report.wrote(home.receipt().display(), "the list of all this, for uninstalling");
@@ -71,7 +68,7 @@ impl Install {
     fn places(&self, machine: &Machine, receipt: &Receipt) -> Result<Vec<Place>, Error> {
         match &self.browsers {
             Choice::UserDataDir(folder) => {
-                let folder = path::absolute(folder).map_err(|source| Error::Write { path: folder.clone(), source })?;
+                let folder = path::absolute(folder).map_err(unwritable(&folder))?;
                 folder.to_str().ok_or_else(|| Error::NotUnicode(folder.clone()))?;
                 Ok(vec![Place::of_user_data(machine, folder)])
             }
@@ -108,7 +105,7 @@ impl Run<'_> {
         let path = self.home.program();
         if !disk::is_copy_of(original, &path) {
             if self.writes {
-                disk::copy_program(original, &path).map_err(|source| Error::Write { path: path.clone(), source })?;
+                disk::copy_program(original, &path).map_err(unwritable(&path))?;
             }
             self.report.wrote(path.display(), "the program");
         }
@@ -133,11 +130,8 @@ impl Run<'_> {
 
         let mut registered = Vec::new();
         for place in places {
-            match place
-                .hosts
-                .iter()
-                .try_for_each(|host| self.register(host, &manifest, &format!("for {}", place.title())))
-            {
+            let purpose = format!("for {}", place.title());
+            match place.hosts.iter().try_for_each(|host| self.register(host, &manifest, &purpose)) {
                 Ok(()) if registered.contains(&place) => {}
                 Ok(()) => {
                     self.report.notes.extend(confinement(&place, self.home));
@@ -164,7 +158,7 @@ impl Run<'_> {
             Registration::File(path) => disk::update(path, manifest.as_bytes())?,
             Registration::Key(key) => {
                 let written = self.machine.registry.set_default(key, &own.to_string_lossy());
-                written.map_err(|source| Error::Write { path: target.clone().into(), source })?;
+                written.map_err(unwritable(&target))?;
             }
         }
         self.report.wrote(target, purpose);

@@ -55,5 +55,10 @@ pub enum Error {
     #[error("{} was written by a newer Tabhand; use that one", .0.display())]
     NewerReceipt(PathBuf),
     #[error("the first broken link is `{0}`; mend that one first")]
-    BrokenLink(&'static str),
+    BrokenLink(tabhand_protocol::diagnosis::Link),
+}
+
+/// For `map_err`.
+fn unwritable(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Error {
+    |source| Error::Write { path: path.into(), source }
 }

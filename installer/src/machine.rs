@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::registry::{self, Registry};
+use crate::registry::{OfThisSystem, Registry};
 use crate::{Error, NoHome};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Machine {
             user: env::home_dir().ok_or(NoHome)?,
             root: "/".into(),
             variables: env::vars_os().collect(),
-            registry: registry::of_this_system(),
+            registry: Arc::new(OfThisSystem),
         })
     }
 
@@ -83,13 +83,4 @@ impl Machine {
 /// Joins a path from one of the tables, which all use `/`, with this system's own separator.
 pub(crate) fn within(base: &Path, path: &str) -> PathBuf {
     path.split('/').filter(|part| !part.is_empty()).fold(base.to_owned(), |path, part| path.join(part))
-}
-
-#[cfg(test)]
-impl Machine {
-    /// A machine that lies wholly inside `root`, with no variables and an empty registry.
-    pub(crate) fn inside(root: &Path, system: System) -> Self {
-        let registry = Arc::new(registry::InMemory::default());
-        Self { system, user: root.join("山田 太郎"), root: root.into(), variables: Vec::new(), registry }
-    }
 }

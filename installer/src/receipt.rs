@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::clients::Edit;
-use crate::{Error, Home, Place, disk, text};
+use crate::{Error, Home, Place, disk, text, unwritable};
 
 const VERSION: u32 = 1;
 
@@ -77,5 +77,5 @@ pub fn lock(home: &Home) -> Result<File, Error> {
         }
         Ok(file)
     });
-    locked.map_err(|source| Error::Write { path, source })
+    locked.map_err(unwritable(path))
 }

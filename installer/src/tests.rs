@@ -1,5 +1,7 @@
 //! Installing and uninstalling on each system, whichever one runs the tests.
 
+pub mod machine;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

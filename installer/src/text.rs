@@ -1,15 +1,13 @@
 //! Other programs' text files, read and written again in the encoding in which they were saved.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
+use std::{fs, io};
 
 /// No settings file comes near this.
 const LARGEST_BYTES: u64 = 64 << 20;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
-    #[default]
     Utf8,
     Utf8WithMark,
     /// What Windows PowerShell's `>` writes.
@@ -29,9 +27,7 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     if found.len() > LARGEST_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_BYTES >> 20)));
     }
-    let mut bytes = Vec::new();
-    File::open(path)?.read_to_end(&mut bytes)?;
-    Ok(Some(bytes))
+    fs::read(path).map(Some)
 }
 
 /// `None` if the bytes are neither UTF-8 nor marked as UTF-16.

@@ -41,13 +41,15 @@ impl Uninstall {
         receipt.places.retain(|place| {
             run.fails(|run| place.hosts.iter().try_for_each(|host| run.registration(host, &place.title())))
         });
-        CLIENTS
-            .iter()
-            .filter(|client| !edited.contains(&client.file(machine)))
-            .for_each(|client| run.note_entry(client));
+        for (client, path) in CLIENTS.iter().map(|client| (client, client.file(machine))) {
+            let note = format!("The Tabhand entry in {} was not added by `install`, and stays.", path.display());
+            if !edited.contains(&path) && Settings::read(client, path).is_ok_and(|settings| settings.entry.is_some()) {
+                run.report.notes.push(note);
+            }
+        }
 
-        if home.is_installed() || !extension::is_foreign(&home.extension()) {
-            run.remove(&home.extension(), "the extension");
+        if let Ok(folder) = extension::own_folder(home) {
+            run.remove(&folder, "the extension");
         }
         run.remove(&home.host_manifest(), "the native host's manifest");
         run.remove(&home.program(), "the program");
@@ -106,15 +108,6 @@ impl Run<'_> {
             }
         }
         Ok(())
-    }
-
-    fn note_entry(&mut self, client: &'static Client) {
-        let path = client.file(self.machine);
-        if Settings::read(client, path.clone()).is_ok_and(|settings| settings.entry.is_some()) {
-            self.report
-                .notes
-                .push(format!("The Tabhand entry in {} was not added by `install`, and stays.", path.display()));
-        }
     }
 
     fn registration(&mut self, registration: &Registration, title: &str) -> Result<(), Error> {

@@ -12,37 +12,27 @@ use crate::run::{command, output, run_aside};
 /// Whether it is unmet, the packages that meet it, and what to do without them.
 pub type Need = (bool, &'static [&'static str], &'static str);
 
-/// Those that are missing, and that may be installed.
-pub struct Packages {
-    names: Vec<&'static str>,
-    advice: String,
+/// Gives what installs the packages that are missing. Root and CI are not asked. Anyone else is, and with no terminal to
+/// ask on the answer is no.
+pub fn agree_on(needs: &[Need]) -> Result<impl FnOnce() -> Result<()> + use<>> {
+    let unmet = || needs.iter().filter(|(is_unmet, ..)| *is_unmet);
+    let names: Vec<_> = unmet().flat_map(|(_, names, _)| names.iter().copied()).collect();
+    let advice = unmet().map(|(.., advice)| *advice).collect::<Vec<_>>().join(" ");
+    if !names.is_empty() {
+        ensure!(on_path("apt-get").is_some(), "{advice}");
+        let line = format!("sudo apt-get install {}", names.join(" "));
+        ensure!(is_root() || is_ci() || is_allowed(&line)?, "Nothing was installed. {advice} `{line}` does that.");
+    }
+    Ok(move || if names.is_empty() { Ok(()) } else { install(&names).context(advice) })
 }
 
-impl Packages {
-    /// Root and CI are not asked. Anyone else is, and with no terminal to ask on the answer is no.
-    pub fn agree_on(needs: &[Need]) -> Result<Self> {
-        let unmet = || needs.iter().filter(|(is_unmet, ..)| *is_unmet);
-        let names: Vec<_> = unmet().flat_map(|(_, names, _)| names.iter().copied()).collect();
-        let advice = unmet().map(|(.., advice)| *advice).collect::<Vec<_>>().join(" ");
-        if !names.is_empty() {
-            ensure!(on_path("apt-get").is_some(), "{advice}");
-            let line = format!("sudo apt-get install {}", names.join(" "));
-            ensure!(is_root() || is_ci() || is_allowed(&line)?, "Nothing was installed. {advice} `{line}` does that.");
-        }
-        Ok(Self { names, advice })
+fn install(names: &[&str]) -> Result<()> {
+    eprintln!("Installing {} with apt-get.", names.join(" and "));
+    // One source that cannot be reached fails the update, though the others may have the package.
+    if let Err(error) = run_aside(apt_get().arg("update")) {
+        eprintln!("{error:#}");
     }
-
-    pub fn install(self) -> Result<()> {
-        if self.names.is_empty() {
-            return Ok(());
-        }
-        eprintln!("Installing {} with apt-get.", self.names.join(" and "));
-        // One source that cannot be reached fails the update, though the others may have the package.
-        if let Err(error) = run_aside(apt_get().arg("update")) {
-            eprintln!("{error:#}");
-        }
-        run_aside(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(self.names)).context(self.advice)
-    }
+    run_aside(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(names))
 }
 
 fn is_allowed(line: &str) -> Result<bool> {

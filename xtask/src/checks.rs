@@ -35,10 +35,8 @@ pub fn all(test_arguments: &[&str]) -> Result<()> {
 
 /// They fill the end of the build, where each crate waits for the one before it.
 fn script_lints() -> Result<()> {
-    together(
-        &["formatted", "lint", "types"]
-            .map(|name| run_aside(idle(npm().get_program()).args(["run", "--silent", name]))),
-    )
+    let run_script = |name| run_aside(idle(npm().get_program()).args(["run", "--silent", name]));
+    together(&["formatted", "lint", "types"].map(run_script))
 }
 
 /// Side by side, so that neither is left to run alone after the tests.
@@ -53,11 +51,8 @@ fn other_targets() -> Result<()> {
 fn tests_beside(arguments: &[&str], other: fn() -> Result<()>) -> [Result<()>; 2] {
     let started = Instant::now();
     let mut tests = lint::linting_cargo();
-    tests.args(["test", "--workspace", "--no-fail-fast"]).args(if arguments.is_empty() {
-        &["--all-targets"]
-    } else {
-        arguments
-    });
+    let arguments = if arguments.is_empty() { &["--all-targets"] } else { arguments };
+    tests.args(["test", "--workspace", "--no-fail-fast"]).args(arguments);
     let mut child = match tests.stdout(Stdio::piped()).spawn().context("cannot run the tests") {
         Ok(child) => child,
         Err(error) => return [Err(error), other()],

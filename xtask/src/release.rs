@@ -26,9 +26,8 @@ pub fn install(arguments: &[&str]) -> Result<()> {
 
 pub fn dist(profile: &str) -> Result<()> {
     setup::targets(&[WASM])?;
-    run(cargo()
-        .args(["build", "--locked", "--package", "tabhand"])
-        .args((profile == "release").then_some("--release")))?;
+    let release = (profile == "release").then_some("--release");
+    run(cargo().args(["build", "--locked", "--package", "tabhand"]).args(release))?;
     let (program, dist) = (built(profile), target_folder().join("dist"));
     let _ = fs::remove_dir_all(&dist);
 
@@ -38,9 +37,6 @@ pub fn dist(profile: &str) -> Result<()> {
     let extension = output(command(&program).arg("extension-path").env("TABHAND_HOME", &home));
     let extension = extension.context("the binary did not unpack its extension")?;
     let target = output(command("rustc").args(["--print", "host-tuple"])).context("rustc did not name this system")?;
-    run(cargo()
-        .args(["run", "--quiet", "--package", "tabhand-package", "--"])
-        .arg(program)
-        .args([extension, target])
-        .arg(dist))
+    let arguments = [program, extension.into(), target.into(), dist];
+    run(cargo().args(["run", "--quiet", "--package", "tabhand-package", "--"]).args(arguments))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::apt::Packages;
+use crate::apt;
 use crate::locate::{self, on_path};
 use crate::run::{cargo, command, npm, output, run, run_aside, succeeds_within, workspace};
 use crate::toolchain::{WASM, cached_prefix, rustc_for};
@@ -21,23 +21,20 @@ const NO_BROWSER: &str = "Install Chromium, or set CHROME_PATH to a Chromium, Ch
 
 pub fn for_running() -> Result<()> {
     targets(&[WASM])?;
-    Packages::agree_on(&[(locate::chromium().is_none(), &["chromium"], NO_BROWSER)])?.install()
+    apt::agree_on(&[(locate::chromium().is_none(), &["chromium"], NO_BROWSER)])?()
 }
 
 /// Agrees on the programs that the tests and the script checkers need. What it gives installs them, and asks nothing,
 /// so it can run beside a build.
 pub fn for_testing() -> Result<impl FnOnce() -> Result<()>> {
     let has_node = on_path("node").is_some() && output(npm().arg("--version")).is_some();
-    let packages = Packages::agree_on(&[
+    let lacks_xvfb = cfg!(target_os = "linux") && on_path("Xvfb").is_none();
+    let install_packages = apt::agree_on(&[
         (locate::chromium().is_none(), &["chromium"], NO_BROWSER),
-        (
-            cfg!(target_os = "linux") && on_path("Xvfb").is_none(),
-            &["xvfb"],
-            "Install Xvfb, for the tests with windows.",
-        ),
+        (lacks_xvfb, &["xvfb"], "Install Xvfb, for the tests with windows."),
         (!has_node, &["nodejs", "npm"], "Install Node.js 20 or later, with npm."),
     ])?;
-    Ok(|| packages.install().and_then(|()| node_modules(workspace(), "the script checkers and the tests' libraries")))
+    Ok(|| install_packages().and_then(|()| node_modules(workspace(), "the script checkers and the tests' libraries")))
 }
 
 /// Installs a folder's npm packages, unless they were installed from this very lock file.

@@ -72,7 +72,7 @@ pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &
         DataScope::Cookies => return super::cookies::clear(tab, &Default::default()).await,
         DataScope::LocalStorage => return clear(tab, LOCAL, &()).await,
         DataScope::Cache => ("the files that this site keeps for use offline.", "cache_storage"),
-        DataScope::IndexedDb => ("this site's databases. Work that it has not uploaded is lost.", "indexeddb"),
+        DataScope::IndexedDB => ("this site's databases. Work that it has not uploaded is lost.", "indexeddb"),
         DataScope::All => (
             "everything that this site has stored. This signs you out, and work that it has not uploaded is lost.",
             "cache_storage,file_systems,indexeddb,local_storage,service_workers,storage_buckets",

@@ -7,6 +7,7 @@ mod tests;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 pub use table::BROWSERS;
 
@@ -21,8 +22,14 @@ pub struct Browser {
     pub title: &'static str,
     family: &'static Family,
     linux: Option<Linux>,
+    /// The user data, under `~/snap`.
+    snap: Option<&'static str>,
+    flatpak: Option<&'static str>,
     macos: Option<MacOs>,
-    windows: Option<Windows>,
+    /// Its folder under `%LOCALAPPDATA%` or one of the two Program Files. It holds `Application` and `User Data`.
+    windows: Option<&'static str>,
+    /// The user data under `%APPDATA%`, of one that has neither of those two folders.
+    roaming: Option<&'static str>,
 }
 
 /// What a browser's channels share.
@@ -30,8 +37,14 @@ pub struct Browser {
 struct Family {
     /// Of its own pages.
     scheme: &'static str,
+    /// Its program on Windows.
+    exe: &'static str,
     /// The key under `HKCU\Software` in which it looks for native hosts.
     key: &'static str,
+    /// The folder in which it looks for them on Linux, if that is another browser's.
+    hosts_in: Option<&'static str>,
+    /// A second folder in which it looks for them on macOS.
+    hosts_also_in: Option<&'static str>,
     policies: Policies,
 }
 
@@ -52,11 +65,6 @@ struct Linux {
     data: &'static str,
     /// Names on `PATH`, then paths for when there is no `PATH`.
     programs: &'static [&'static str],
-    /// The folder in which it looks for native hosts, if that is another browser's.
-    hosts_in: Option<&'static str>,
-    /// The user data, under `~/snap`.
-    snap: Option<&'static str>,
-    flatpak: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -64,24 +72,6 @@ struct MacOs {
     /// Under `~/Library/Application Support`.
     data: &'static str,
     app: &'static str,
-    hosts_also_in: Option<&'static str>,
-}
-
-#[derive(Debug)]
-struct Windows {
-    data: WindowsData,
-    /// Under `%LOCALAPPDATA%` or one of the two Program Files.
-    folder: &'static str,
-    application: &'static str,
-    program: &'static str,
-}
-
-#[derive(Debug)]
-enum WindowsData {
-    /// `User Data` in this folder under `%LOCALAPPDATA%`.
-    Local(&'static str),
-    /// This folder under `%APPDATA%`.
-    Roaming(&'static str),
 }
 
 /// A package format that confines the browser, and so the native host that it starts.
@@ -140,9 +130,10 @@ impl Browser {
                 let path = format!("Applications/{app}.app/Contents/MacOS/{program}");
                 vec![within(&machine.root, &path), within(&machine.user, &path)]
             }
-            (System::Windows, .., Some(Windows { folder, application, program, .. })) => {
+            (System::Windows, .., Some(folder)) => {
                 let shared = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(|name| machine.folder(name));
-                let path = format!("{folder}/{application}/{program}");
+                let application = if self.roaming.is_some() { "" } else { "Application" };
+                let path = format!("{folder}/{application}/{}", self.family.exe);
                 [machine.local()].into_iter().chain(shared).map(|base| within(&base, &path)).collect()
             }
             _ => Vec::new(),
@@ -154,9 +145,9 @@ impl Browser {
         Some(match machine.system {
             System::Linux => within(&machine.config(), self.linux.as_ref()?.data),
             System::MacOs => within(&machine.config(), self.macos.as_ref()?.data),
-            System::Windows => match self.windows.as_ref()?.data {
-                WindowsData::Local(folder) => within(&machine.local(), folder).join("User Data"),
-                WindowsData::Roaming(folder) => within(&machine.config(), folder),
+            System::Windows => match self.roaming {
+                None => within(&machine.local(), self.windows?).join("User Data"),
+                Some(folder) => within(&machine.config(), folder),
             },
         })
     }
@@ -166,10 +157,9 @@ impl Browser {
         let data = self.data_folder(machine)?;
         let manifest_in = |folder| Registration::file_in(&within(&machine.config(), folder));
         let hosts = match machine.system {
-            System::Linux => self.linux.iter().map(|linux| manifest_in(linux.hosts_in.unwrap_or(linux.data))).collect(),
+            System::Linux => vec![self.family.hosts_in.map_or_else(|| Registration::file_in(&data), manifest_in)],
             System::MacOs => {
-                let folders = self.macos.iter().flat_map(|macos| [Some(macos.data), macos.hosts_also_in]);
-                folders.flatten().map(manifest_in).collect()
+                chain([Registration::file_in(&data)], self.family.hosts_also_in.map(manifest_in)).collect()
             }
             System::Windows => vec![Registration::key_of(self.family.key)],
         };
@@ -182,10 +172,10 @@ impl Browser {
             let hosts = vec![Registration::file_in(hosts_in)];
             Place { browser: Some(self.name.into()), data, hosts, sandbox: Some(sandbox) }
         };
-        let snap = linux.snap.map(|data| within(&machine.user.join("snap"), data));
-        let flatpak = linux.flatpak.map(|id| {
+        let snap = self.snap.map(|data| within(&machine.user.join("snap"), data));
+        let flatpak = self.flatpak.map(|id| {
             let config = within(&machine.user, &format!(".var/app/{id}/config"));
-            let hosts_in = within(&config, linux.hosts_in.unwrap_or(linux.data));
+            let hosts_in = within(&config, self.family.hosts_in.unwrap_or(linux.data));
             place(within(&config, linux.data), &hosts_in, Sandbox::Flatpak(id.into()))
         });
         snap.map(|data| place(data.clone(), &data, Sandbox::Snap)).into_iter().chain(flatpak).collect()

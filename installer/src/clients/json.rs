@@ -3,7 +3,7 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 
-use super::{Entry, SERVER, Unusable};
+use super::{Entry, SERVER, Syntax, Unusable};
 
 /// Takes comments and trailing commas. Anything looser is a mistake that the client would stumble on too.
 pub fn parse(text: &str) -> Result<CstRootNode, Unusable> {
@@ -46,42 +46,50 @@ fn ours(top: &CstObject, key: &str) -> Result<Option<CstObject>, Unusable> {
     object(top, key)?.map_or(Ok(None), |servers| object(&servers, SERVER))
 }
 
-pub fn has(text: &str, key: &str) -> bool {
-    parse(text).is_ok_and(|root| root.object_value().is_some_and(|top| top.get(key).is_some()))
+pub struct Json {
+    pub key: &'static str,
+    /// Whether an entry also says `"type": "stdio"`.
+    pub is_typed: bool,
 }
 
-pub fn entry(text: &str, key: &str) -> Result<Option<Entry>, Unusable> {
-    let root = parse(text)?;
-    Ok(ours(&top(&root)?, key)?.and_then(|entry| entry.to_serde_value()).map(|entry| Entry {
-        command: entry["command"].as_str().map(str::to_owned),
-        is_disabled: entry["disabled"] == true || entry["enabled"] == false,
-    }))
-}
+impl Syntax for Json {
+    fn has_servers_key(&self, text: &str) -> bool {
+        parse(text).is_ok_and(|root| root.object_value().is_some_and(|top| top.get(self.key).is_some()))
+    }
 
-pub fn with_command(text: &str, key: &str, command: &str, typed: bool) -> Result<String, Unusable> {
-    let root = parse(text)?;
-    let top = top(&root)?;
-    let command = CstInputValue::String(command.into());
-    if let Some(present) = ours(&top, key)?.and_then(|entry| entry.get("command")) {
-        present.set_value(command);
-    } else {
-        let entry = top.object_value_or_set(key).object_value_or_set(SERVER);
-        if typed {
-            entry.append("type", CstInputValue::String("stdio".into()));
+    fn entry(&self, text: &str) -> Result<Option<Entry>, Unusable> {
+        let root = parse(text)?;
+        Ok(ours(&top(&root)?, self.key)?.and_then(|entry| entry.to_serde_value()).map(|entry| Entry {
+            command: entry["command"].as_str().map(str::to_owned),
+            is_disabled: entry["disabled"] == true || entry["enabled"] == false,
+        }))
+    }
+
+    fn with_command(&self, text: &str, command: &str) -> Result<String, Unusable> {
+        let root = parse(text)?;
+        let top = top(&root)?;
+        let command = CstInputValue::String(command.into());
+        if let Some(present) = ours(&top, self.key)?.and_then(|entry| entry.get("command")) {
+            present.set_value(command);
+        } else {
+            let entry = top.object_value_or_set(self.key).object_value_or_set(SERVER);
+            if self.is_typed {
+                entry.append("type", CstInputValue::String("stdio".into()));
+            }
+            entry.append("command", command);
+            entry.append("args", CstInputValue::Array(Vec::new()));
         }
-        entry.append("command", command);
-        entry.append("args", CstInputValue::Array(Vec::new()));
+        Ok(root.to_string())
     }
-    Ok(root.to_string())
-}
 
-pub fn without_entry(text: &str, key: &str, and_key: bool) -> Result<String, Unusable> {
-    let root = parse(text)?;
-    let top = top(&root)?;
-    if let Some(servers) = object(&top, key)? {
-        property(&servers, SERVER)?.into_iter().for_each(CstObjectProp::remove);
-        let is_empty = servers.properties().is_empty() && !servers.children().iter().any(|node| node.is_comment());
-        top.get(key).filter(|_| and_key && is_empty).into_iter().for_each(CstObjectProp::remove);
+    fn without_entry(&self, text: &str, and_key: bool) -> Result<String, Unusable> {
+        let root = parse(text)?;
+        let top = top(&root)?;
+        if let Some(servers) = object(&top, self.key)? {
+            property(&servers, SERVER)?.into_iter().for_each(CstObjectProp::remove);
+            let is_empty = servers.properties().is_empty() && !servers.children().iter().any(|node| node.is_comment());
+            top.get(self.key).filter(|_| and_key && is_empty).into_iter().for_each(CstObjectProp::remove);
+        }
+        Ok(root.to_string())
     }
-    Ok(root.to_string())
 }

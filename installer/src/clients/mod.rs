@@ -11,43 +11,44 @@ use std::path::{Path, PathBuf};
 pub(crate) use json::parse as parse_json;
 pub(crate) use settings::{Edit, Settings, Undone};
 
+use self::json::Json;
+use self::toml::Toml;
 use crate::machine::{Machine, System, within};
 
 /// The name of our entry among a client's servers.
 const SERVER: &str = "tabhand";
 
-#[derive(Debug)]
 pub struct Client {
     /// What `--client` takes.
     pub name: &'static str,
     pub title: &'static str,
-    format: Format,
-    /// The top-level key that holds its servers.
-    key: &'static str,
+    syntax: &'static dyn Syntax,
     file: fn(&Machine) -> PathBuf,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Json,
-    /// An entry also says `"type": "stdio"`.
-    TypedJson,
-    Toml,
+/// How a settings file holds its servers, under one top-level key.
+trait Syntax: Sync {
+    fn has_servers_key(&self, text: &str) -> bool;
+    fn entry(&self, text: &str) -> Result<Option<Entry>, Unusable>;
+    /// Adds our entry, or changes only the command of the one that is there.
+    fn with_command(&self, text: &str, command: &str) -> Result<String, Unusable>;
+    /// With `and_key`, the key that holds the servers goes too if it holds no other.
+    fn without_entry(&self, text: &str, and_key: bool) -> Result<String, Unusable>;
 }
+
+const USUAL: Json = Json { key: "mcpServers", is_typed: false };
 
 pub static CLIENTS: &[Client] = &[
     Client {
         name: "claude-code",
         title: "Claude Code",
-        format: Format::TypedJson,
-        key: "mcpServers",
+        syntax: &Json { is_typed: true, ..USUAL },
         file: |machine| machine.folder("CLAUDE_CONFIG_DIR").as_ref().unwrap_or(&machine.user).join(".claude.json"),
     },
     Client {
         name: "claude-desktop",
         title: "Claude Desktop",
-        format: Format::Json,
-        key: "mcpServers",
+        syntax: &USUAL,
         file: |machine| {
             // Installed as an MSIX package, it sees a roaming folder of its own.
             let packaged = within(&machine.local(), "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
@@ -58,29 +59,25 @@ pub static CLIENTS: &[Client] = &[
     Client {
         name: "cursor",
         title: "Cursor",
-        format: Format::Json,
-        key: "mcpServers",
+        syntax: &USUAL,
         file: |machine| within(&machine.user, ".cursor/mcp.json"),
     },
     Client {
         name: "vscode",
         title: "VS Code",
-        format: Format::TypedJson,
-        key: "servers",
+        syntax: &Json { key: "servers", is_typed: true },
         file: |machine| within(&machine.config(), "Code/User/mcp.json"),
     },
     Client {
         name: "codex",
         title: "Codex",
-        format: Format::Toml,
-        key: "mcp_servers",
+        syntax: &Toml { key: "mcp_servers" },
         file: |machine| machine.folder("CODEX_HOME").unwrap_or_else(|| machine.user.join(".codex")).join("config.toml"),
     },
     Client {
         name: "gemini",
         title: "Gemini CLI",
-        format: Format::Json,
-        key: "mcpServers",
+        syntax: &USUAL,
         file: |machine| within(&machine.user, ".gemini/settings.json"),
     },
 ];
@@ -127,35 +124,5 @@ impl Client {
     /// The user's own settings, which hold in every project.
     pub fn file(&self, machine: &Machine) -> PathBuf {
         (self.file)(machine)
-    }
-
-    fn entry(&self, text: &str) -> Result<Option<Entry>, Unusable> {
-        match self.format {
-            Format::Toml => toml::entry(text, self.key),
-            _ => json::entry(text, self.key),
-        }
-    }
-
-    fn has_servers_key(&self, text: &str) -> bool {
-        match self.format {
-            Format::Toml => toml::has(text, self.key),
-            _ => json::has(text, self.key),
-        }
-    }
-
-    /// Adds our entry, or changes only the command of the one that is there.
-    fn with_command(&self, text: &str, command: &str) -> Result<String, Unusable> {
-        match self.format {
-            Format::Toml => toml::with_command(text, self.key, command),
-            format => json::with_command(text, self.key, command, format == Format::TypedJson),
-        }
-    }
-
-    /// With `and_key`, the key that holds the servers goes too if it holds no other.
-    fn without_entry(&self, text: &str, and_key: bool) -> Result<String, Unusable> {
-        match self.format {
-            Format::Toml => toml::without_entry(text, self.key, and_key),
-            _ => json::without_entry(text, self.key, and_key),
-        }
     }
 }

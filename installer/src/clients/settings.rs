@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Client, Entry, Unusable};
 use crate::disk::{self, Mode};
 use crate::text::{self, Encoding};
-use crate::{Error, Home};
+use crate::{Error, Home, unwritable};
 
 pub struct Settings {
     client: &'static Client,
@@ -40,7 +40,7 @@ impl Settings {
         let read = || {
             let bytes = text::read(&path)?;
             let (text, encoding) = text::decode(bytes.as_deref().unwrap_or_default()).ok_or(Unusable::Encoding)?;
-            Ok(Self { client, path: path.clone(), entry: client.entry(&text)?, bytes, text, encoding })
+            Ok(Self { client, path: path.clone(), entry: client.syntax.entry(&text)?, bytes, text, encoding })
         };
         read().map_err(|cause| Error::Client { path, cause })
     }
@@ -60,7 +60,7 @@ impl Settings {
         }
         self.check_writable()?;
         let command = program.to_str().ok_or_else(|| Error::NotUnicode(program.clone()))?;
-        let edited = self.client.with_command(&self.text, command).map_err(|cause| self.unusable(cause))?;
+        let edited = self.client.syntax.with_command(&self.text, command).map_err(|cause| self.unusable(cause))?;
         let bytes = text::encode(&edited, self.encoding);
         let edit = Edit {
             client: self.client.name.into(),
@@ -68,7 +68,7 @@ impl Settings {
             backup: self.backup_path(home),
             written: tabhand_home::fingerprint(&bytes),
             added_entry: self.entry.is_none(),
-            added_key: !self.client.has_servers_key(&self.text),
+            added_key: !self.client.syntax.has_servers_key(&self.text),
         };
         Ok(Some((bytes, edit)))
     }
@@ -87,7 +87,8 @@ impl Settings {
             return Ok(Undone::Already);
         }
         self.check_writable()?;
-        let edited = self.client.without_entry(&self.text, edit.added_key).map_err(|cause| self.unusable(cause))?;
+        let edited =
+            self.client.syntax.without_entry(&self.text, edit.added_key).map_err(|cause| self.unusable(cause))?;
         Ok(Undone::Edited(text::encode(&edited, self.encoding)))
     }
 
@@ -110,7 +111,7 @@ impl Settings {
         let (Some(bytes), Some(path)) = (&self.bytes, self.backup_path(home)) else { return Ok(()) };
         let written =
             disk::create_private_folder(&home.backups()).and_then(|()| disk::write(&path, &**bytes, Mode::Private));
-        written.map_err(|source| Error::Write { path, source })
+        written.map_err(unwritable(path))
     }
 
     pub fn replace(&self, bytes: &[u8]) -> Result<(), Error> {
@@ -118,7 +119,7 @@ impl Settings {
         if text::read(&self.path).ok().as_ref() != Some(&self.bytes) {
             return Err(self.unusable(Unusable::Changed));
         }
-        disk::rewrite(&self.path, bytes).map_err(|source| Error::Write { path: self.path.clone(), source })
+        disk::rewrite(&self.path, bytes).map_err(unwritable(&self.path))
     }
 }
 

@@ -27,12 +27,12 @@ fn each_system_has_its_own_folders() {
 #[track_caller]
 fn check(client: &str, original: &str) {
     let client = Client::named(client).unwrap();
-    let added = client.with_command(original, PROGRAM).unwrap();
-    assert_eq!(client.entry(&added).unwrap().unwrap().command.as_deref(), Some(PROGRAM), "{added}");
+    let added = client.syntax.with_command(original, PROGRAM).unwrap();
+    assert_eq!(client.syntax.entry(&added).unwrap().unwrap().command.as_deref(), Some(PROGRAM), "{added}");
     if original.contains("\r\n") {
         assert_eq!(added.matches('\n').count(), added.matches("\r\n").count(), "{added:?}");
     }
-    assert_eq!(client.without_entry(&added, !client.has_servers_key(original)).unwrap(), original);
+    assert_eq!(client.syntax.without_entry(&added, !client.syntax.has_servers_key(original)).unwrap(), original);
 }
 
 #[test]
@@ -59,8 +59,8 @@ fn mending_a_command_keeps_the_rest_of_the_entry() {
         ("codex", "[mcp_servers.tabhand]\r\ncommand = \"OLD\" # x\r\nenabled = false\n"),
     ] {
         let client = Client::named(client).unwrap();
-        assert_eq!(client.with_command(text, "NEW").unwrap(), text.replace("OLD", "NEW"));
-        assert!(client.entry(text).unwrap().unwrap().is_disabled);
+        assert_eq!(client.syntax.with_command(text, "NEW").unwrap(), text.replace("OLD", "NEW"));
+        assert!(client.syntax.entry(text).unwrap().unwrap().is_disabled);
     }
 }
 
@@ -68,8 +68,8 @@ fn mending_a_command_keeps_the_rest_of_the_entry() {
 fn an_empty_file_or_key_takes_an_entry() {
     let client = Client::named("cursor").unwrap();
     for text in ["", "\r\n", "// nothing yet", "{}", r#"{"mcpServers":null}"#, r#"{"mcpServers":{}}"#] {
-        let added = client.with_command(text, PROGRAM).unwrap();
-        assert!(client.entry(&added).unwrap().is_some(), "{added}");
+        let added = client.syntax.with_command(text, PROGRAM).unwrap();
+        assert!(client.syntax.entry(&added).unwrap().is_some(), "{added}");
         assert_eq!(added.contains("// nothing yet"), text.contains("// nothing yet"));
     }
 }
@@ -85,7 +85,7 @@ fn a_file_that_makes_no_sense_is_refused_with_the_cause() {
         ("codex", "a = 1\nkey = sk-secret", "line 2"),
         ("codex", "[[mcp_servers]]", "`mcp_servers` should be"),
     ] {
-        let said = Client::named(client).unwrap().entry(text).unwrap_err().to_string();
+        let said = Client::named(client).unwrap().syntax.entry(text).unwrap_err().to_string();
         assert!(said.contains(cause) && !said.contains("secret"), "{said}");
     }
 }

@@ -2,7 +2,7 @@
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Entry, SERVER, Unusable};
+use super::{Entry, SERVER, Syntax, Unusable};
 use crate::text::with_line_endings_of;
 
 fn parse(text: &str) -> Result<DocumentMut, Unusable> {
@@ -23,40 +23,47 @@ fn ours<'a>(document: &'a mut DocumentMut, key: &str) -> Result<Option<&'a mut d
     table(document.as_table_mut(), key)?.map_or(Ok(None), |servers| table(servers, SERVER))
 }
 
-pub fn has(text: &str, key: &str) -> bool {
-    parse(text).is_ok_and(|document| document.contains_key(key))
+pub struct Toml {
+    pub key: &'static str,
 }
 
-pub fn entry(text: &str, key: &str) -> Result<Option<Entry>, Unusable> {
-    Ok(ours(&mut parse(text)?, key)?.map(|entry| Entry {
-        command: entry.get("command").and_then(Item::as_str).map(str::to_owned),
-        is_disabled: entry.get("enabled").and_then(Item::as_bool) == Some(false),
-    }))
-}
-
-pub fn with_command(text: &str, key: &str, command: &str) -> Result<String, Unusable> {
-    let mut document = parse(text)?;
-    let mut command = Value::from(command);
-    if let Some(present) = ours(&mut document, key)?.and_then(|entry| entry.get_mut("command")?.as_value_mut()) {
-        *command.decor_mut() = present.decor().clone();
-        *present = command;
-    } else {
-        let mut headless = Table::new();
-        headless.set_implicit(true);
-        document.entry(key).or_insert(Item::Table(headless));
-        let entry = Item::Table(Table::from_iter([("command", command)]));
-        table(document.as_table_mut(), key)?.map(|servers| servers.insert(SERVER, entry));
+impl Syntax for Toml {
+    fn has_servers_key(&self, text: &str) -> bool {
+        parse(text).is_ok_and(|document| document.contains_key(self.key))
     }
-    Ok(with_line_endings_of(text, &document.to_string()))
-}
 
-pub fn without_entry(text: &str, key: &str, and_key: bool) -> Result<String, Unusable> {
-    let mut document = parse(text)?;
-    if let Some(servers) = table(document.as_table_mut(), key)? {
-        servers.remove(SERVER);
-        if and_key && servers.is_empty() {
-            document.remove(key);
+    fn entry(&self, text: &str) -> Result<Option<Entry>, Unusable> {
+        Ok(ours(&mut parse(text)?, self.key)?.map(|entry| Entry {
+            command: entry.get("command").and_then(Item::as_str).map(str::to_owned),
+            is_disabled: entry.get("enabled").and_then(Item::as_bool) == Some(false),
+        }))
+    }
+
+    fn with_command(&self, text: &str, command: &str) -> Result<String, Unusable> {
+        let mut document = parse(text)?;
+        let mut command = Value::from(command);
+        if let Some(present) = ours(&mut document, self.key)?.and_then(|entry| entry.get_mut("command")?.as_value_mut())
+        {
+            *command.decor_mut() = present.decor().clone();
+            *present = command;
+        } else {
+            let mut headless = Table::new();
+            headless.set_implicit(true);
+            document.entry(self.key).or_insert(Item::Table(headless));
+            let entry = Item::Table(Table::from_iter([("command", command)]));
+            table(document.as_table_mut(), self.key)?.map(|servers| servers.insert(SERVER, entry));
         }
+        Ok(with_line_endings_of(text, &document.to_string()))
     }
-    Ok(with_line_endings_of(text, &document.to_string()))
+
+    fn without_entry(&self, text: &str, and_key: bool) -> Result<String, Unusable> {
+        let mut document = parse(text)?;
+        if let Some(servers) = table(document.as_table_mut(), self.key)? {
+            servers.remove(SERVER);
+            if and_key && servers.is_empty() {
+                document.remove(self.key);
+            }
+        }
+        Ok(with_line_endings_of(text, &document.to_string()))
+    }
 }

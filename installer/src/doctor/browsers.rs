@@ -1,5 +1,6 @@
 //! The links that each browser has for itself: the manifest, the allowed id, the extension and the policies.
 
+use itertools::Itertools;
 use serde_json::Value;
 use tabhand_protocol::diagnosis::{Fault, Link};
 use tabhand_protocol::listed;
@@ -121,9 +122,8 @@ fn blocking_policies(machine: &Machine, subjects: &[Subject], ids: &[&str]) -> V
         // Any of them could be the one that is started with that folder.
         browsers.extend(BROWSERS.iter().filter(|browser| browser.program(machine).is_some()));
     }
-    browsers.sort_by_key(|browser| browser.name);
-    browsers.dedup_by_key(|browser| browser.name);
-    let checks = browsers.into_iter().filter_map(blocked).map(|check| check.only_warning_if(one_is_free));
+    let browsers = browsers.into_iter().unique_by(|browser| browser.name).sorted_by_key(|browser| browser.name);
+    let checks = browsers.filter_map(blocked).map(|check| check.only_warning_if(one_is_free));
     or_else(checks.collect(), Check::ok(Link::Policies, "None that is stored on this computer blocks Tabhand."))
 }
 

@@ -20,7 +20,8 @@ use crate::{CLIENTS, Client, EXTENSION_ID, Home, Machine, Place, extension};
 /// A virus scanner can hold up a program's first start for seconds.
 const START_DEADLINE: Duration = Duration::from_secs(10);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     Ok,
     /// Worth knowing, but agents can work.
@@ -83,15 +84,12 @@ pub fn examine(home: &Home, machine: &Machine, relays: &Relays) -> Vec<Check> {
         checks.push(Check::plain(Link::Manifest, State::Warning, error.to_string()));
         Receipt::default()
     });
-    let installed = installed_version(&home.program());
-    checks.push(match &installed {
-        Ok(version) => Check::ok(Link::Binary, format!("{} is version {version}.", home.program().display())),
-        Err(check) => Check::clone(check),
-    });
+    let (installed, binary) = examine_binary(&home.program());
+    checks.push(binary);
     checks.extend(browsers::examine(home, machine, &receipt, relays.as_ref().is_ok_and(|relays| !relays.is_empty())));
     checks.push(extension_files(&home.extension()));
     checks.push(relay(home, relays));
-    checks.push(versions(home, installed.ok(), &answers));
+    checks.push(versions(home, installed, &answers));
     checks.extend(round_trips(relays));
     checks.extend(clients(machine, &receipt));
     checks.sort_by_key(|check| check.link);
@@ -123,29 +121,32 @@ pub fn is_loaded_in(place: &Place) -> bool {
     profiles::find(&place.data, &[EXTENSION_ID]).iter().any(|loaded| loaded.is_enabled && !loaded.is_lost())
 }
 
-/// Starts the program as a browser would, which also shows whether it may run from there.
-fn installed_version(program: &Path) -> Result<String, Box<Check>> {
-    if !program.exists() {
-        return Err(Check::broken(Fault::NOT_INSTALLED, format!("There is no {}.", program.display()), "").into());
+/// Also gives its version, if it starts.
+fn examine_binary(program: &Path) -> (Option<String>, Check) {
+    let shown = program.display();
+    match version_of(program) {
+        Ok(version) => (Some(version.clone()), Check::ok(Link::Binary, format!("{shown} is version {version}."))),
+        Err(_) if !program.exists() => (None, Check::broken(Fault::NOT_INSTALLED, format!("There is no {shown}."), "")),
+        Err(error) => (None, Check::broken(Fault::EXITED, format!("{shown}: {error}."), "")),
     }
-    let ask = || {
-        let mut command = Command::new(program);
-        let mut child =
-            command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let deadline = Instant::now() + START_DEADLINE;
-        while child.try_wait()?.is_none() {
-            if Instant::now() > deadline {
-                child.kill().and_then(|()| child.wait())?;
-                return Err(io::ErrorKind::TimedOut.into());
-            }
-            thread::sleep(Duration::from_millis(5));
+}
+
+/// Starts the program as a browser would, which also shows whether it may run from there.
+fn version_of(program: &Path) -> io::Result<String> {
+    let mut command = Command::new(program);
+    let mut child =
+        command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let deadline = Instant::now() + START_DEADLINE;
+    while child.try_wait()?.is_none() {
+        if Instant::now() > deadline {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(io::ErrorKind::TimedOut.into());
         }
-        let mut printed = String::new();
-        child.stdout.take().map(|stdout| stdout.take(200).read_to_string(&mut printed)).transpose()?;
-        printed.trim().strip_prefix("tabhand ").map(str::to_owned).ok_or(io::Error::other("it gave no version"))
-    };
-    ask()
-        .map_err(|error: io::Error| Check::broken(Fault::EXITED, format!("{}: {error}.", program.display()), "").into())
+        thread::sleep(Duration::from_millis(5));
+    }
+    let mut printed = String::new();
+    child.stdout.take().map(|stdout| stdout.take(200).read_to_string(&mut printed)).transpose()?;
+    printed.trim().strip_prefix("tabhand ").map(str::to_owned).ok_or(io::Error::other("it gave no version"))
 }
 
 fn extension_files(folder: &Path) -> Check {

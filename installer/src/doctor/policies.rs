@@ -1,6 +1,5 @@
 //! An administrator's policies, as far as they are stored on this computer. Those from the cloud cannot be read.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -11,7 +10,7 @@ use crate::browsers::Policies;
 use crate::clients::parse_json;
 use crate::machine::{Machine, System, within};
 use crate::registry::Hive;
-use crate::text;
+use crate::{disk, text};
 
 type Values = Map<String, Value>;
 
@@ -29,10 +28,7 @@ pub fn read(machine: &Machine, policies: &Policies) -> Values {
     let sources: Vec<Option<Values>> = match machine.system {
         System::Linux => {
             let folder = within(&machine.root, &format!("{}/policies/managed", policies.linux));
-            let mut files: Vec<_> =
-                fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
-            files.sort();
-            files.iter().map(|file| object_in(&text::read(file).ok()??)).collect()
+            disk::entries(&folder).iter().map(|file| object_in(&text::read(file).ok()??)).collect()
         }
         System::MacOs => {
             let shared = within(&machine.root, "Library/Managed Preferences");
@@ -94,32 +90,19 @@ pub fn blocking(policies: &Values, ids: &[&str]) -> Vec<&'static str> {
     // Blocking by default also takes "Load unpacked" away, whatever exceptions there are.
     let bars_unpacked = |by_default: bool| by_default && ids.len() == 1;
     let default_mode = &get("ExtensionSettings")["*"]["installation_mode"];
+    let blocks_host = blocks("NativeMessagingBlocklist", HOST_NAME) && !has(get("NativeMessagingAllowlist"), HOST_NAME);
+    let lists_out = ids.iter().all(is_listed_out) || bars_unpacked(has(get("ExtensionInstallBlocklist"), "*"));
+    let sets_out = ids.iter().all(is_set_out) || bars_unpacked(default_mode == "blocked" || default_mode == "removed");
+    let (user_hosts, tools) = ("NativeMessagingUserLevelHosts", get("DeveloperToolsAvailability"));
+    let bars_developer_mode = bars_unpacked(*get("ExtensionDeveloperModeSettings") == 1);
     let rules = [
-        (
-            is("NativeMessagingUserLevelHosts", false),
-            "NativeMessagingUserLevelHosts forbids hosts that a user installs",
-        ),
-        (
-            blocks("NativeMessagingBlocklist", HOST_NAME) && !has(get("NativeMessagingAllowlist"), HOST_NAME),
-            "NativeMessagingBlocklist blocks the native host",
-        ),
-        (
-            ids.iter().all(is_listed_out) || bars_unpacked(has(get("ExtensionInstallBlocklist"), "*")),
-            "ExtensionInstallBlocklist blocks the extension",
-        ),
-        (
-            ids.iter().all(is_set_out) || bars_unpacked(default_mode == "blocked" || default_mode == "removed"),
-            "ExtensionSettings blocks the extension or a permission that it needs",
-        ),
-        (
-            ids.len() == 1 && *get("ExtensionDeveloperModeSettings") == 1,
-            "ExtensionDeveloperModeSettings forbids unpacked extensions",
-        ),
-        (*get("DeveloperToolsAvailability") == 2, "DeveloperToolsAvailability forbids the debugger"),
-        (
-            get("DeveloperToolsAvailability").is_null() && is("DeveloperToolsDisabled", true),
-            "DeveloperToolsDisabled forbids the debugger",
-        ),
+        (is(user_hosts, false), "NativeMessagingUserLevelHosts forbids hosts that a user installs"),
+        (blocks_host, "NativeMessagingBlocklist blocks the native host"),
+        (lists_out, "ExtensionInstallBlocklist blocks the extension"),
+        (sets_out, "ExtensionSettings blocks the extension or a permission that it needs"),
+        (bars_developer_mode, "ExtensionDeveloperModeSettings forbids unpacked extensions"),
+        (*tools == 2, "DeveloperToolsAvailability forbids the debugger"),
+        (tools.is_null() && is("DeveloperToolsDisabled", true), "DeveloperToolsDisabled forbids the debugger"),
     ];
     rules.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
 }
@@ -132,7 +115,7 @@ mod tests {
 
     use super::*;
     use crate::Browser;
-    use crate::registry::InMemory;
+    use crate::tests::machine::InMemory;
 
     fn names(policies: &Values) -> Vec<&'static str> {
         blocking(policies, &["ours"]).iter().filter_map(|reason| reason.split(' ').next()).collect()

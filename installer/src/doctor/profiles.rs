@@ -1,11 +1,10 @@
 //! What a browser's profiles have saved about the extension.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::text;
+use crate::{disk, text};
 
 /// The extension in one profile.
 pub struct Loaded {
@@ -24,9 +23,7 @@ impl Loaded {
 
 /// Finds it under one of the `ids`, or by name under the id that a store gave it.
 pub fn find(user_data: &Path, ids: &[&str]) -> Vec<Loaded> {
-    let mut profiles: Vec<_> =
-        fs::read_dir(user_data).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    profiles.sort();
+    let mut profiles = disk::entries(user_data);
     // Opera's first profile is the folder itself.
     profiles.push(user_data.into());
     profiles.iter().flat_map(|profile| in_profile(profile, ids)).collect()

@@ -1,8 +1,9 @@
-//! Writing files so that nobody ever sees half of one.
+//! Writing files so that nobody ever sees half of one, and other small steps on the disk.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -59,4 +60,26 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
+}
+
+/// What a folder holds, sorted. Nothing, if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// A lock between processes, which lasts until the file is closed or its holder dies. `None` while another holds it.
+pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    // On Windows a file that is open only for appending cannot be locked.
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        locked => Ok(locked.map(|()| Some(file))?),
+    }
+}
+
+pub fn is_older(path: &Path, than: Duration) -> bool {
+    fs::symlink_metadata(path).ok().and_then(|found| found.modified().ok()?.elapsed().ok()) > Some(than)
 }

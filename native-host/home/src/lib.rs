@@ -13,7 +13,40 @@ pub struct NoHome;
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
 
+/// Declares the methods that give a file or folder in the home.
+macro_rules! places {
+    ($($(#[$doc:meta])* $place:ident = $name:expr,)*) => {$(
+        $(#[$doc])*
+        pub fn $place(&self) -> PathBuf {
+            self.0.join($name)
+        }
+    )*};
+}
+
 impl Home {
+    places! {
+        extension = "extension",
+        programs = "bin",
+        sockets = "run",
+        receipt = "installed.json",
+        /// An empty file that says that a person's own browser has connected at some time.
+        connection_mark = "has-connected",
+        /// What is locked on Windows, which cannot lock a folder.
+        lock = "install.lock",
+        /// Copies of MCP clients' settings from before they were changed.
+        backups = "backups",
+        /// Those of launched browsers.
+        profiles = "profiles",
+        /// Where an agent that has no workspace saves its files. They are the person's, so uninstalling leaves them.
+        files = "files",
+        /// The lists of the files that Tabhand wrote for agents.
+        outputs = "outputs",
+        http_token = "http-token",
+        /// The manifest that the Windows registry points at. Elsewhere each browser gets a copy.
+        host_manifest = format!("{}.json", tabhand_protocol::HOST_NAME),
+        logs = "logs",
+    }
+
     /// `TABHAND_HOME`; else the home that this program was installed into; else `~/.tabhand`.
     ///
     /// A browser passes the relay none of the installing shell's variables, and MCP clients strip the `XDG_*` ones.
@@ -38,40 +71,9 @@ impl Home {
         &self.0
     }
 
-    pub fn extension(&self) -> PathBuf {
-        self.0.join("extension")
-    }
-
     /// The copy of the binary that browsers start.
     pub fn program(&self) -> PathBuf {
         self.programs().join(format!("tabhand{}", env::consts::EXE_SUFFIX))
-    }
-
-    pub fn programs(&self) -> PathBuf {
-        self.0.join("bin")
-    }
-
-    pub fn sockets(&self) -> PathBuf {
-        self.0.join("run")
-    }
-
-    pub fn receipt(&self) -> PathBuf {
-        self.0.join("installed.json")
-    }
-
-    /// An empty file that says that a person's own browser has connected at some time.
-    pub fn connection_mark(&self) -> PathBuf {
-        self.0.join("has-connected")
-    }
-
-    /// What is locked on Windows, which cannot lock a folder.
-    pub fn lock(&self) -> PathBuf {
-        self.0.join("install.lock")
-    }
-
-    /// Copies of MCP clients' settings from before they were changed.
-    pub fn backups(&self) -> PathBuf {
-        self.0.join("backups")
     }
 
     /// Whether a file in [`Self::sockets`] is a listener's entry: eight hex digits and a channel, with no content.
@@ -84,10 +86,8 @@ impl Home {
     /// only if all in it has a name that Tabhand gives.
     pub fn data(&self) -> Vec<PathBuf> {
         let own = |folder: PathBuf, is_own: fn(&Path) -> bool| {
-            let Ok(entries) = folder.read_dir() else { return Vec::new() };
-            let (own, others): (Vec<_>, Vec<_>) =
-                entries.flatten().map(|entry| entry.path()).partition(|path| is_own(path));
-            if others.is_empty() { vec![folder] } else { own }
+            let (own, others): (Vec<_>, Vec<_>) = disk::entries(&folder).into_iter().partition(|path| is_own(path));
+            if others.is_empty() && folder.read_dir().is_ok() { vec![folder] } else { own }
         };
         [
             own(self.logs(), |path| ["server", "relay", "launched"].contains(&stem(path)) && path.is_file()),
@@ -104,34 +104,6 @@ impl Home {
     pub fn shielded(&self) -> impl Iterator<Item = PathBuf> {
         let data = [self.backups(), self.sockets(), self.profiles(), self.outputs(), self.http_token()];
         data.into_iter().chain([self.extension(), self.programs(), self.receipt(), self.host_manifest()])
-    }
-
-    /// Those of launched browsers.
-    pub fn profiles(&self) -> PathBuf {
-        self.0.join("profiles")
-    }
-
-    /// Where an agent that has no workspace saves its files. They are the person's, so uninstalling leaves them.
-    pub fn files(&self) -> PathBuf {
-        self.0.join("files")
-    }
-
-    /// The lists of the files that Tabhand wrote for agents.
-    pub fn outputs(&self) -> PathBuf {
-        self.0.join("outputs")
-    }
-
-    pub fn http_token(&self) -> PathBuf {
-        self.0.join("http-token")
-    }
-
-    /// The manifest that the Windows registry points at. Elsewhere each browser gets a copy.
-    pub fn host_manifest(&self) -> PathBuf {
-        self.0.join(format!("{}.json", tabhand_protocol::HOST_NAME))
-    }
-
-    pub fn logs(&self) -> PathBuf {
-        self.0.join("logs")
     }
 
     pub fn is_installed(&self) -> bool {

@@ -5,7 +5,7 @@ pub use crate::tools::declared::*;
 /// Declares argument structs, with the derives and naming that all of them share.
 macro_rules! arguments {
     ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize, crate::VisitText)]
+        #[crate::data(Default)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "camelCase")]
         $item
@@ -14,13 +14,21 @@ macro_rules! arguments {
 
 pub(crate) use arguments;
 
-/// Declares enums whose variants are an argument's allowed strings.
+/// Declares enums whose variants are an argument's allowed strings, spelled in one case. A default follows `=`.
 macro_rules! choices {
-    ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, crate::VisitText)]
+    ($($case:literal { $($(#[$meta:meta])* $name:ident $variants:tt $(= $default:ident)?;)* })*) => {$($(
+        #[crate::data(Copy, Eq)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        $item
-    )*};
+        #[serde(rename_all = $case)]
+        $(#[$meta])*
+        pub enum $name $variants
+
+        $(impl Default for $name {
+            fn default() -> Self {
+                Self::$default
+            }
+        })?
+    )*)*};
 }
 
 arguments! {
@@ -80,190 +88,45 @@ arguments! {
 }
 
 choices! {
-    #[serde(rename_all = "lowercase")]
-    pub enum TabsAction {
-        #[default]
-        List,
-        New,
-        Close,
-        Select,
-    }
+    "kebab-case" {
+        TabsAction { List, New, Close, Select } = List;
+        Travel { Back, Forward, Reload } = Back;
+        /// Each level includes those before it.
+        #[derive(PartialOrd, Ord)]
+        ConsoleLevel { Error, Warning, Info, Debug } = Info;
+        ReadMode { Article, Page, Tables, Links } = Article;
+        Direction { Up, Down, Left, Right } = Down;
+        ScrollTo { Top, Bottom, Element };
+        ImageType { Png, Jpeg, Webp } = Png;
+        Scale { Css, Device };
+        Button { Left, Right, Middle } = Left;
+        FieldType { Textbox, Checkbox, Radio, Combobox, Slider } = Textbox;
+        RequestPart { RequestHeaders, RequestBody, ResponseHeaders, ResponseBody };
+        Connection { Online, Offline } = Online;
 
-    #[serde(rename_all = "lowercase")]
-    pub enum Travel {
-        #[default]
-        Back,
-        Forward,
-        Reload,
-    }
+        // `default` undoes an override. The server reads a JSON null as that.
+        ColorScheme { Light, Dark, Default };
+        ReducedMotion { Reduce, NoPreference, Default };
+        ForcedColors { Active, None, Default };
+        Contrast { More, NoPreference, Default };
+        MediaType { Screen, Print, Default };
 
-    /// Each level includes those before it.
-    #[derive(PartialOrd, Ord)]
-    #[serde(rename_all = "lowercase")]
-    pub enum ConsoleLevel {
-        Error,
-        Warning,
-        #[default]
-        Info,
-        Debug,
+        Throttle {
+            #[serde(rename = "3g")]
+            ThreeG,
+            #[serde(rename = "slow-4g")]
+            SlowFourG,
+            #[serde(rename = "fast-4g")]
+            FastFourG,
+            None,
+        } = None;
     }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum ReadMode {
-        #[default]
-        Article,
-        Page,
-        Tables,
-        Links,
+    "camelCase" {
+        DataScope { Cookies, Cache, LocalStorage, IndexedDB, All } = Cookies;
     }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum Direction {
-        Up,
-        #[default]
-        Down,
-        Left,
-        Right,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum ScrollTo {
-        #[default]
-        Top,
-        Bottom,
-        Element,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum ImageType {
-        #[default]
-        Png,
-        Jpeg,
-        Webp,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum Scale {
-        #[default]
-        Css,
-        Device,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum Button {
-        #[default]
-        Left,
-        Right,
-        Middle,
-    }
-
-    pub enum Modifier {
-        #[default]
-        Alt,
-        Control,
-        ControlOrMeta,
-        Meta,
-        Shift,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum FieldType {
-        #[default]
-        Textbox,
-        Checkbox,
-        Radio,
-        Combobox,
-        Slider,
-    }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum RequestPart {
-        #[default]
-        RequestHeaders,
-        RequestBody,
-        ResponseHeaders,
-        ResponseBody,
-    }
-
-    #[serde(rename_all = "lowercase")]
-    pub enum Connection {
-        #[default]
-        Online,
-        Offline,
-    }
-
-    // `default` undoes an override. The server reads a JSON null as that.
-    #[serde(rename_all = "kebab-case")]
-    pub enum ColorScheme {
-        Light,
-        Dark,
-        #[default]
-        Default,
-    }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum ReducedMotion {
-        Reduce,
-        NoPreference,
-        #[default]
-        Default,
-    }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum ForcedColors {
-        Active,
-        None,
-        #[default]
-        Default,
-    }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum Contrast {
-        More,
-        NoPreference,
-        #[default]
-        Default,
-    }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum MediaType {
-        Screen,
-        Print,
-        #[default]
-        Default,
-    }
-
-    pub enum Throttle {
-        #[serde(rename = "3g")]
-        ThreeG,
-        #[serde(rename = "slow-4g")]
-        SlowFourG,
-        #[serde(rename = "fast-4g")]
-        FastFourG,
-        #[default]
-        #[serde(rename = "none")]
-        None,
-    }
-
-    pub enum SameSite {
-        Strict,
-        #[default]
-        Lax,
-        None,
-    }
-
-    pub enum DataScope {
-        #[default]
-        #[serde(rename = "cookies")]
-        Cookies,
-        #[serde(rename = "cache")]
-        Cache,
-        #[serde(rename = "localStorage")]
-        LocalStorage,
-        #[serde(rename = "indexedDB")]
-        IndexedDb,
-        #[serde(rename = "all")]
-        All,
+    "PascalCase" {
+        Modifier { Alt, Control, ControlOrMeta, Meta, Shift };
+        SameSite { Strict, Lax, None } = Lax;
     }
 }
 

@@ -3,73 +3,64 @@
 use crate::args::{Emulate, Size};
 use crate::{Failure, Quoted, listed};
 
-#[derive(Clone, Copy)]
-enum System {
-    IPhone,
-    IPad,
-    Android,
-    AndroidTablet,
-    Desktop,
-}
-
-/// Name, the page's part of the screen, pixel density, system.
-const DEVICES: &[(&str, u32, u32, f64, System)] = &[
-    ("Galaxy S8", 360, 740, 3.0, System::Android),
-    ("Galaxy S9+", 320, 658, 4.5, System::Android),
-    ("Galaxy S24", 360, 780, 3.0, System::Android),
-    ("Galaxy A55", 480, 1040, 2.25, System::Android),
-    ("Galaxy Tab S4", 712, 1138, 2.25, System::AndroidTablet),
-    ("Galaxy Tab S9", 640, 1024, 2.5, System::AndroidTablet),
-    ("iPad (gen 7)", 810, 1080, 2.0, System::IPad),
-    ("iPad (gen 11)", 656, 944, 2.5, System::IPad),
-    ("iPad Mini", 768, 1024, 2.0, System::IPad),
-    ("iPad Pro 11", 834, 1194, 2.0, System::IPad),
-    ("iPhone SE", 320, 568, 2.0, System::IPhone),
-    ("iPhone SE (3rd gen)", 375, 667, 2.0, System::IPhone),
-    ("iPhone 12", 390, 664, 3.0, System::IPhone),
-    ("iPhone 12 Pro", 390, 664, 3.0, System::IPhone),
-    ("iPhone 12 Pro Max", 428, 746, 3.0, System::IPhone),
-    ("iPhone 12 Mini", 375, 629, 3.0, System::IPhone),
-    ("iPhone 13", 390, 664, 3.0, System::IPhone),
-    ("iPhone 13 Pro", 390, 664, 3.0, System::IPhone),
-    ("iPhone 13 Pro Max", 428, 746, 3.0, System::IPhone),
-    ("iPhone 13 Mini", 375, 629, 3.0, System::IPhone),
-    ("iPhone 14", 390, 664, 3.0, System::IPhone),
-    ("iPhone 14 Pro", 393, 660, 3.0, System::IPhone),
-    ("iPhone 14 Pro Max", 430, 740, 3.0, System::IPhone),
-    ("iPhone 15", 393, 659, 3.0, System::IPhone),
-    ("iPhone 15 Pro", 393, 659, 3.0, System::IPhone),
-    ("iPhone 15 Pro Max", 430, 739, 3.0, System::IPhone),
-    ("iPhone 16", 393, 659, 3.0, System::IPhone),
-    ("iPhone 16 Pro", 402, 681, 3.0, System::IPhone),
-    ("iPhone 16 Pro Max", 440, 763, 3.0, System::IPhone),
-    ("iPhone 16e", 390, 651, 3.0, System::IPhone),
-    ("iPhone 17", 402, 681, 3.0, System::IPhone),
-    ("iPhone Air", 420, 719, 3.0, System::IPhone),
-    ("iPhone 17 Pro", 402, 681, 3.0, System::IPhone),
-    ("iPhone 17 Pro Max", 440, 763, 3.0, System::IPhone),
-    ("iPhone 17e", 390, 651, 3.0, System::IPhone),
-    ("Pixel 5", 393, 727, 2.75, System::Android),
-    ("Pixel 6", 412, 839, 2.625, System::Android),
-    ("Pixel 6 Pro", 412, 816, 3.5, System::Android),
-    ("Pixel 6a", 412, 839, 2.625, System::Android),
-    ("Pixel 7", 412, 839, 2.625, System::Android),
-    ("Pixel 7 Pro", 412, 816, 3.5, System::Android),
-    ("Pixel 7a", 412, 839, 2.625, System::Android),
-    ("Pixel 8", 412, 839, 2.625, System::Android),
-    ("Pixel 8 Pro", 448, 921, 3.0, System::Android),
-    ("Pixel 8a", 412, 839, 2.625, System::Android),
-    ("Pixel 9", 360, 732, 3.0, System::Android),
-    ("Pixel 9 Pro", 427, 876, 3.0, System::Android),
-    ("Pixel 9 Pro XL", 448, 921, 3.0, System::Android),
-    ("Pixel 10", 360, 732, 3.0, System::Android),
-    ("Pixel 10 Pro", 427, 876, 3.0, System::Android),
-    ("Pixel 10 Pro XL", 448, 921, 3.0, System::Android),
-    ("Moto G4", 360, 640, 3.0, System::Android),
-    ("Desktop Chrome HiDPI", 1280, 720, 2.0, System::Desktop),
-    ("Desktop Edge HiDPI", 1280, 720, 2.0, System::Desktop),
-    ("Desktop Chrome", 1280, 720, 1.0, System::Desktop),
-    ("Desktop Edge", 1280, 720, 1.0, System::Desktop),
+/// Name, the page's part of the screen, pixel density. The name tells the system.
+const DEVICES: &[(&str, u32, u32, f64)] = &[
+    ("Galaxy S8", 360, 740, 3.0),
+    ("Galaxy S9+", 320, 658, 4.5),
+    ("Galaxy S24", 360, 780, 3.0),
+    ("Galaxy A55", 480, 1040, 2.25),
+    ("Galaxy Tab S4", 712, 1138, 2.25),
+    ("Galaxy Tab S9", 640, 1024, 2.5),
+    ("iPad (gen 7)", 810, 1080, 2.0),
+    ("iPad (gen 11)", 656, 944, 2.5),
+    ("iPad Mini", 768, 1024, 2.0),
+    ("iPad Pro 11", 834, 1194, 2.0),
+    ("iPhone SE", 320, 568, 2.0),
+    ("iPhone SE (3rd gen)", 375, 667, 2.0),
+    ("iPhone 12", 390, 664, 3.0),
+    ("iPhone 12 Pro", 390, 664, 3.0),
+    ("iPhone 12 Pro Max", 428, 746, 3.0),
+    ("iPhone 12 Mini", 375, 629, 3.0),
+    ("iPhone 13", 390, 664, 3.0),
+    ("iPhone 13 Pro", 390, 664, 3.0),
+    ("iPhone 13 Pro Max", 428, 746, 3.0),
+    ("iPhone 13 Mini", 375, 629, 3.0),
+    ("iPhone 14", 390, 664, 3.0),
+    ("iPhone 14 Pro", 393, 660, 3.0),
+    ("iPhone 14 Pro Max", 430, 740, 3.0),
+    ("iPhone 15", 393, 659, 3.0),
+    ("iPhone 15 Pro", 393, 659, 3.0),
+    ("iPhone 15 Pro Max", 430, 739, 3.0),
+    ("iPhone 16", 393, 659, 3.0),
+    ("iPhone 16 Pro", 402, 681, 3.0),
+    ("iPhone 16 Pro Max", 440, 763, 3.0),
+    ("iPhone 16e", 390, 651, 3.0),
+    ("iPhone 17", 402, 681, 3.0),
+    ("iPhone Air", 420, 719, 3.0),
+    ("iPhone 17 Pro", 402, 681, 3.0),
+    ("iPhone 17 Pro Max", 440, 763, 3.0),
+    ("iPhone 17e", 390, 651, 3.0),
+    ("Pixel 5", 393, 727, 2.75),
+    ("Pixel 6", 412, 839, 2.625),
+    ("Pixel 6 Pro", 412, 816, 3.5),
+    ("Pixel 6a", 412, 839, 2.625),
+    ("Pixel 7", 412, 839, 2.625),
+    ("Pixel 7 Pro", 412, 816, 3.5),
+    ("Pixel 7a", 412, 839, 2.625),
+    ("Pixel 8", 412, 839, 2.625),
+    ("Pixel 8 Pro", 448, 921, 3.0),
+    ("Pixel 8a", 412, 839, 2.625),
+    ("Pixel 9", 360, 732, 3.0),
+    ("Pixel 9 Pro", 427, 876, 3.0),
+    ("Pixel 9 Pro XL", 448, 921, 3.0),
+    ("Pixel 10", 360, 732, 3.0),
+    ("Pixel 10 Pro", 427, 876, 3.0),
+    ("Pixel 10 Pro XL", 448, 921, 3.0),
+    ("Moto G4", 360, 640, 3.0),
+    ("Desktop Chrome HiDPI", 1280, 720, 2.0),
+    ("Desktop Edge HiDPI", 1280, 720, 2.0),
+    ("Desktop Chrome", 1280, 720, 1.0),
+    ("Desktop Edge", 1280, 720, 1.0),
 ];
 
 impl Emulate {
@@ -78,15 +69,11 @@ impl Emulate {
         let Some(given) = &self.device else { return Ok(self.clone()) };
         let wanted = given.trim().to_lowercase();
         let upright = wanted.trim_end_matches(" landscape");
-        let Some(&(_, width, height, density, system)) =
+        let Some(&(name, width, height, density)) =
             DEVICES.iter().find(|(name, ..)| name.eq_ignore_ascii_case(upright))
         else {
-            let names: Vec<_> = DEVICES.iter().map(|(name, ..)| name).collect();
-            let problem = format!(
-                "is {}, but must be one of {}, with or without \" landscape\"",
-                Quoted::new(given),
-                listed(&names)
-            );
+            let (given, names) = (Quoted::new(given), listed(DEVICES.iter().map(|(name, ..)| name)));
+            let problem = format!("is {given}, but must be one of {names}, with or without \" landscape\"");
             return Err(Failure::argument("device", problem));
         };
         let size = if upright == wanted { Size { width, height } } else { Size { width: height, height: width } };
@@ -100,14 +87,13 @@ impl Emulate {
                 "Mozilla/5.0 ({platform}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{chrome_version} {mobile}Safari/537.36"
             )
         };
-        let user_agent = match system {
-            System::IPhone => apple("iPhone; CPU iPhone"),
-            System::IPad => apple("iPad; CPU"),
-            System::Android => chrome("Linux; Android 10; K", "Mobile "),
-            System::AndroidTablet => chrome("Linux; Android 10; K", ""),
-            System::Desktop => chrome("Windows NT 10.0; Win64; x64", ""),
+        let is_mobile = !name.starts_with("Desktop");
+        let user_agent = match name {
+            _ if !is_mobile => chrome("Windows NT 10.0; Win64; x64", ""),
+            _ if name.starts_with("iPhone") => apple("iPhone; CPU iPhone"),
+            _ if name.starts_with("iPad") => apple("iPad; CPU"),
+            _ => chrome("Linux; Android 10; K", if name.contains(" Tab ") { "" } else { "Mobile " }),
         };
-        let is_mobile = !matches!(system, System::Desktop);
         Ok(Self {
             viewport: self.viewport.or(Some(size)),
             device_scale_factor: self.device_scale_factor.or(Some(density)),

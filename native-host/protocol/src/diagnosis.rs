@@ -3,7 +3,8 @@
 //! `tabhand doctor`, the `not-connected` error and the extension's pages all take their words from here.
 
 /// The links of the chain, in the order in which each needs the one before.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Link {
     Binary,
     Manifest,
@@ -15,23 +16,6 @@ pub enum Link {
     Versions,
     RoundTrip,
     Clients,
-}
-
-impl Link {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Binary => "binary",
-            Self::Manifest => "manifest",
-            Self::AllowedId => "allowed-id",
-            Self::ExtensionFiles => "extension-files",
-            Self::Extension => "extension",
-            Self::Policies => "policies",
-            Self::Relay => "relay",
-            Self::Versions => "versions",
-            Self::RoundTrip => "round-trip",
-            Self::Clients => "clients",
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,100 +31,72 @@ pub struct Fault {
 
 const INSTALL: Option<&str> = Some("tabhand install");
 
-impl Fault {
-    pub const NOT_INSTALLED: Self = Self {
-        code: "not-installed",
-        link: Link::Binary,
-        problem: "The Tabhand program is not installed.",
-        command: INSTALL,
-        advice: "Then follow its steps.",
+/// Each row has a fault's fields: its code, link and command, then the problem, then the advice.
+macro_rules! faults {
+    ($($name:ident = $code:literal, $link:ident, $command:expr, $problem:literal, $advice:literal;)*) => {
+        impl Fault {$(
+            pub const $name: Self =
+                Self { code: $code, link: Link::$link, problem: $problem, command: $command, advice: $advice };
+        )*}
     };
-    pub const EXITED: Self = Self {
-        code: "exited",
-        link: Link::Binary,
-        problem: "The Tabhand program does not start, or started and then stopped.",
-        command: INSTALL,
-        advice: "If that does not help, check that programs may run from its folder, and read logs/relay.log.",
-    };
-    pub const MISSING: Self = Self {
-        code: "missing",
-        link: Link::Manifest,
-        problem: "The browser cannot find the Tabhand program.",
-        command: INSTALL,
-        advice: "If you start the browser with --user-data-dir, pass the same option.",
-    };
-    pub const FORBIDDEN: Self = Self {
-        code: "forbidden",
-        link: Link::AllowedId,
-        problem: "The Tabhand program is set up for another copy of the extension.",
-        command: INSTALL,
-        advice: "",
-    };
-    pub const DAMAGED: Self = Self {
-        code: "damaged",
-        link: Link::ExtensionFiles,
-        problem: "The extension's files are not the ones that this program holds.",
-        command: INSTALL,
-        advice: "Then reload Tabhand on the browser's extensions page.",
-    };
-    pub const NOT_LOADED: Self = Self {
-        code: "not-loaded",
-        link: Link::Extension,
-        problem: "The extension is not loaded in any browser.",
-        command: None,
-        advice: "On the browser's extensions page, switch on Developer mode, press \"Load unpacked\" and choose its folder.",
-    };
-    pub const DISABLED: Self = Self {
-        code: "disabled",
-        link: Link::Extension,
-        problem: "The extension is switched off.",
-        command: None,
-        advice: "Switch it on at the browser's extensions page. An unpacked extension also needs Developer mode to stay on.",
-    };
-    pub const POLICY: Self = Self {
-        code: "policy",
-        link: Link::Policies,
-        problem: "A policy of the browser blocks Tabhand.",
-        command: None,
-        advice: "Ask its administrator to allow Tabhand, or use a browser that is not managed. chrome://policy lists them.",
-    };
-    pub const NO_BROWSER: Self = Self {
-        code: "no-browser",
-        link: Link::Relay,
-        problem: "No browser is running with the Tabhand extension.",
-        command: None,
-        advice: "Open the browser, and check that Tabhand is switched on at its extensions page. Tabhand's popup then \
-                 says whether it is connected.",
-    };
-    pub const NO_SOCKETS: Self = Self {
-        code: "no-sockets",
-        link: Link::Relay,
-        problem: "Tabhand cannot use its folder for sockets.",
-        command: None,
-        advice: "Make that folder your own, or set TABHAND_HOME to one that is and install again.",
-    };
-    pub const OUTDATED: Self = Self {
-        code: "outdated",
-        link: Link::Versions,
-        problem: "The Tabhand program and the extension are of different releases.",
-        command: INSTALL,
-        advice: "Use the newer program. If the extension does not then reload itself, reload it on the extensions page.",
-    };
-    pub const SILENT: Self = Self {
-        code: "silent",
-        link: Link::RoundTrip,
-        problem: "A browser is running, but its Tabhand extension does not answer.",
-        command: None,
-        advice: "Reload Tabhand on the browser's extensions page.",
-    };
-    pub const CLIENT: Self = Self {
-        code: "client",
-        link: Link::Clients,
-        problem: "An MCP client cannot start Tabhand.",
-        command: INSTALL,
-        advice: "Then restart the client.",
-    };
+}
 
+faults! {
+    NOT_INSTALLED = "not-installed", Binary, INSTALL,
+    "The Tabhand program is not installed.",
+    "Then follow its steps.";
+
+    EXITED = "exited", Binary, INSTALL,
+    "The Tabhand program does not start, or started and then stopped.",
+    "If that does not help, check that programs may run from its folder, and read logs/relay.log.";
+
+    MISSING = "missing", Manifest, INSTALL,
+    "The browser cannot find the Tabhand program.",
+    "If you start the browser with --user-data-dir, pass the same option.";
+
+    FORBIDDEN = "forbidden", AllowedId, INSTALL,
+    "The Tabhand program is set up for another copy of the extension.",
+    "";
+
+    DAMAGED = "damaged", ExtensionFiles, INSTALL,
+    "The extension's files are not the ones that this program holds.",
+    "Then reload Tabhand on the browser's extensions page.";
+
+    NOT_LOADED = "not-loaded", Extension, None,
+    "The extension is not loaded in any browser.",
+    "On the browser's extensions page, switch on Developer mode, press \"Load unpacked\" and choose its folder.";
+
+    DISABLED = "disabled", Extension, None,
+    "The extension is switched off.",
+    "Switch it on at the browser's extensions page. An unpacked extension also needs Developer mode to stay on.";
+
+    POLICY = "policy", Policies, None,
+    "A policy of the browser blocks Tabhand.",
+    "Ask its administrator to allow Tabhand, or use a browser that is not managed. chrome://policy lists them.";
+
+    NO_BROWSER = "no-browser", Relay, None,
+    "No browser is running with the Tabhand extension.",
+    "Open the browser, and check that Tabhand is switched on at its extensions page. Tabhand's popup then \
+     says whether it is connected.";
+
+    NO_SOCKETS = "no-sockets", Relay, None,
+    "Tabhand cannot use its folder for sockets.",
+    "Make that folder your own, or set TABHAND_HOME to one that is and install again.";
+
+    OUTDATED = "outdated", Versions, INSTALL,
+    "The Tabhand program and the extension are of different releases.",
+    "Use the newer program. If the extension does not then reload itself, reload it on the extensions page.";
+
+    SILENT = "silent", RoundTrip, None,
+    "A browser is running, but its Tabhand extension does not answer.",
+    "Reload Tabhand on the browser's extensions page.";
+
+    CLIENT = "client", Clients, INSTALL,
+    "An MCP client cannot start Tabhand.",
+    "Then restart the client.";
+}
+
+impl Fault {
     /// What Chrome's reason for closing the native port means.
     pub fn of_closed_port(reason: &str) -> Self {
         let known = [("not found", Self::MISSING), ("forbidden", Self::FORBIDDEN), ("administrator", Self::POLICY)];

@@ -1,27 +1,17 @@
 //! What a reply tells beside its result: things that happened during the call, or since the last one.
 
-use std::fmt;
+use crate::{Failure, Page, Quoted, RequestLine, TabId, after, data};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Failure, Page, Quoted, RequestLine, TabId, VisitText};
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(derive_more::Display)]
+#[display("the {kind} dialog{}", after(" ", (!message.0.is_empty()).then_some(message)))]
 pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
     pub kind: String,
     pub message: Quoted,
 }
 
-impl fmt::Display for Dialog {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {} dialog", self.kind)?;
-        if self.message.0.is_empty() { Ok(()) } else { write!(f, " {}", self.message) }
-    }
-}
-
 /// Something that happened beside the call's own result, or since the last reply.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Event {
     Dialog(Dialog),
     FileChooser {
@@ -97,7 +87,7 @@ pub enum Event {
 }
 
 /// What a reply does not cover, because a limit was hit or a part of the page was out of reach.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Shortfall {
     /// A document has more nodes than one reading takes.
     Nodes,
@@ -123,7 +113,7 @@ pub enum Shortfall {
     Covered { fields: usize, frames: usize },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum DownloadState {
     Running,
     /// The browser asks the person where to save it, or whether to keep it.

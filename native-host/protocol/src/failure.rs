@@ -1,12 +1,10 @@
 //! Every way in which a call can fail: a stable code, what was seen, and what to do next.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Dialog, Label, Level, Quoted, Ref, VisitText, listed};
+use crate::{Dialog, Label, Level, Quoted, Ref, after, data, listed};
 
 macro_rules! failures {
     ($($code:literal $(#[$meta:meta])* $variant:ident $({ $($fields:tt)* })?,)*) => {
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText, thiserror::Error)]
+        #[data(thiserror::Error)]
         pub enum Failure {
             $($(#[$meta])* $variant $({ $($fields)* })?,)*
         }
@@ -144,15 +142,15 @@ failures! {
     Moving { element: Label },
     "input-missed" #[error("The input was sent, but {element} did not receive all of it{}. Check the page before you try again.", instead.as_ref().map_or(String::new(), |other| format!(": {other} did")))]
     Missed { element: Label, instead: Option<Label> },
-    "wrong-element" #[error("{element} does not keep the focus{}. Typing stopped, and no text went to another field.", to.as_ref().map_or(String::new(), |to| format!(": the page moves it to {to}")))]
+    "wrong-element" #[error("{element} does not keep the focus{}. Typing stopped, and no text went to another field.", after(": the page moves it to ", to.as_ref()))]
     FocusLost { element: Label, to: Option<Label> },
     "wrong-element" #[error("{element} {problem}.")]
     WrongElement { element: Label, problem: String },
-    "value-rejected" #[error("{element} does not hold the value{}. The page refused it, or used it and cleared the field: check before you try again. `slowly` types key by key.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    "value-rejected" #[error("{element} does not hold the value{}. The page refused it, or used it and cleared the field: check before you try again. `slowly` types key by key.", after(": it holds ", holds.as_ref()))]
     TextRejected { element: Label, holds: Option<Quoted> },
-    "value-rejected" #[error("{element} did not take the value{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    "value-rejected" #[error("{element} did not take the value{}.", after(": it holds ", holds.as_ref()))]
     Rejected { element: Label, holds: Option<Quoted> },
-    "value-rejected" #[error("{element} took the value, but the page has since changed it back or cleared it{}.", holds.as_ref().map_or(String::new(), |holds| format!(": it holds {holds}")))]
+    "value-rejected" #[error("{element} took the value, but the page has since changed it back or cleared it{}.", after(": it holds ", holds.as_ref()))]
     Reverted { element: Label, holds: Option<Quoted> },
     "value-rejected" #[error("{element} takes {form}, and keeps its value.")]
     WrongForm { element: Label, form: String },

@@ -34,6 +34,7 @@ pub use reply::*;
 pub use setup::*;
 pub use storage::*;
 pub use tabhand_derive::VisitText;
+use tabhand_derive::data;
 pub use text::*;
 pub use tool::*;
 pub use tools::{Operation, TOOLS};

@@ -1,13 +1,11 @@
 //! What a tab's network and console logs hold.
 
-use serde::{Deserialize, Serialize};
-
-use crate::VisitText;
 use crate::args::ConsoleLevel;
+use crate::data;
 use crate::mask::Mask;
 
 /// What a reading of a log left out, and where the next one can go on.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct LogNotes {
     /// The newest number that the log has given out.
     pub last: u64,
@@ -23,7 +21,7 @@ pub struct LogNotes {
 }
 
 /// One request and what came of it. Each step of a redirect is one.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct RequestLine {
     pub index: u64,
     pub method: String,
@@ -51,7 +49,7 @@ impl RequestLine {
 
 pub type Headers = Vec<(String, String)>;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Exchange {
     pub line: RequestLine,
     /// Milliseconds since the epoch.
@@ -69,7 +67,7 @@ pub struct Exchange {
 }
 
 /// The phases of a request, in milliseconds. `connect` includes `tls`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Copy, Default)]
 pub struct Timing {
     pub blocked: f64,
     pub dns: f64,
@@ -80,7 +78,7 @@ pub struct Timing {
     pub receive: f64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub enum Body {
     #[default]
     None,
@@ -99,7 +97,7 @@ impl Body {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct StreamMessage {
     pub sent: bool,
     /// Milliseconds since the request began.
@@ -132,7 +130,7 @@ impl Exchange {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct ConsoleMessage {
     pub seq: u64,
     pub level: ConsoleLevel,
@@ -144,7 +142,7 @@ pub struct ConsoleMessage {
 }
 
 /// A network rule, and how many requests it has applied to.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct RuleUse {
     pub rule: crate::args::Route,
     pub hits: u32,

@@ -1,10 +1,8 @@
 //! The messages between one server and one worker. The relay passes them on unread.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Operation, Reply, Setup, VisitText};
+use crate::{Failure, Operation, Reply, Setup, data};
 
 /// The revision of these messages. Both sides must have the same one.
 pub const PROTOCOL: u32 = 3;
@@ -184,7 +182,8 @@ pub struct LocalFile {
 }
 
 /// The handle by which an agent names an element: `e12`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, VisitText)]
+#[data(Copy, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("e{_0}")]
 pub struct Ref(pub u64);
 
 impl Ref {
@@ -195,12 +194,6 @@ impl Ref {
         let text = ["ref=", "from=", "@"].iter().find_map(|lead| text.strip_prefix(lead)).unwrap_or(text);
         let digits = text.strip_prefix('e').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
         digits.parse().ok().map(Self)
-    }
-}
-
-impl fmt::Display for Ref {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "e{}", self.0)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The origins that an agent's tabs may and may not load. These lists narrow consent, and never widen it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
@@ -83,7 +83,8 @@ fn usual_port(secure: bool) -> u16 {
 }
 
 /// `https://shop.example`, `shop.example`, `*.shop.example`, `localhost:*`, `*`, or a mix of those forms.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[display("{}{hosts}{ports}", secure.map_or("", |secure| if secure { "https://" } else { "http://" }))]
 #[serde(try_from = "String", into = "String")]
 pub struct OriginPattern {
     secure: Option<bool>,
@@ -91,17 +92,22 @@ pub struct OriginPattern {
     ports: Ports,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Display)]
 enum Hosts {
+    #[display("*")]
     Any,
+    #[display("*.{_0}")]
     Below(String),
     One(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 enum Ports {
+    #[display(":*")]
     Any,
+    #[display("")]
     Unsaid,
+    #[display(":{_0}")]
     One(u16),
 }
 
@@ -188,22 +194,6 @@ impl OriginPattern {
             Ports::One(port) => origin.port == port,
         };
         host && port && self.secure.is_none_or(|secure| secure == origin.secure)
-    }
-}
-
-impl fmt::Display for OriginPattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.secure.map_or("", |secure| if secure { "https://" } else { "http://" }))?;
-        match &self.hosts {
-            Hosts::Any => f.write_str("*")?,
-            Hosts::Below(parent) => write!(f, "*.{parent}")?,
-            Hosts::One(host) => f.write_str(host)?,
-        }
-        match self.ports {
-            Ports::Any => f.write_str(":*"),
-            Ports::Unsaid => Ok(()),
-            Ports::One(port) => write!(f, ":{port}"),
-        }
     }
 }
 

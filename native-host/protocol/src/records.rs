@@ -1,12 +1,9 @@
 //! What the tools for traces, video, demonstrations and tests give.
 
-use serde::{Deserialize, Serialize};
-
-use crate::Label;
-use crate::VisitText;
 use crate::args::{BatchStep, Size};
+use crate::{Label, data};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Trace {
     /// The file, in the Trace Event Format.
     pub json: String,
@@ -20,7 +17,7 @@ pub struct Trace {
     pub overflowed: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Video {
     #[verbatim]
     pub filename: Option<String>,
@@ -32,14 +29,14 @@ pub struct Video {
     pub overflowed: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Demonstration {
     pub steps: Vec<BatchStep>,
     /// What was left out, and how many steps came before it.
     pub omitted: Vec<(usize, Omission)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Omission {
     Secret {
         field: Label,
@@ -55,7 +52,7 @@ pub enum Omission {
 }
 
 /// How a Playwright script finds an element.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct Locator {
     /// The frames on the way, outermost first, and then the element.
     pub path: Vec<Finder>,
@@ -63,7 +60,7 @@ pub struct Locator {
     pub is_secret: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Finder {
     TestId(String),
     Role { role: String, name: String },
@@ -71,7 +68,7 @@ pub enum Finder {
 }
 
 /// A tool that a page offers through WebMCP.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PageTool {
     pub name: String,

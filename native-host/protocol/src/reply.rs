@@ -1,14 +1,12 @@
 //! What the worker observed during a call. The server puts it into words.
 
-use serde::{Deserialize, Serialize};
-
 use crate::args::{Button, Emulate, EmulateMedia, ImageType};
 use crate::{
     ConsoleMessage, Demonstration, Dialog, Event, Exchange, Failure, Label, Level, Locator, LogNotes, PageTool, Quoted,
-    RequestLine, RuleUse, Stored, TabId, Trace, Video, VisitText,
+    RequestLine, RuleUse, Stored, TabId, Trace, Video, data,
 };
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Reply {
     /// One result for each step that ran. Only the last can be a failure.
     pub results: Vec<Result<Outcome, Failure>>,
@@ -31,13 +29,13 @@ impl From<Failure> for Reply {
 }
 
 /// A tab, as far as the agent may know it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct Page {
     pub tab: TabId,
     pub place: Place,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Place {
     Granted {
         title: Quoted,
@@ -53,7 +51,7 @@ pub enum Place {
     Paused,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Outcome {
     /// The snapshot says it all.
     Shown,
@@ -237,7 +235,7 @@ impl Outcome {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct HeldTab {
     pub page: Page,
     pub level: Option<Level>,
@@ -245,13 +243,13 @@ pub struct HeldTab {
 }
 
 /// What a field holds after it was filled.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct Entry {
     pub element: Label,
     pub holds: Holds,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Holds {
     /// Exactly the text that was given.
     AsTyped,
@@ -268,7 +266,7 @@ pub enum Holds {
 }
 
 /// In CSS pixels: how far something is scrolled, and how far it can be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
+#[data(Copy, Default, Eq)]
 #[serde(rename_all = "camelCase")]
 pub struct ScrollPosition {
     pub x: i64,
@@ -278,7 +276,7 @@ pub struct ScrollPosition {
 }
 
 /// How `browser_wait_for_human` ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VisitText)]
+#[data(Copy, Eq)]
 pub enum Handover {
     Expected,
     Done,
@@ -291,7 +289,7 @@ pub enum Handover {
 }
 
 /// What `browser_paginate` decided on its way.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Paging {
     /// The first few controls that it clicked, each once.
     pub clicked: Vec<Label>,
@@ -302,7 +300,7 @@ pub struct Paging {
 }
 
 /// Why `browser_paginate` stopped.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Stop {
     End,
     NextDisabled,
@@ -314,7 +312,7 @@ pub enum Stop {
 }
 
 /// A screenshot, and the size of what it shows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct Picture {
     pub image: Image,
     pub css_width: f64,
@@ -323,7 +321,7 @@ pub struct Picture {
     pub cut_from: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub struct Image {
     pub kind: ImageType,
     pub width: u32,

@@ -1,12 +1,11 @@
 //! Cookies and storage, in the shape of Playwright's storage-state file.
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
-use crate::VisitText;
 use crate::args::SameSite;
+use crate::data;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct StorageState {
     pub cookies: Vec<Cookie>,
@@ -17,7 +16,7 @@ pub struct StorageState {
     pub passkeys: Vec<IgnoredAny>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
     pub name: String,
@@ -50,7 +49,7 @@ fn session() -> f64 {
     -1.0
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 #[serde(rename_all = "camelCase")]
 pub struct OriginStorage {
     pub origin: String,
@@ -61,17 +60,17 @@ pub struct OriginStorage {
     pub databases: Vec<Database>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Database {}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, VisitText)]
+#[data(Default)]
 pub struct Item {
     pub name: String,
     pub value: String,
 }
 
 /// What a storage tool found or did.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, VisitText)]
+#[data]
 pub enum Stored {
     Cookies(Vec<Cookie>),
     CookieSet(Cookie),

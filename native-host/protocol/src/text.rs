@@ -1,13 +1,14 @@
 //! Text from a page, and the only ways in which it enters a reply.
 
-use std::fmt::{self, Write};
+use std::fmt::{Display, Write};
 
-use serde::{Deserialize, Serialize};
+use derive_more::Display;
 
-use crate::VisitText;
+use crate::data;
 
 /// Text that a page or a person wrote. It is displayed as a JSON string, so it cannot start a line of its own.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
+#[data(Default, Eq, Display)]
+#[display("{}", quote(_0))]
 pub struct Quoted(pub String);
 
 impl Quoted {
@@ -19,21 +20,9 @@ impl Quoted {
     }
 }
 
-impl fmt::Display for Quoted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&quote(&self.0))
-    }
-}
-
 /// An element as a snapshot names it, such as `button "Add" [ref=e7]`. Its page text is already quoted.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, VisitText)]
+#[data(Default, Eq, Display)]
 pub struct Label(pub String);
-
-impl fmt::Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// `text` as a JSON string in which nothing reads as a line break or as a ref.
 pub fn quote(text: &str) -> String {
@@ -94,8 +83,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The items, separated by commas.
-pub fn listed<T: fmt::Display>(items: &[T]) -> String {
-    items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
+pub fn listed(items: impl IntoIterator<Item: Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// `value` after `lead`, or nothing if there is no value.
+pub fn after(lead: &str, value: Option<impl Display>) -> String {
+    value.map_or(String::new(), |value| format!("{lead}{value}"))
 }
 
 #[cfg(test)]

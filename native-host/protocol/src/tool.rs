@@ -1,64 +1,38 @@
 //! What a row of the table of tools says, and what derives from it.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use crate::{Operation, VisitText};
+use crate::{Operation, data};
 
 /// How much a grant allows. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, VisitText)]
+#[data(Copy, Eq, PartialOrd, Ord, Hash, strum::Display)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Look,
     Act,
+    #[strum(to_string = "Full control")]
     Full,
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Look => "Look",
-            Self::Act => "Act",
-            Self::Full => "Full control",
-        })
-    }
-}
-
-macro_rules! groups {
-    ($($(#[$meta:meta])* $group:ident = $name:literal,)*) => {
-        /// The capability group that switches a tool on.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Group {
-            $($(#[$meta])* $group,)*
-        }
-
-        impl Group {
-            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$group,)*];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$group => $name,)*
-                }
-            }
-        }
-    };
-}
-
-groups! {
-    Default = "default",
-    Vision = "vision",
-    Pdf = "pdf",
-    Config = "config",
-    Network = "network",
-    Storage = "storage",
-    Testing = "testing",
-    Devtools = "devtools",
-    Webmcp = "webmcp",
+/// The capability group that switches a tool on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Group {
+    Default,
+    Vision,
+    Pdf,
+    Config,
+    Network,
+    Storage,
+    Testing,
+    Devtools,
+    Webmcp,
     /// Comes with a launched profile, not with `--caps`.
-    Launched = "launched",
+    Launched,
+}
+
+impl Group {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 }
 
 /// What a tool does to the world, which gives its MCP annotations.

@@ -50,10 +50,10 @@ fn parse_one(name: &str, arguments: JsonObject, tools: &[&'static Tool], path: &
 }
 
 fn unknown_tool(name: &str, tools: &[&'static Tool]) -> Failure {
-    let advice = match (TOOLS.iter().find(|tool| tool.name == name), nearest(name, tools.iter().map(|tool| tool.name)))
-    {
+    let known = TOOLS.iter().find(|tool| tool.name == name);
+    let advice = match (known, nearest(name, tools.iter().map(|tool| tool.name))) {
         (Some(Tool { group: Group::Launched, .. }), _) => "It is only for a browser that Tabhand launched.".into(),
-        (Some(tool), _) => format!("It needs Tabhand to be started with --caps {}.", tool.group.name()),
+        (Some(tool), _) => format!("It needs Tabhand to be started with --caps {}.", tool.group),
         (None, Some(nearest)) => format!("The nearest is {nearest}."),
         (None, None) => "Use one from tools/list.".into(),
     };
@@ -130,13 +130,12 @@ fn conform_object(object: JsonObject, schema: &Value, path: &str) -> Result<Json
         let alias = ALIASES.iter().find(|(alias, _)| *alias == name).map(|(_, meant)| *meant);
         let known = properties.get_key_value(&name).or_else(|| properties.get_key_value(alias?));
         let Some((name, property)) = known else {
-            let names: Vec<_> = properties.keys().map(String::as_str).collect();
             // Snapshots call the value a ref, so models take that for the argument's name.
             let for_ref = name.replace("ref", "target").replace("Ref", "Target");
-            let advice = match nearest(&name, names.iter().copied()) {
+            let advice = match nearest(&name, properties.keys().map(String::as_str)) {
                 _ if properties.contains_key(&for_ref) => format!("a ref goes in `{for_ref}`"),
                 Some(nearest) => format!("the nearest is `{nearest}`"),
-                None => format!("those are {}", listed(&names)),
+                None => format!("those are {}", listed(properties.keys())),
             };
             return Err(Failure::argument(path_of(&name), format!("is not one of this tool's arguments; {advice}")));
         };

@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, SystemTime};
 
 use futures::future::{BoxFuture, join_all};
+use itertools::Itertools;
 use parking_lot::{Mutex, MutexGuard};
-use tabhand_home::Home;
+use tabhand_home::{Home, disk};
 use tabhand_installer::doctor;
 use tabhand_protocol::diagnosis::Fault;
 use tabhand_protocol::{Failure, Hello, Quoted, Setup, is_profile_named, listed};
@@ -47,7 +48,7 @@ impl Last {
     /// must not land in the other, where the person has other logins.
     fn rules_out(&self, link: &Link) -> bool {
         let away = self.lost_at.and_then(|lost_at| lost_at.elapsed().ok()).filter(|away| *away < RECONNECTING);
-        let ran_beside = |away| self.among.contains(&link.profile()) || socket::is_older(&link.entry, away);
+        let ran_beside = |away| self.among.contains(&link.profile()) || disk::is_older(&link.entry, away);
         link.profile() != self.profile && away.is_some_and(ran_beside)
     }
 
@@ -157,10 +158,14 @@ impl Browsers {
             let links = self.links().clone();
             let fitting: Vec<_> =
                 settled().unwrap_or_else(|| links.iter().filter(|link| fits(link)).cloned().collect());
-            let names = |links: &mut dyn Iterator<Item = &Arc<Link>>| {
-                let mut names: Vec<_> = links.map(|link| Quoted::new(link.profile()).to_string()).collect();
-                names.sort();
-                listed(&names)
+            let names = |which: &dyn Fn(&Arc<Link>) -> bool| {
+                listed(
+                    links
+                        .iter()
+                        .filter(|link| which(link))
+                        .map(|link| Quoted::new(link.profile()).to_string())
+                        .sorted(),
+                )
             };
             let (late, any_usable) = (Instant::now() >= deadline, links.iter().any(is_usable));
             match (wanted, trouble, &self.pinned) {
@@ -171,14 +176,13 @@ impl Browsers {
                     let diagnosis = format!(
                         "The profile that you worked in has lost its link. Try again in half a minute. To go on in {} \
                          instead, pass that as `profile` to browser_request_tab.",
-                        names(&mut links.iter().filter(|link| is_usable(link)))
+                        names(&is_usable)
                     );
                     return Err(Failure::NotConnected { diagnosis });
                 }
                 (Wanted::Run(_), ..) if late && any_usable => return Err(Failure::NoSuchTab),
                 (Wanted::Profile(_), ..) if any_usable => {
-                    let names = names(&mut links.iter().filter(|link| is_usable(link)));
-                    return Err(Failure::argument("profile", format!("must be one of {names}")));
+                    return Err(Failure::argument("profile", format!("must be one of {}", names(&is_usable))));
                 }
                 (_, Some(failure), _) if !any_usable => return Err(failure),
                 (.., Some(pinned)) if late && !links.is_empty() => {
@@ -186,7 +190,7 @@ impl Browsers {
                         "Tabhand is pinned to the profile {}, and only {} is connected. Ask the person to open that \
                          profile, or to give it that name on Tabhand's options page.",
                         Quoted::new(pinned),
-                        names(&mut links.iter())
+                        names(&|_| true)
                     );
                     return Err(Failure::NotConnected { diagnosis });
                 }

@@ -25,7 +25,9 @@ impl InitialState {
         let agent = uuid::Uuid::new_v4().simple().to_string();
         let hello =
             Hello { agent, name: "Tabhand".into(), folder: String::new(), network: None, setup: Setup::default() };
-        let link = Visit(Link::open(relay, hello).await.map_err(|_| failed(Failure::LinkLost))?);
+        let link = Link::open(relay, hello).await.map_err(|_| failed(Failure::LinkLost))?;
+        // Also when the call that launched the browser is cancelled.
+        scopeguard::defer!(link.hang_up());
 
         if let passkeys @ 1.. = self.0.state.passkeys.len() {
             tracing::warn!(passkeys, "left out of --storage-state: passkeys are not restored");
@@ -38,7 +40,7 @@ impl InitialState {
             limits: Limits { action: timeout_ms, navigation: timeout_ms, ..Limits::default() },
             ..Request::default()
         };
-        for result in super::call::exchange(&link.0, request, None).await.map_err(failed)?.results {
+        for result in super::call::exchange(&link, request, None).await.map_err(failed)?.results {
             if let Outcome::Stored(Stored::Restored { cookies, items, skipped, refused, databases, .. }) =
                 result.map_err(failed)?
             {
@@ -51,14 +53,5 @@ impl InitialState {
             }
         }
         Ok(())
-    }
-}
-
-/// Hangs up also when the call that launched the browser is cancelled.
-struct Visit(std::sync::Arc<Link>);
-
-impl Drop for Visit {
-    fn drop(&mut self) {
-        self.0.hang_up();
     }
 }

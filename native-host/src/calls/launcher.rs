@@ -11,7 +11,7 @@ use super::initial_state::InitialState;
 use super::link::Link;
 use super::{Agent, Caller};
 use crate::config::Launched;
-use crate::launch::{Lease, Profile, Spec};
+use crate::launch::{Lease, Profile, Request, Spec};
 
 /// The roots choose the profile, and with it the logins, for the whole session. So they are worth a longer wait.
 const ROOTS_PATIENCE: Duration = Duration::from_secs(10);
@@ -39,7 +39,7 @@ impl Agent {
         if let Some(launcher) = &self.launcher
             && let Some(lease) = launcher.lease.lock().await.take()
         {
-            lease.release().await;
+            lease.end(Request::Leave).await;
         }
     }
 
@@ -72,7 +72,7 @@ impl Agent {
                     && let Err(failure) = state.restore(&link.entry, spec.timeout_ms).await
                 {
                     // The next call must not find it running with half of the state.
-                    lease.shut_down().await;
+                    lease.end(Request::Shutdown).await;
                     self.browsers.hang_up();
                     return Err(failure);
                 }
@@ -94,14 +94,14 @@ impl Agent {
 
     /// Says what was done.
     pub async fn shut_down_browser(&self, caller: &dyn Caller) -> Result<&'static str, Failure> {
-        let unsupported = || Failure::Unsupported { why: "Tabhand did not launch this browser.".into() };
+        let unsupported = || Failure::unsupported("Tabhand did not launch this browser.");
         let launcher = self.launcher.as_ref().ok_or_else(unsupported)?;
         let mut held = launcher.lease.lock().await;
         let profile = self.profile(launcher, caller).await;
         let Some(lease) = Lease::of_running(&self.common.home, profile).await else {
             return Ok("The browser was not running. The next call starts it.");
         };
-        lease.shut_down().await;
+        lease.end(Request::Shutdown).await;
         *held = None;
         self.browsers.hang_up();
         Ok(match profile.is_throwaway {

@@ -39,7 +39,9 @@ impl Link {
     pub async fn open(entry: &Path, hello: Hello) -> Result<Arc<Self>, LinkError> {
         let (reader, mut writer) = socket::connect(entry).await.map_err(|_| LinkError::Dead)?;
         let mut reader = BufReader::new(reader);
-        write(&mut writer, &ToWorker::Hello(Box::new(Greeting::new(hello)))).await.map_err(|_| LinkError::Dead)?;
+        framing::write_json(&mut writer, &ToWorker::Hello(Box::new(Greeting::new(hello))))
+            .await
+            .map_err(|_| LinkError::Dead)?;
         let first = tokio::time::timeout(GREETING_DEADLINE, framing::read(&mut reader)).await;
         let first = first.map_err(|_| LinkError::Silent)?.ok().flatten().ok_or(LinkError::Dead)?;
         let Ok(FromWorker::Welcome(greeting)) = json::parse(&first) else { return Err(LinkError::Silent) };
@@ -66,7 +68,7 @@ impl Link {
     ) {
         let sending = async {
             while let Some(message) = messages.recv().await {
-                write(&mut writer, &message).await?;
+                framing::write_json(&mut writer, &message).await?;
             }
             Ok(())
         };
@@ -155,8 +157,4 @@ impl Drop for Inbox<'_> {
             self.link.send(ToWorker::Cancel { call: self.call });
         }
     }
-}
-
-async fn write(writer: &mut SendHalf, message: &ToWorker) -> Result<(), FrameError> {
-    framing::write(writer, &serde_json::to_string(message).map_err(std::io::Error::from)?).await
 }

@@ -22,13 +22,12 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self, home: &Home) -> Result<(), Error> {
         let checks = doctor::examine(home, &Machine::current()?, &greet::relays(home));
-        let broken = checks.iter().find(|check| check.state == State::Broken).map(|check| check.link.name());
+        let broken = checks.iter().find(|check| check.state == State::Broken).map(|check| check.link);
         if self.json {
             let checks: Vec<_> = checks.iter().map(as_json).collect();
-            print(format!(
-                "{:#}",
-                json!({ "version": FORMAT, "ok": broken.is_none(), "broken": broken, "checks": checks })
-            ))?;
+            let broken = broken.map(|link| link.to_string());
+            let whole = json!({ "version": FORMAT, "ok": broken.is_none(), "broken": broken, "checks": checks });
+            print(format!("{whole:#}"))?;
         } else {
             checks.iter().try_for_each(|check| print(as_text(check)))?;
             broken.map_or_else(|| print("\nEvery link holds."), |_| print(""))?;
@@ -37,18 +36,9 @@ impl Doctor {
     }
 }
 
-fn state_name(state: State) -> &'static str {
-    match state {
-        State::Ok => "ok",
-        State::Warning => "warning",
-        State::Broken => "broken",
-        State::Skipped => "skipped",
-    }
-}
-
 fn as_json(check: &Check) -> serde_json::Value {
     let (code, problem) = check.fault.map(|fault| (fault.code, fault.problem)).unzip();
-    let (link, state) = (check.link.name(), state_name(check.state));
+    let (link, state) = (check.link.to_string(), check.state.to_string());
     json!({ "link": link, "state": state, "detail": check.detail, "code": code, "problem": problem, "fix": check.fix })
 }
 
@@ -56,6 +46,6 @@ fn as_text(check: &Check) -> String {
     let problem = check.fault.map(|fault| fault.problem.to_owned());
     let fix = check.fix.as_ref().map(|fix| format!("Fix: {fix}"));
     let lines: Vec<_> = [problem, Some(check.detail.clone()), fix].into_iter().flatten().collect();
-    let state = if check.state == State::Broken { "BROKEN" } else { state_name(check.state) };
-    format!("{state:8} {:16} {}", check.link.name(), lines.join(&format!("\n{:26}", "")))
+    let state = if check.state == State::Broken { "BROKEN".into() } else { check.state.to_string() };
+    format!("{state:8} {:16} {}", check.link, lines.join(&format!("\n{:26}", "")))
 }

@@ -29,7 +29,7 @@ async fn relay(entry: &Path) -> Option<Option<Answer>> {
         // The worker answers a greeting that has no body, and lists no agent for it.
         let hello = ToWorker::Hello(Greeting { protocol: PROTOCOL, version: VERSION.into(), body: None }.into());
         let sent = Instant::now();
-        framing::write(&mut writer, &serde_json::to_string(&hello).ok()?).await.ok()?;
+        framing::write_json(&mut writer, &hello).await.ok()?;
         let welcome = framing::read(&mut reader).await.ok()??;
         Some(answer(&welcome, sent.elapsed()))
     };

@@ -7,10 +7,9 @@ use std::{env, thread};
 
 use clap::Args;
 use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser};
+use itertools::Itertools;
 use tabhand_home::Home;
-use tabhand_installer::{
-    self as installer, BROWSERS, Browser, CLIENTS, Choice, Client, Machine, Place, Report, System,
-};
+use tabhand_installer::{self as installer, BROWSERS, Browser, CLIENTS, Choice, Machine, Place, Report, System};
 use tabhand_protocol::{VERSION, listed};
 
 use super::{Error, greet, print};
@@ -124,7 +123,7 @@ fn describe(report: &Report, dry_run: bool, if_unchanged: &str) -> String {
     });
     let unchanged = (report.changes.is_empty() && report.failures.is_empty()).then(|| if_unchanged.to_owned());
     let notes = (!report.notes.is_empty()).then(|| report.notes.join("\n"));
-    lists.chain(unchanged).chain(notes).collect::<Vec<_>>().join("\n\n")
+    lists.chain(unchanged).chain(notes).join("\n\n")
 }
 
 fn finish(mut report: Report) -> Result<(), Error> {
@@ -134,19 +133,17 @@ fn finish(mut report: Report) -> Result<(), Error> {
 }
 
 fn snippet(home: &Home) -> String {
-    let names: Vec<_> = CLIENTS.iter().map(|client: &Client| client.name).collect();
+    let names = listed(CLIENTS.iter().map(|client| client.name));
     let entry = serde_json::json!({ "mcpServers": { "tabhand": { "command": home.program().to_string_lossy() } } });
     format!(
-        "\nTo add Tabhand to an MCP client, run this again with --client and one of: {}.\nAny other client takes:\n  {entry}",
-        listed(&names)
+        "\nTo add Tabhand to an MCP client, run this again with --client and one of: {names}.\nAny other client takes:\n  {entry}"
     )
 }
 
 fn manual_step(home: &Home, places: &[Place]) -> String {
-    let mut pages: Vec<_> = places.iter().filter_map(Place::browser).map(Browser::extensions_page).collect();
-    pages.sort_by_key(|page| (!page.starts_with("chrome"), page.clone()));
-    pages.dedup();
-    let page = if pages.is_empty() { "chrome://extensions".into() } else { pages.join(" or ") };
+    let pages = places.iter().filter_map(Place::browser).map(Browser::extensions_page).unique();
+    let pages = pages.sorted_by_key(|page| (!page.starts_with("chrome"), page.clone())).join(" or ");
+    let page = if pages.is_empty() { "chrome://extensions" } else { &pages };
     // A folder chooser hides names that begin with a dot.
     let how = match System::CURRENT {
         System::Linux => "press Ctrl+L, paste that path and press the Open button",

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
 use serde_json::Value;
-use tabhand_protocol::{Failure, Group, TOOLS, listed};
+use tabhand_protocol::{Failure, Group, TOOLS, after, listed};
 
 use crate::calls::schema;
 
@@ -20,24 +21,22 @@ than the default are switched on with `--caps`, but for `launched`, which comes 
 
 pub fn tool_reference() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for group in Group::ALL.into_iter().filter(|group| TOOLS.iter().any(|tool| tool.group == *group)) {
-        let _ = write!(page, "\n## Group `{}`\n", group.name());
+    for group in Group::ALL.iter().copied().filter(|group| TOOLS.iter().any(|tool| tool.group == *group)) {
+        let _ = write!(page, "\n## Group `{group}`\n");
         for tool in TOOLS.iter().filter(|tool| tool.group == group) {
             let level = tool.level.map_or(String::new(), |level| format!(" Level: {level}."));
             let _ = write!(page, "\n### `{}`\n\n{}{level}\n\n", tool.name, tool.description);
             list_arguments(&Value::Object(schema::of(tool)), "", &mut page);
         }
     }
-    let mut codes: Vec<_> = Failure::CODES.iter().map(|code| format!("`{code}`")).collect();
-    codes.sort();
-    codes.dedup();
-    page + &format!("\n## Error codes\n\n{}\n", listed(&codes))
+    let codes = Failure::CODES.iter().map(|code| format!("`{code}`")).sorted().dedup();
+    page + &format!("\n## Error codes\n\n{}\n", listed(codes))
 }
 
 fn list_arguments(object: &Value, indent: &str, page: &mut String) {
     for (name, property) in object["properties"].as_object().into_iter().flatten() {
         let required = object["required"].as_array().is_some_and(|names| names.iter().any(|required| required == name));
-        let description = property["description"].as_str().map_or(String::new(), |text| format!(": {text}"));
+        let description = after(": ", property["description"].as_str());
         let need = if required { ", required" } else { "" };
         let _ = writeln!(page, "{indent}- `{name}` ({}{need}){description}", kind(property));
         list_arguments(&property["items"], "  ", page);
@@ -46,7 +45,7 @@ fn list_arguments(object: &Value, indent: &str, page: &mut String) {
 
 fn kind(property: &Value) -> String {
     match (property["enum"].as_array(), property["type"].as_str().unwrap_or_default()) {
-        (Some(choices), _) => choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" / "),
+        (Some(choices), _) => choices.iter().filter_map(Value::as_str).join(" / "),
         (None, "array") => format!("array of {}", kind(&property["items"])),
         (None, name) => name.to_owned(),
     }

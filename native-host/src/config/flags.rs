@@ -51,7 +51,7 @@ impl Args for Flags {
     fn augment_args(command: Command) -> Command {
         let own = OPTIONS.iter().filter_map(|option| {
             let help = format!("{}{} [env: {}]", option.help, option.remarks(), option.variable()?);
-            Some(option.flag?.argument().help(help).help_heading(option.section.title()))
+            Some(option.flag?.argument().help(help).help_heading(option.section.to_string()))
         });
         let unsupported = UNSUPPORTED.iter().filter_map(|other| Some(other.flag?.argument().hide(true)));
         let config = Flag { name: "config", value: "FILE", shape: Shape::One }.argument();

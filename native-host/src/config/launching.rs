@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tabhand_installer::{BROWSERS, Browser};
 
-use super::setting::{Item, Setting, Shape, not, text};
+use super::setting::{Setting, Shape, not, setting, text};
 use super::values::{HIDDEN, Hidden, choose};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,10 +15,10 @@ pub enum LaunchName {
     Named(String),
 }
 
-impl Setting for LaunchName {
+setting! { LaunchName;
     const SHAPE: Shape = Shape::Optional;
-
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
+    schema { "type": ["boolean", "string"], "pattern": "^[a-zA-Z0-9_.-]{1,80}$" };
+    read |value, _| {
         if let Some(on) = value.as_bool().or_else(|| value.as_str()?.parse().ok()) {
             return Ok(if on { Self::OfWorkspace } else { Self::Off });
         }
@@ -28,45 +28,33 @@ impl Setting for LaunchName {
             true => Ok(Self::Named(name.to_owned())),
             false => Err(format!("must be a name of at most 80 letters, digits, _, . and -, {}", not(value))),
         }
-    }
-
-    fn schema() -> Value {
-        json!({ "type": ["boolean", "string"], "pattern": "^[a-zA-Z0-9_.-]{1,80}$" })
-    }
-
-    fn shown(&self) -> Value {
-        match self {
-            Self::Named(name) => json!(name),
-            other => json!(*other == Self::OfWorkspace),
-        }
-    }
+    };
+    shown |launch| match launch {
+        Self::Named(name) => json!(name),
+        other => json!(*other == Self::OfWorkspace),
+    };
 }
-
-#[derive(Debug, Clone, Copy)]
-pub struct BrowserName(pub &'static Browser);
 
 pub const OTHER_ENGINES: &str = "Tabhand is an extension for Chrome and the browsers built on Chromium. Use chrome, \
                                  chromium or msedge";
 
-impl Setting for BrowserName {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
+setting! { &'static Browser;
+    read |value, _| {
         let name = text(value)?.trim().to_lowercase().replace("msedge", "edge");
         if ["firefox", "webkit", "safari"].iter().any(|engine| name.contains(engine)) {
             return Err(format!("cannot be {value}: {OTHER_ENGINES}"));
         }
-        choose(&name.into(), &BROWSERS.iter().map(|browser| (browser.name, Self(browser))).collect::<Vec<_>>())
-    }
-
-    fn shown(&self) -> Value {
-        self.0.name.into()
-    }
+        choose(&name.into(), BROWSERS.iter().map(|browser| (browser.name, browser)))
+    };
+    shown |browser| browser.name;
 }
 
 #[derive(Debug, Clone)]
 pub struct BrowserArg(pub String);
 
-impl Setting for BrowserArg {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
+setting! { BrowserArg;
+    const LIST: Shape = Shape::Argument;
+    read |value, _| {
         let argument = text(value)?;
         let switch = argument.trim_start_matches(['-', '/']).split('=').next().unwrap_or_default().to_lowercase();
         // Another folder would put the extension that asks nothing into a profile that Tabhand did not make.
@@ -76,16 +64,9 @@ impl Setting for BrowserArg {
             }
             _ => Ok(Self(argument.to_owned())),
         }
-    }
-
-    /// An argument's value may hold a password.
-    fn shown(&self) -> Value {
-        self.0.split_once('=').map_or_else(|| self.0.clone(), |(switch, _)| format!("{switch}={HIDDEN}")).into()
-    }
-}
-
-impl Item for BrowserArg {
-    const LIST: Shape = Shape::Argument;
+    };
+    // An argument's value may hold a password.
+    shown |Self(given)| given.split_once('=').map_or_else(|| given.clone(), |(switch, _)| format!("{switch}={HIDDEN}"));
 }
 
 #[derive(Debug, Clone)]
@@ -95,8 +76,8 @@ pub struct Proxy {
     pub login: Option<(String, Hidden)>,
 }
 
-impl Setting for Proxy {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
+setting! { Proxy;
+    read |value, _| {
         let given = text(value)?.trim();
         let url = url::Url::parse(&if given.contains("://") { given.to_owned() } else { format!("http://{given}") });
         let url =
@@ -106,11 +87,8 @@ impl Setting for Proxy {
         let login = (decoded(url.username()), Hidden(decoded(url.password().unwrap_or_default())));
         let server = format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..url::Position::AfterPort]);
         Ok(Self { server, login: Some(login).filter(|(user, _)| !user.is_empty()) })
-    }
-
-    fn shown(&self) -> Value {
-        json!(self.server)
-    }
+    };
+    shown |proxy| proxy.server;
 }
 
 /// Each by its name in Playwright, with its name in the debugging protocol.
@@ -141,21 +119,10 @@ pub struct Permission {
     pub in_protocol: &'static str,
 }
 
-impl Setting for Permission {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        choose(value, &PERMISSIONS.map(|(name, in_protocol)| (name, Self { name, in_protocol })))
-    }
-
-    fn schema() -> Value {
-        json!({ "type": "string", "enum": PERMISSIONS.map(|(name, _)| name) })
-    }
-
-    fn shown(&self) -> Value {
-        self.name.into()
-    }
-}
-
-impl Item for Permission {
+setting! { Permission;
     const LIST: Shape = Shape::Several;
     const SEPARATORS: &[char] = &[',', ' '];
+    schema { "type": "string", "enum": PERMISSIONS.map(|(name, _)| name) };
+    read |value, _| choose(value, PERMISSIONS.map(|(name, in_protocol)| (name, Self { name, in_protocol })));
+    shown |permission| permission.name;
 }

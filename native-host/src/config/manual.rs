@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use tabhand_protocol::listed;
+use tabhand_protocol::{after, listed};
 
 use super::flags::{CONFIG_HELP, Flag};
 use super::options::{Declared, OPTIONS};
@@ -12,39 +12,31 @@ use super::unsupported::{UNSUPPORTED, Verdict};
 impl Declared {
     /// Its choices and its default, to follow the help.
     pub(super) fn remarks(&self) -> String {
-        let choices = (self.schema)()["enum"]
-            .as_array()
-            .map(|choices| format!(" ({})", listed(&choices.iter().filter_map(Value::as_str).collect::<Vec<_>>())));
-        choices.unwrap_or_default() + &self.default.map_or(String::new(), |default| format!(". Default: {default}"))
+        let in_brackets = |choices: &Vec<Value>| format!(" ({})", listed(choices.iter().filter_map(Value::as_str)));
+        (self.schema)()["enum"].as_array().map(in_brackets).unwrap_or_default() + &after(". Default: ", self.default)
     }
 }
 
 pub fn config_reference() -> String {
+    let usage = |flag: Option<Flag>| flag.map(Flag::usage).unwrap_or_default();
     let mut page = include_str!("manual.md").replace("{config}", CONFIG_HELP);
     for section in OPTIONS.chunk_by(|a, b| a.section == b.section) {
-        let _ = write!(page, "\n## {}\n\n| Flag | Key | Sets |\n|---|---|---|\n", section[0].section.title());
+        let _ = write!(page, "\n## {}\n\n| Flag | Key | Sets |\n|---|---|---|\n", section[0].section);
         for option in section {
             let key = if option.key.is_empty() { String::new() } else { format!("`{}`", option.key) };
-            let _ = writeln!(
-                page,
-                "| {} | {key} | {}{} |",
-                option.flag.map(Flag::usage).unwrap_or_default(),
-                option.help,
-                option.remarks()
-            );
+            let _ = writeln!(page, "| {} | {key} | {}{} |", usage(option.flag), option.help, option.remarks());
         }
     }
     page += "\n## Playwright MCP's other options\n\n\
              One that is ignored is noted on stderr. One that is refused stops the server, with the reason.\n\n\
              | Flag | Key | Verdict |\n|---|---|---|\n";
     for other in UNSUPPORTED {
-        let keys: Vec<_> = other.keys().iter().map(|key| format!("`{key}`")).collect();
+        let keys = listed(other.keys().iter().map(|key| format!("`{key}`")));
         let verdict = match other.verdict {
             Verdict::Noted(note) => format!("Ignored: {note}"),
             Verdict::Refused(reason) => format!("Refused. {reason}"),
         };
-        let _ =
-            writeln!(page, "| {} | {} | {verdict} |", other.flag.map(Flag::usage).unwrap_or_default(), listed(&keys));
+        let _ = writeln!(page, "| {} | {keys} | {verdict} |", usage(other.flag));
     }
     page
 }

@@ -74,7 +74,7 @@ impl Config {
         match group {
             Group::Default => true,
             Group::Launched => matches!(self.launched(), Ok(Some(_))),
-            _ => self.caps.iter().any(|capability| capability.0 == group),
+            _ => self.caps.contains(&group),
         }
     }
 
@@ -95,7 +95,7 @@ impl Config {
             consent: self.timeout_consent,
             expect: self.timeout_expect,
             settle: self.timeout_settle,
-            reply_chars: self.max_reply_chars.0 as usize,
+            reply_chars: self.max_reply_chars.0,
         }
     }
 

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
+use tabhand_installer::Browser;
 use tabhand_protocol::args::{ColorScheme, ConsoleLevel, Contrast, ForcedColors, Position, ReducedMotion, Size};
-use tabhand_protocol::{OriginPattern, SnapshotMode};
+use tabhand_protocol::{Group, OriginPattern, SnapshotMode};
 
 use super::ConfigError;
 use super::flags::Flag;
@@ -53,15 +54,9 @@ macro_rules! options {
             schema: <$type>::schema,
         },)*)*];
 
-        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
         pub enum Section {
-            $($section,)*
-        }
-
-        impl Section {
-            pub fn title(self) -> &'static str {
-                [$($title),*][self as usize]
-            }
+            $(#[strum(to_string = $title)] $section,)*
         }
 
         /// An option's place in [`OPTIONS`].
@@ -93,9 +88,9 @@ macro_rules! options {
 options! {
     Replies "Tools and replies" {
         /// Further groups of tools, separated by commas: vision, pdf, config, network, storage, testing, devtools, webmcp
-        caps: Vec<Capability>, "caps" GROUPS, "capabilities";
+        caps: Vec<Group>, "caps" GROUPS, "capabilities";
         /// The longest reply; at least 4000
-        max_reply_chars: AtLeast<4000> = "24000", "max-reply-chars" CHARS, "maxReplyChars";
+        max_reply_chars: ReplyChars = "24000", "max-reply-chars" CHARS, "maxReplyChars";
         /// Whether replies carry images; with only, one that does carries no text
         image_responses: ImageResponses = "allow", "image-responses" MODE, "imageResponses";
         /// With none, replies to actions do not show the page
@@ -193,7 +188,7 @@ options! {
     }
     Launched "A launched browser" {
         /// Which one to launch, such as chrome, chromium or msedge; else the first that is found
-        browser: Option<BrowserName>, "browser" NAME, "browser.launchOptions.channel";
+        browser: Option<&'static Browser>, "browser" NAME, "browser.launchOptions.channel";
         /// Its program; CHROME_PATH also names it
         executable_path: Option<PathBuf>, "executable-path" FILE, "browser.launchOptions.executablePath";
         /// Show no window
@@ -227,7 +222,7 @@ options! {
         /// The address to listen on
         host: String = "localhost", "host" HOST, "server.host";
         /// Further names that the Host header may have, separated by commas; * allows any
-        allowed_hosts: Vec<Word>, "allowed-hosts" HOST, "server.allowedHosts";
+        allowed_hosts: Vec<String>, "allowed-hosts" HOST, "server.allowedHosts";
         /// The bearer token, of at least 16 characters; else the one in http-token in Tabhand's home folder
         token: Option<Hidden>, "token" TOKEN, "server.token";
         /// Treat all HTTP clients as one agent, with the same tabs and grants

@@ -21,6 +21,12 @@ pub enum Shape {
 
 pub trait Setting: Sized {
     const SHAPE: Shape = Shape::One;
+    /// The shape of a list of these.
+    const LIST: Shape = Shape::Repeated;
+    /// What parts the items of such a list in one string. Without any, only a variable is parted, at semicolons.
+    const SEPARATORS: &[char] = &[];
+    /// The value of an option that has no default and was not given.
+    const UNSET: Option<Self> = None;
 
     /// Flags and variables give strings. A relative path starts from `base`. The error completes "`--flag` …".
     fn read(value: &Value, base: &Path) -> Result<Self, String>;
@@ -29,21 +35,34 @@ pub trait Setting: Sized {
         json!({ "type": "string" })
     }
 
-    /// The value of an option that has no default and was not given.
-    fn unset() -> Option<Self> {
-        None
-    }
-
     /// What `browser_get_config` may show.
     fn shown(&self) -> Value;
 }
 
-/// A setting that lists can be made of.
-pub trait Item: Setting {
-    /// What parts the items in one string. Without any, only a variable is parted, at semicolons.
-    const SEPARATORS: &[char] = &[];
-    const LIST: Shape = Shape::Repeated;
+/// Implements [`Setting`] from its constants, its schema, and its other two methods as closures.
+macro_rules! setting {
+    ($type:ty; $(const $name:ident: $kind:ty = $constant:expr;)* $(schema $schema:tt;)?
+     read |$value:pat_param, $base:pat_param| $read:expr; shown |$this:pat_param| $shown:expr;) => {
+        impl Setting for $type {
+            $(const $name: $kind = $constant;)*
+
+            fn read($value: &Value, $base: &Path) -> Result<Self, String> {
+                $read
+            }
+
+            $(fn schema() -> Value {
+                json!($schema)
+            })?
+
+            fn shown(&self) -> Value {
+                let $this = self;
+                json!($shown)
+            }
+        }
+    };
 }
+
+pub(super) use setting;
 
 pub fn text(value: &Value) -> Result<&str, String> {
     value.as_str().ok_or_else(|| "must be a string".into())
@@ -56,6 +75,7 @@ pub fn not(value: &Value) -> String {
 
 impl<T: Setting> Setting for Option<T> {
     const SHAPE: Shape = T::SHAPE;
+    const UNSET: Option<Self> = Some(None);
 
     fn read(value: &Value, base: &Path) -> Result<Self, String> {
         T::read(value, base).map(Some)
@@ -65,17 +85,14 @@ impl<T: Setting> Setting for Option<T> {
         T::schema()
     }
 
-    fn unset() -> Option<Self> {
-        Some(None)
-    }
-
     fn shown(&self) -> Value {
         self.as_ref().map_or(Value::Null, T::shown)
     }
 }
 
-impl<T: Item> Setting for Vec<T> {
+impl<T: Setting> Setting for Vec<T> {
     const SHAPE: Shape = T::LIST;
+    const UNSET: Option<Self> = Some(Self::new());
 
     fn read(value: &Value, base: &Path) -> Result<Self, String> {
         let parts: Vec<&str> = match value {
@@ -93,10 +110,6 @@ impl<T: Item> Setting for Vec<T> {
         json!({ "type": "array", "items": T::schema() })
     }
 
-    fn unset() -> Option<Self> {
-        Some(Self::new())
-    }
-
     fn shown(&self) -> Value {
         self.iter().map(T::shown).collect()
     }
@@ -111,24 +124,12 @@ pub fn truth(value: &Value) -> Option<bool> {
     }
 }
 
-impl Setting for bool {
+setting! { bool;
     const SHAPE: Shape = Shape::Switch;
-
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        truth(value).ok_or_else(|| format!("must be true or false, {}", not(value)))
-    }
-
-    fn schema() -> Value {
-        json!({ "type": "boolean" })
-    }
-
-    fn unset() -> Option<Self> {
-        Some(false)
-    }
-
-    fn shown(&self) -> Value {
-        json!(self)
-    }
+    const UNSET: Option<Self> = Some(false);
+    schema { "type": "boolean" };
+    read |value, _| truth(value).ok_or_else(|| format!("must be true or false, {}", not(value)));
+    shown |is_on| is_on;
 }
 
 fn number(value: &Value) -> Option<f64> {
@@ -142,60 +143,38 @@ pub fn whole(value: &Value, least: u64, most: u64) -> Result<u64, String> {
 
 macro_rules! whole_numbers {
     ($($type:ty: $most:expr),*) => {$(
-        impl Setting for $type {
-            fn read(value: &Value, _: &Path) -> Result<Self, String> {
-                whole(value, 0, $most).map(|number| number as Self)
-            }
-
-            fn schema() -> Value {
-                json!({ "type": "integer", "minimum": 0, "maximum": $most })
-            }
-
-            fn shown(&self) -> Value {
-                json!(self)
-            }
+        setting! { $type;
+            schema { "type": "integer", "minimum": 0, "maximum": $most };
+            read |value, _| whole(value, 0, $most).map(|number| number as Self);
+            shown |number| number;
         }
     )*};
 }
 
 whole_numbers!(u16: u64::from(u16::MAX), u32: u64::from(u32::MAX), u64: 1_u64 << 53);
 
-impl Setting for f64 {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        number(value).filter(|number| *number > 0.0).ok_or_else(|| format!("must be a number above 0, {}", not(value)))
-    }
-
-    fn schema() -> Value {
-        json!({ "type": "number", "exclusiveMinimum": 0 })
-    }
-
-    fn shown(&self) -> Value {
-        json!(self)
-    }
+setting! { f64;
+    schema { "type": "number", "exclusiveMinimum": 0 };
+    read |value, _| number(value).filter(|n| *n > 0.0).ok_or(format!("must be a number above 0, {}", not(value)));
+    shown |number| number;
 }
 
-impl Setting for String {
-    fn read(value: &Value, _: &Path) -> Result<Self, String> {
-        Some(text(value)?.trim().to_owned()).filter(|text| !text.is_empty()).ok_or_else(|| "is empty".into())
-    }
-
-    fn shown(&self) -> Value {
-        json!(self)
-    }
+setting! { String;
+    const LIST: Shape = Shape::Several;
+    const SEPARATORS: &[char] = &[',', ' '];
+    read |value, _| Some(text(value)?.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("is empty".into());
+    shown |text| text;
 }
 
-impl Setting for PathBuf {
-    /// MCP clients start no shell, so nothing else would expand `~`.
-    fn read(value: &Value, base: &Path) -> Result<Self, String> {
+setting! { PathBuf;
+    // MCP clients start no shell, so nothing else would expand `~`.
+    read |value, base| {
         let given = value.as_str().filter(|path| !path.is_empty()).ok_or("must be a path")?;
         let path = match (Path::new(given).strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => base.join(given),
         };
         std::path::absolute(path).map_err(|error| format!("cannot be resolved: {error}"))
-    }
-
-    fn shown(&self) -> Value {
-        json!(self.to_string_lossy())
-    }
+    };
+    shown |path| path.to_string_lossy();
 }

@@ -1,9 +1,9 @@
 //! Where an option's value comes from: a flag, else a variable, else the file, else its default.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 use tabhand_protocol::quote;
 
@@ -16,23 +16,14 @@ use super::{ConfigError, suggestion};
 use crate::base::textfile::JsonFile;
 
 /// Each beats those before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Origin {
     Default,
+    #[strum(to_string = "config file")]
     File,
     Variable,
     Flag,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Default => "default",
-            Self::File => "config file",
-            Self::Variable => "variable",
-            Self::Flag => "flag",
-        })
-    }
 }
 
 pub struct Sources<'a> {
@@ -99,7 +90,7 @@ impl<'a> Sources<'a> {
             let wrong = |problem| file.error(&steps, format!("{} {problem}", option.key));
             (T::read(value, folder).map_err(wrong)?, Origin::File)
         } else {
-            (T::unset().map_or_else(|| read(option.name(), option.default.into()), Ok)?, Origin::Default)
+            (T::UNSET.map_or_else(|| read(option.name(), option.default.into()), Ok)?, Origin::Default)
         };
         shown.push((value.shown(), origin));
         Ok(value)
@@ -123,9 +114,7 @@ fn unread_variables(variables: &HashMap<String, String>) -> Vec<String> {
         let ours = known.contains(name) || ["TABHAND_HOME", "TABHAND_LOG"].contains(&&**name);
         (theirs || (!ours && !meant.is_empty())).then(|| format!("the variable {name} is not read{meant}"))
     };
-    let mut notes: Vec<_> = variables.keys().filter_map(note).collect();
-    notes.sort();
-    notes
+    variables.keys().filter_map(note).sorted().collect()
 }
 
 fn check_keys(

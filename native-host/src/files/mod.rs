@@ -1,6 +1,5 @@
 //! The file guard: which local files an agent may give to a page, and where its results may be written.
 
-mod lock;
 mod outputs;
 #[cfg(all(test, unix))]
 mod tests;
@@ -13,9 +12,8 @@ use std::path::{Component, Path, PathBuf};
 
 use tabhand_home::disk::{self, Mode};
 use tabhand_home::{Home, fingerprint};
-use tabhand_protocol::{Failure, LocalFile, Quoted};
+use tabhand_protocol::{Failure, LocalFile, Quoted, listed};
 
-pub use self::lock::Lock;
 use self::outputs::Outputs;
 use self::unfit::unfit;
 use self::written::WriteError;
@@ -127,8 +125,7 @@ impl Workspace {
     }
 
     fn refusal(&self, given: &str) -> Failure {
-        let allowed: Vec<_> = self.allowed.iter().map(|folder| folder.display().to_string()).collect();
-        let (path, allowed) = (Quoted::new(given), allowed.join(", "));
+        let (path, allowed) = (Quoted::new(given), listed(self.allowed.iter().map(|folder| folder.display())));
         match self.lacking.clone() {
             Some(why) => Failure::NoWorkspace { path, allowed, why },
             None => Failure::FileRefused { path, allowed },
@@ -176,13 +173,10 @@ impl Workspace {
                 let name = Path::new(given).file_name().unwrap_or_default().to_string_lossy();
                 Err(match self.write(&self.dated(&name), content, mode) {
                     Ok(instead) => Failure::SavedElsewhere { path, instead: instead.path.display().to_string() },
-                    Err(other) => Failure::File {
-                        path,
-                        problem: format!(
-                            "is not Tabhand's to replace, and {}",
-                            other.to_string().trim_end_matches('.')
-                        ),
-                    },
+                    Err(other) => {
+                        let problem = format!("is not Tabhand's to replace, and {other}");
+                        Failure::File { path, problem: problem.trim_end_matches('.').into() }
+                    }
                 })
             }
             written => written.map(|written| written.path),

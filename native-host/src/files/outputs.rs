@@ -7,10 +7,11 @@ use std::time::Duration;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tabhand_home::Home;
 use tabhand_home::disk::{self, Mode};
 
-use super::{Lock, Written, stable_hash};
+use super::{Written, stable_hash};
 
 const FORMAT: u32 = 1;
 
@@ -72,14 +73,10 @@ impl Outputs {
 
 /// A list that is missing or damaged names no file, so that each then counts as the person's.
 fn read(list: &Path) -> io::Result<Vec<Written>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     let bytes = fs::read(list).unwrap_or_default();
     match serde_json::from_slice(&bytes) {
         Ok(List { version: FORMAT, files }) => Ok(files),
-        _ if serde_json::from_slice(&bytes).is_ok_and(|Versioned { version }| version > FORMAT) => {
+        _ if serde_json::from_slice(&bytes).is_ok_and(|list: Value| list["version"].as_u64() > Some(FORMAT.into())) => {
             Err(io::Error::other("the list of outputs is from a newer Tabhand"))
         }
         _ => Ok(Vec::new()),
@@ -87,9 +84,9 @@ fn read(list: &Path) -> io::Result<Vec<Written>> {
 }
 
 /// Several servers may share a list. Each holds the lock for a moment.
-fn lock(list: &Path) -> io::Result<Lock> {
+fn lock(list: &Path) -> io::Result<fs::File> {
     for _ in 0..200 {
-        match Lock::try_take(&list.with_extension("lock"))? {
+        match disk::try_lock(&list.with_extension("lock"))? {
             Some(lock) => return Ok(lock),
             None => std::thread::sleep(Duration::from_millis(5)),
         }

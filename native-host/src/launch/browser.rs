@@ -37,10 +37,10 @@ impl<'a> Browser<'a> {
         let extension = profile.install_extension(home)?;
         let earlier_owner = owner(&profile.folder);
         let pipe = File::create(profile.own("browser.log")).and_then(|log| {
-            Pipe::open(&spec.program, log, |command| {
+            Pipe::open(&spec.program, |command| {
                 let mut folder = std::ffi::OsString::from("--user-data-dir=");
                 folder.push(&profile.folder);
-                command.arg(folder).args(&spec.routing).args(&spec.arguments);
+                command.arg(folder).args(&spec.routing).args(&spec.arguments).stderr(log);
                 // The browser has no use for the server's token or secrets.
                 let ours = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TABHAND_"));
                 for (name, _) in ours.filter(|(name, _)| name != "TABHAND_LOG") {
@@ -139,12 +139,6 @@ impl<'a> Browser<'a> {
             }
         };
         let _ = timeout(CLOSING, exited).await;
-    }
-}
-
-impl Drop for Browser<'_> {
-    fn drop(&mut self) {
-        self.pipe.kill();
     }
 }
 

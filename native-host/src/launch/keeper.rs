@@ -34,8 +34,10 @@ impl Started {
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) enum Request {
+pub enum Request {
+    /// Ends the browser if this is its last lease.
     Leave,
+    /// Ends the browser for all its agents.
     Shutdown,
 }
 
@@ -117,7 +119,7 @@ async fn lend(
 
 /// Lasts until the server asks for something, or is gone.
 async fn lease((mut reader, mut writer): (RecvHalf, SendHalf), started: Started) -> (Request, (RecvHalf, SendHalf)) {
-    let _ = framing::write(&mut writer, &serde_json::json!(started).to_string()).await;
+    let _ = framing::write_json(&mut writer, &started).await;
     let frame = framing::read(&mut reader).await.ok().flatten();
     (frame.and_then(|frame| json::parse(&frame).ok()).unwrap_or(Request::Leave), (reader, writer))
 }

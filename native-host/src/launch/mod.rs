@@ -19,7 +19,8 @@ use tabhand_home::Home;
 use tabhand_protocol::{Failure, json};
 use tokio::time::{sleep, timeout};
 
-use self::keeper::{Request, Started};
+pub use self::keeper::Request;
+use self::keeper::Started;
 pub use self::profile::{Profile, check};
 pub use self::spec::{Spec, has_screen};
 use crate::transport::framing;
@@ -78,19 +79,9 @@ impl Lease {
         None
     }
 
-    /// Ends the browser if this is its last lease, and waits for that.
-    pub async fn release(self) {
-        self.ask(Request::Leave).await;
-    }
-
-    /// Ends the browser for all its agents, and waits for that.
-    pub async fn shut_down(self) {
-        self.ask(Request::Shutdown).await;
-    }
-
-    /// The keeper answers by hanging up.
-    async fn ask(mut self, request: Request) {
-        let _ = framing::write(&mut self.writer, &serde_json::json!(request).to_string()).await;
+    /// Waits until it is done. The keeper answers by hanging up.
+    pub async fn end(mut self, request: Request) {
+        let _ = framing::write_json(&mut self.writer, &request).await;
         let _ = timeout(ENDING, framing::read(&mut self.reader)).await;
     }
 }

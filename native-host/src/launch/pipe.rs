@@ -1,12 +1,14 @@
 //! A browser process and its debugging pipe. Only the keeper uses it, and no agent's command reaches it.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
+
+/// The browser's ends of the pipe.
+type Ends = (PipeReader, PipeWriter);
 
 pub struct Pipe {
     pub process: Child,
@@ -17,9 +19,9 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    pub fn open(program: &Path, log: File, arrange: impl FnOnce(&mut Command)) -> io::Result<Self> {
+    pub fn open(program: &Path, arrange: impl FnOnce(&mut Command)) -> io::Result<Self> {
         let ((its_input, commands), (output, its_output)) = (io::pipe()?, io::pipe()?);
-        let process = spawn(program, its_input, its_output, |command| arrange(command.stderr(log)))?;
+        let process = spawn(program, (its_input, its_output), arrange)?;
         let (sender, messages) = mpsc::unbounded_channel();
         std::thread::Builder::new().spawn(move || {
             let frames = BufReader::new(output).split(0).map_while(Result::ok);
@@ -37,8 +39,10 @@ impl Pipe {
         let _ = self.commands.write_all(format!("{command}\0").as_bytes());
         self.last_id
     }
+}
 
-    pub fn kill(&mut self) {
+impl Drop for Pipe {
+    fn drop(&mut self) {
         // A wrapper script may stand between us and the browser.
         #[cfg(unix)]
         if matches!(self.process.try_wait(), Ok(None)) {
@@ -52,12 +56,7 @@ impl Pipe {
 
 /// The browser wants the pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.
 #[cfg(unix)]
-fn spawn(
-    program: &Path,
-    input: PipeReader,
-    output: PipeWriter,
-    arrange: impl FnOnce(&mut Command),
-) -> io::Result<Child> {
+fn spawn(program: &Path, (input, output): Ends, arrange: impl FnOnce(&mut Command)) -> io::Result<Child> {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >&2"#]).arg(program);
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -68,12 +67,7 @@ fn spawn(
 /// The browser inherits the pipe's handles, and is told their numbers.
 #[cfg(windows)]
 #[allow(unsafe_code)]
-fn spawn(
-    program: &Path,
-    input: PipeReader,
-    output: PipeWriter,
-    arrange: impl FnOnce(&mut Command),
-) -> io::Result<Child> {
+fn spawn(program: &Path, (input, output): Ends, arrange: impl FnOnce(&mut Command)) -> io::Result<Child> {
     use std::os::windows::io::{AsRawHandle, RawHandle};
 
     const INHERIT: u32 = 1;

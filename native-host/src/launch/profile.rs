@@ -14,7 +14,7 @@ use tabhand_protocol::{Failure, HOST_NAME, LAUNCHED_MARK};
 use super::failed;
 use crate::base::PROFILE_MARK;
 use crate::config::Launched;
-use crate::files::{Lock, resolve, stable_hash};
+use crate::files::{resolve, stable_hash};
 
 const FORMAT: u64 = 1;
 
@@ -119,8 +119,8 @@ impl Profile {
     }
 
     /// `None` while another keeper has the profile.
-    pub(super) fn lock(&self) -> Result<Option<Lock>, Failure> {
-        Lock::try_take(&self.own("keeper.lock")).map_err(|error| self.unwritable(error))
+    pub(super) fn lock(&self) -> Result<Option<fs::File>, Failure> {
+        disk::try_lock(&self.own("keeper.lock")).map_err(|error| self.unwritable(error))
     }
 
     /// Writes the marked copy of the extension and registers the relay. Gives the copy's folder.
@@ -147,11 +147,10 @@ impl Profile {
             }
             std::thread::sleep(Duration::from_millis(50));
         }
-        for folder in fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let age =
-                fs::metadata(folder.join(PROFILE_MARK)).ok().and_then(|mark| mark.modified().ok()?.elapsed().ok());
+        for folder in disk::entries(parent) {
+            let is_old = disk::is_older(&folder.join(PROFILE_MARK), ABANDONED_AFTER);
             let other = Self { folder, is_throwaway: true };
-            if age > Some(ABANDONED_AFTER) && matches!(other.lock(), Ok(Some(_))) {
+            if is_old && matches!(other.lock(), Ok(Some(_))) {
                 let _ = fs::remove_dir_all(&other.folder);
             }
         }

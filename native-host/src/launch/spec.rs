@@ -111,14 +111,12 @@ fn program(config: &Config) -> Result<PathBuf, Failure> {
         return if path.is_file() { Ok(path) } else { Err(Failure::BrowserNotFound { looked }) };
     }
     let machine = Machine::current().map_err(|error| failed(error.to_string()))?;
-    let wanted: Vec<_> = config.browser.map_or_else(|| BROWSERS.iter().collect(), |named| vec![named.0]);
+    let wanted: Vec<_> = config.browser.map_or_else(|| BROWSERS.iter().collect(), |named| vec![named]);
     wanted.iter().find_map(|browser| browser.program(&machine)).ok_or_else(|| {
         let usual = wanted.iter().flat_map(|browser| browser.usual_paths(&machine));
-        let usual: Vec<_> = usual.map(|path| path.display().to_string()).collect();
-        let names: Vec<_> = wanted.iter().map(|browser| browser.name).collect();
+        let (usual, names) =
+            (listed(usual.map(|path| path.display().to_string())), wanted.iter().map(|browser| browser.name));
         let path = env::var("PATH").unwrap_or_default();
-        Failure::BrowserNotFound {
-            looked: format!("for {} on PATH ({path}), and at {}", listed(&names), listed(&usual)),
-        }
+        Failure::BrowserNotFound { looked: format!("for {} on PATH ({path}), and at {usual}", listed(names)) }
     })
 }

@@ -18,10 +18,9 @@ use crate::calls::{Agent, Common};
 use crate::config::{Config, ConfigError};
 
 #[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub enum ServeError {
-    #[error(transparent)]
     Config(#[from] ConfigError),
-    #[error(transparent)]
     Io(#[from] IoError),
     #[error("the MCP client did not start a session: {0}")]
     Session(String),

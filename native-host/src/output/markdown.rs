@@ -3,6 +3,7 @@
 use dom_smoothie::{Config, Readability};
 use htmd::HtmlToMarkdown;
 use htmd::options::{BulletListMarker, Options};
+use itertools::Itertools;
 
 /// Readability takes seconds on more elements than this, and such a page is no article.
 const ARTICLE_ELEMENTS: usize = 20_000;
@@ -27,16 +28,16 @@ pub fn article(html: &str) -> Option<String> {
 /// Removes the padding that lines up a table's columns, which costs tokens and tells an agent nothing.
 fn compact_tables(markdown: &str) -> String {
     let mut fenced = false;
-    let lines = markdown.lines().map(|line| {
+    let mut lines = markdown.lines().map(|line| {
         fenced ^= line.trim_start().starts_with("```");
         if fenced || !line.starts_with("| ") || !line.ends_with('|') {
             return line.to_owned();
         }
         let is_rule = line.bytes().all(|byte| matches!(byte, b'|' | b'-' | b' '));
         let words = line.split(' ').filter(|word| !word.is_empty());
-        words.map(|word| if is_rule && word.starts_with("---") { "---" } else { word }).collect::<Vec<_>>().join(" ")
+        words.map(|word| if is_rule && word.starts_with("---") { "---" } else { word }).join(" ")
     });
-    lines.collect::<Vec<_>>().join("\n")
+    lines.join("\n")
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tabhand_protocol::args::RequestPart;
-use tabhand_protocol::{Event, Exchange, Failure, Image, Locator, Operation, Outcome, Page, Reply, TabId};
+use tabhand_protocol::{Exchange, Failure, Image, Operation, Outcome, Reply, TabId};
 
 /// Gives a tab's name for the agent, such as `t1`.
 pub type TabName = dyn Fn(TabId) -> String + Send + Sync;
@@ -15,11 +15,8 @@ pub struct Report {
     pub is_batch: bool,
     /// One for each step that ran.
     pub results: Vec<Result<Done, Failure>>,
-    pub page: Option<Page>,
-    pub changes: Option<String>,
-    pub snapshot: Option<String>,
-    pub events: Vec<Event>,
-    pub locators: Vec<(usize, String, Locator)>,
+    /// The rest of the worker's reply.
+    pub reply: Reply,
     pub tab_name: Box<TabName>,
 }
 
@@ -59,12 +56,13 @@ impl Report {
     pub fn new(
         operations: Vec<Operation>,
         is_batch: bool,
-        Reply { results, page, changes, snapshot, events, locators, .. }: Reply,
+        mut reply: Reply,
         tab_name: Box<TabName>,
         finish: impl Fn(&Operation, Outcome) -> Result<Done, Failure>,
     ) -> Self {
-        let results = operations.iter().zip(results).map(|(operation, result)| finish(operation, result?)).collect();
-        Self { operations, is_batch, results, page, changes, snapshot, events, locators, tab_name }
+        let steps = operations.iter().zip(reply.results.drain(..));
+        let results = steps.map(|(operation, result)| finish(operation, result?)).collect();
+        Self { operations, is_batch, results, reply, tab_name }
     }
 
     /// The first failure, also one within a step that has partial results to tell.

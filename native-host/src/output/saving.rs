@@ -35,8 +35,8 @@ impl Saver<'_> {
                 self.data(name, "network.har", har::write(exchanges).as_bytes(), Private)?
             }
             (_, Outcome::Video(video), _) => {
-                let why = "Nothing was filmed: the tab showed nothing that your grant covers.".into();
-                let webm = webm::write(video).ok_or(Failure::Unsupported { why })?;
+                let why = "Nothing was filmed: the tab showed nothing that your grant covers.";
+                let webm = webm::write(video).ok_or(Failure::unsupported(why))?;
                 self.data(video.filename.as_deref(), "video.webm", &webm, Data)?
             }
             (_, Outcome::Stored(Stored::State(state)), _) => {
@@ -74,7 +74,7 @@ impl Saver<'_> {
         let wants_article = read.mode.unwrap_or_default() == ReadMode::Article && read.target.is_none();
         let article = if wants_article { markdown::article(html) } else { None };
         let text = markdown::convert(article.as_deref().unwrap_or(html))
-            .map_err(|error| Failure::Unsupported { why: format!("The page cannot be converted: {error}.") })?;
+            .map_err(|error| Failure::unsupported(format!("The page cannot be converted: {error}.")))?;
         // Converting joins a secret that tags had parted.
         let text = self.secrets.hide(&text);
         let (offset, total) = (read.offset.unwrap_or(0) as usize, text.chars().count());
@@ -112,10 +112,8 @@ impl Saver<'_> {
 }
 
 fn decoded(base64: &str) -> Result<Vec<u8>, Failure> {
-    let unreadable = |error: base64::DecodeError| Quoted::new(error.to_string());
-    BASE64_STANDARD
-        .decode(base64)
-        .map_err(|error| Failure::Browser { during: "the data".into(), message: unreadable(error) })
+    let unreadable = |error: String| Failure::Browser { during: "the data".into(), message: Quoted::new(error) };
+    BASE64_STANDARD.decode(base64).map_err(|error| unreadable(error.to_string()))
 }
 
 #[cfg(test)]

@@ -62,19 +62,10 @@ fn spellings(value: &str) -> Vec<String> {
         json(value).chars().map(|c| if picks(c) { escape(c) } else { c.to_string() }).collect()
     };
     let html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let mut all = vec![
-        value.to_owned(),
-        json(value),
-        json(&json(value)),
-        escaped(|c| !c.is_ascii()),
-        escaped(|c| "<>&".contains(c)),
-    ];
-    all.extend([
-        escaped(|c| !c.is_ascii()).replace('/', "\\/"),
-        html.replace('"', "&quot;"),
-        html,
-        value.split_whitespace().collect::<Vec<_>>().join(" "),
-    ]);
+    let (ascii, spaced) = (escaped(|c| !c.is_ascii()), value.split_whitespace().collect::<Vec<_>>().join(" "));
+    let in_json = [json(value), json(&json(value)), ascii.replace('/', "\\/"), ascii, escaped(|c| "<>&".contains(c))];
+    let mut all = vec![value.to_owned(), spaced, html.replace('"', "&quot;"), html];
+    all.extend(in_json);
     all.extend(URL_ENCODINGS.iter().flat_map(|encoded| url_spellings(value, encoded)));
     let component = |text: &str| utf8_percent_encode(text, &URL_ENCODINGS[0]).to_string();
     all.push(component(&component(value)));

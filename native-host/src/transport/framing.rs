@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use byteorder::{ByteOrder, NativeEndian};
+use serde::Serialize;
 use tabhand_protocol::chunk::MESSAGE_BYTES;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
@@ -52,6 +53,10 @@ async fn read_up_to(stream: &mut (impl AsyncRead + Unpin), length: usize) -> io:
 
 pub async fn write(stream: &mut (impl AsyncWrite + Unpin), text: &str) -> Result<(), FrameError> {
     write_patiently(stream, text, STALL).await
+}
+
+pub async fn write_json(stream: &mut (impl AsyncWrite + Unpin), message: &impl Serialize) -> Result<(), FrameError> {
+    write(stream, &serde_json::to_string(message).map_err(io::Error::from)?).await
 }
 
 async fn write_patiently(

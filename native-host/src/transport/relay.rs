@@ -1,6 +1,7 @@
 //! The relay: joins any number of servers to the one browser profile that started it. It reads none of their messages.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -105,42 +106,35 @@ async fn read_browser(links: &Links) -> Result<(), FrameError> {
 async fn write_browser(mut packets: mpsc::Receiver<Packet>) -> Result<(), FrameError> {
     let mut stdout = tokio::io::stdout();
     while let Some(packet) = packets.recv().await {
-        framing::write(&mut stdout, &serde_json::to_string(&packet).map_err(std::io::Error::from)?).await?;
+        framing::write_json(&mut stdout, &packet).await?;
     }
     Ok(())
 }
 
-async fn accept_servers(
-    listener: &Listener,
-    links: &Links,
-    to_browser: mpsc::Sender<Packet>,
-) -> std::convert::Infallible {
+async fn accept_servers(listener: &Listener, links: &Links, to_browser: mpsc::Sender<Packet>) -> Infallible {
     let mut link: LinkId = 0;
     loop {
-        match listener.accept().await {
-            Ok((reader, writer)) => {
-                link = link.wrapping_add(1);
-                let (to_server, messages) = mpsc::channel(BACKLOG);
-                let fell_behind = Arc::new(Notify::new());
-                links.lock().await.insert(link, Server { messages: to_server, fell_behind: fell_behind.clone() });
-                let (links, to_browser) = (links.clone(), to_browser.clone());
-                tokio::spawn(async move {
-                    let ended = tokio::select! {
-                        ended = read_server(link, reader, &to_browser) => ended,
-                        ended = write_server(writer, messages) => ended,
-                        () = fell_behind.notified() => Err(FrameError::Stalled),
-                    };
-                    tracing::info!(link, error = ended.err().map(tracing::field::display), "a server left");
-                    links.lock().await.remove(&link);
-                    let _ = to_browser.send(Packet::Closed { link }).await;
-                });
-            }
-            Err(error) => {
-                tracing::warn!(%error, "refused a connection");
-                // Running out of descriptors fails every accept at once, which must not spin.
-                tokio::time::sleep(Duration::from_millis(50)).await;
-            }
-        }
+        let accepted = listener.accept().await.inspect_err(|error| tracing::warn!(%error, "refused a connection"));
+        let Ok((reader, writer)) = accepted else {
+            // Running out of descriptors fails every accept at once, which must not spin.
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        link = link.wrapping_add(1);
+        let (to_server, messages) = mpsc::channel(BACKLOG);
+        let fell_behind = Arc::new(Notify::new());
+        links.lock().await.insert(link, Server { messages: to_server, fell_behind: fell_behind.clone() });
+        let (links, to_browser) = (links.clone(), to_browser.clone());
+        tokio::spawn(async move {
+            let ended = tokio::select! {
+                ended = read_server(link, reader, &to_browser) => ended,
+                ended = write_server(writer, messages) => ended,
+                () = fell_behind.notified() => Err(FrameError::Stalled),
+            };
+            tracing::info!(link, error = ended.err().map(tracing::field::display), "a server left");
+            links.lock().await.remove(&link);
+            let _ = to_browser.send(Packet::Closed { link }).await;
+        });
     }
 }
 

@@ -9,6 +9,7 @@ use std::{fs, io};
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::prelude::*;
 use tabhand_home::Home;
+use tabhand_home::disk::is_older;
 
 use crate::base::RELAY_VARIABLE;
 
@@ -86,10 +87,6 @@ pub async fn sweep(home: Home) {
     for entry in old {
         let _ = connect(&entry).await;
     }
-}
-
-pub fn is_older(entry: &Path, than: Duration) -> bool {
-    fs::symlink_metadata(entry).ok().and_then(|found| found.modified().ok()?.elapsed().ok()) > Some(than)
 }
 
 fn split_if_ours(stream: LocalSocketStream) -> io::Result<(RecvHalf, SendHalf)> {

@@ -1,8 +1,15 @@
-//! `#[derive(VisitText)]`, for use within `tabhand-protocol`.
+//! `#[data]` and `#[derive(VisitText)]`, for use within `tabhand-protocol`.
 
 use proc_macro::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, parse_macro_input};
+
+/// Gives a type the derives that all of a call's and a reply's data has, and those that are named.
+#[proc_macro_attribute]
+pub fn data(named: TokenStream, item: TokenStream) -> TokenStream {
+    let shared = "Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, crate::VisitText";
+    format!("#[derive({shared}, {named})]").parse().into_iter().chain([item]).collect()
+}
 
 /// Visits every field but those marked `#[verbatim]`.
 #[proc_macro_derive(VisitText, attributes(verbatim))]

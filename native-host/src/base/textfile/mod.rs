@@ -11,7 +11,7 @@ use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
-use tabhand_protocol::{Failure, Quoted};
+use tabhand_protocol::{Failure, Quoted, after};
 
 use self::discreet::Discreet;
 
@@ -21,7 +21,7 @@ const MOST_BYTES: u64 = 32 << 20;
 const NOT_TEXT: &str = "this is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8";
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
+#[error("{}{}: {cause}", path.display(), after(":", *line))]
 pub struct FileError {
     pub path: PathBuf,
     pub line: Option<usize>,
@@ -36,7 +36,7 @@ impl FileError {
 
 impl From<FileError> for Failure {
     fn from(FileError { path, line, cause }: FileError) -> Self {
-        let place = line.map_or(String::new(), |line| format!(" at line {line}"));
+        let place = after(" at line ", line);
         Self::File { path: Quoted::new(path.to_string_lossy()), problem: format!("cannot be used{place}: {cause}") }
     }
 }

@@ -35,7 +35,7 @@ impl Gate {
             Ok(IpAddr::V6(address)) => Some(format!("[{address}]")).filter(|_| !address.is_unspecified()),
             _ => Some(config.host.clone()),
         };
-        let named = config.allowed_hosts.iter().map(|host| host.0.clone());
+        let named = config.allowed_hosts.clone();
         let hosts = ["localhost", "127.0.0.1", "[::1]"].map(String::from).into_iter().chain(bound).chain(named);
         Ok(Self { token, hosts: hosts.collect() })
     }

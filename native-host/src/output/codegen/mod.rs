@@ -47,7 +47,7 @@ pub fn locator(language: Language, locator: &Locator) -> String {
 pub fn lines(language: Language, report: &Report, secrets: &Secrets) -> String {
     let done = report.operations.iter().zip(&report.results).enumerate();
     let lines = done.filter_map(|(step, (operation, result))| {
-        let writer = Writer { language, secrets, step, locators: &report.locators };
+        let writer = Writer { language, secrets, step, locators: &report.reply.locators };
         writer.step(operation, result.as_ref().ok()?.outcome()?)
     });
     let lines: Vec<_> = lines.flatten().map(|line| statement(language, &line)).collect();
@@ -100,11 +100,6 @@ impl Writer<'_> {
             Language::Java => "assertThat",
             Language::CSharp => "Expect",
         };
-        // Its options' class is named after the method.
-        let call = match (self.language, call.method) {
-            (Language::Java, "toBeChecked") => Call { method: "isChecked", ..call },
-            _ => call,
-        };
         format!("{function}({element}){}", call.spell(self.language, "LocatorAssertions", true))
     }
 
@@ -149,10 +144,10 @@ impl Writer<'_> {
             }
             (_, Outcome::Pressed { key, .. }) if key.0 == "•" => return None,
             (_, Outcome::Pressed { key, .. }) => self.device("keyboard", Call::new("press", [text(&key.0)])),
-            (Operation::SelectOption(select), _) => self.on(
-                &select.target,
-                Call::new("selectOption", [List(select.values.iter().map(|value| text(value)).collect())]),
-            )?,
+            (Operation::SelectOption(select), _) => {
+                let values = List(select.values.iter().map(|value| text(value)).collect());
+                self.on(&select.target, Call::new("selectOption", [values]))?
+            }
             (Operation::FillForm(form), Outcome::Form { fields }) => {
                 let filled = form.fields.iter().zip(fields).filter_map(|(field, entry)| {
                     let call = match &entry.as_ref().ok()?.holds {

@@ -1,5 +1,6 @@
 //! One call of Playwright's API, as each of its languages spells it.
 
+use heck::{ToPascalCase, ToSnakeCase};
 use tabhand_protocol::is_disruptive;
 
 use crate::config::Language::{self, *};
@@ -39,29 +40,33 @@ impl Call {
 
     /// `owner` is the Java class of the object that it is called on. C# marks a method that is awaited by its name.
     pub fn spell(&self, language: Language, owner: &str, is_awaited: bool) -> String {
+        let method = match (language, self.method) {
+            (Java, "goto") => "navigate",
+            (Java, "toBeVisible") => "isVisible",
+            (Java, "toBeChecked") => "isChecked",
+            (Java, "toHaveValue") => "hasValue",
+            (Java, "toContainText") => "containsText",
+            (_, method) => method,
+        };
         let mut arguments: Vec<_> = self.arguments.iter().map(|argument| argument.spell(language)).collect();
         let options = self.options.iter().map(|(name, value)| (*name, value.spell(language)));
         let options: Vec<_> = match language {
             TypeScript => options.map(|(name, value)| format!("{name}: {value}")).collect(),
-            Python => options.map(|(name, value)| format!("{}={value}", snake(name))).collect(),
-            Java => options.map(|(name, value)| format!(".set{}({value})", pascal(name))).collect(),
-            CSharp => options.map(|(name, value)| format!("{} = {value}", pascal(name))).collect(),
+            Python => options.map(|(name, value)| format!("{}={value}", name.to_snake_case())).collect(),
+            Java => options.map(|(name, value)| format!(".set{}({value})", name.to_pascal_case())).collect(),
+            CSharp => options.map(|(name, value)| format!("{} = {value}", name.to_pascal_case())).collect(),
         };
         arguments.extend((!options.is_empty()).then(|| match language {
             TypeScript => format!("{{ {} }}", options.join(", ")),
             Python => options.join(", "),
-            Java => format!("new {owner}.{}Options(){}", pascal(self.method), options.concat()),
+            Java => format!("new {owner}.{}Options(){}", method.to_pascal_case(), options.concat()),
             CSharp => format!("new() {{ {} }}", options.join(", ")),
         }));
-        let name = match (language, self.method) {
-            (Java, "goto") => "navigate".into(),
-            (Java, "toBeVisible") => "isVisible".into(),
-            (Java, "toHaveValue") => "hasValue".into(),
-            (Java, "toContainText") => "containsText".into(),
+        let name = match (language, method) {
             (CSharp, "dblclick") => "DblClickAsync".into(),
             (TypeScript | Java, method) => method.into(),
-            (Python, method) => snake(method),
-            (CSharp, method) => pascal(method) + if is_awaited { "Async" } else { "" },
+            (Python, method) => method.to_snake_case(),
+            (CSharp, method) => method.to_pascal_case() + if is_awaited { "Async" } else { "" },
         };
         format!(".{name}({})", arguments.join(", "))
     }
@@ -70,8 +75,8 @@ impl Call {
 /// A member that takes no arguments. TypeScript calls those for which `is_method` holds.
 pub fn member(language: Language, name: &str, is_method: bool) -> String {
     match language {
-        Python => format!(".{}", snake(name)),
-        CSharp => format!(".{}", pascal(name)),
+        Python => format!(".{}", name.to_snake_case()),
+        CSharp => format!(".{}", name.to_pascal_case()),
         TypeScript if !is_method => format!(".{name}"),
         TypeScript | Java => format!(".{name}()"),
     }
@@ -101,13 +106,13 @@ impl Argument {
             }
             (Self::Number(number), CSharp) if number.fract() != 0.0 => format!("{number}f"),
             (Self::Number(number), _) => number.to_string(),
-            (Self::Flag(flag), Python) => pascal(&flag.to_string()),
+            (Self::Flag(flag), Python) => flag.to_string().to_pascal_case(),
             (Self::Flag(flag), _) => flag.to_string(),
             (Self::Choice(kind, name), Java) => {
                 format!("{kind}.{}", name.to_uppercase().replace(|c: char| !c.is_ascii_alphabetic(), "_"))
             }
             (Self::Choice(kind, name), CSharp) => {
-                format!("{kind}.{}", name.split(|c: char| !c.is_ascii_alphabetic()).map(pascal).collect::<String>())
+                format!("{kind}.{}", name.replace(|c: char| !c.is_ascii_alphabetic(), " ").to_pascal_case())
             }
             (Self::List(items), _) => {
                 let spelt = items.iter().map(|item| item.spell(language)).collect::<Vec<_>>().join(", ");
@@ -135,14 +140,4 @@ fn literal(text: &str, language: Language) -> String {
         c => c.to_string(),
     });
     format!("{mark}{}{mark}", escaped.collect::<String>())
-}
-
-fn pascal(name: &str) -> String {
-    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
-}
-
-fn snake(name: &str) -> String {
-    name.chars()
-        .flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()]))
-        .collect()
 }

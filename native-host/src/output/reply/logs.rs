@@ -1,5 +1,6 @@
 //! Words for the network and console logs.
 
+use itertools::Itertools;
 use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::{
     ConsoleMessage, LogNotes, Operation, RequestLine, RuleUse, bare_or_quoted, clip, counted, quote, width,
@@ -33,13 +34,8 @@ fn fate(line: &RequestLine) -> String {
 /// A request with as little as tells it apart, for an action's reply.
 pub(super) fn mention(line: &RequestLine) -> String {
     let path = line.url.splitn(4, '/').nth(3).unwrap_or_default().split('?').next().unwrap_or_default();
-    format!(
-        "{}. {} {} {}",
-        line.index,
-        bare_or_quoted(&line.method),
-        bare_or_quoted(&clip(&format!("/{path}"), 80)),
-        fate(line)
-    )
+    let (method, path) = (bare_or_quoted(&line.method), bare_or_quoted(&clip(&format!("/{path}"), 80)));
+    format!("{}. {method} {path} {}", line.index, fate(line))
 }
 
 pub(super) fn request_line(line: &RequestLine, longest: usize) -> String {
@@ -51,22 +47,15 @@ pub(super) fn request_line(line: &RequestLine, longest: usize) -> String {
 }
 
 pub(super) fn console_line(ConsoleMessage { seq, level, text, position, count }: &ConsoleMessage) -> String {
-    let level = match level {
-        ConsoleLevel::Error => "error",
-        ConsoleLevel::Warning => "warning",
-        ConsoleLevel::Info => "info",
-        ConsoleLevel::Debug => "debug",
-    };
+    let level = format!("{level:?}").to_lowercase();
     // The lines of a stack trace are indented, so that none can pass for a message.
     let text: Vec<_> = text.lines().map(|line| bare_or_quoted(line.trim())).collect();
     let (first, rest) = text.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
     let rest = if matches!(rest, [only] if !position.is_empty() && only.contains(position)) { &[] } else { rest };
     let count = if *count > 1 { format!(" (×{count})") } else { String::new() };
     let position = if position.is_empty() { String::new() } else { format!(" @ {}", bare_or_quoted(position)) };
-    format!(
-        "{seq}. [{level}]{count} {first}{position}{}",
-        rest.iter().map(|line| format!("\n    {line}")).collect::<String>()
-    )
+    let trace: String = rest.iter().map(|line| format!("\n    {line}")).collect();
+    format!("{seq}. [{level}]{count} {first}{position}{trace}")
 }
 
 /// A log's entries, each with its number and how much it matters.
@@ -103,16 +92,11 @@ impl Listing<'_> {
     fn summary(&self, cut: usize) -> String {
         let (notes, noun) = (self.notes, self.noun);
         let shown = self.entries.last().map(|entry| entry.0).filter(|_| cut > 0 && self.is_incremental);
-        let mut said = vec![format!(
-            "{}. Go on with sinceSeq={}.",
-            counted(self.entries.len(), noun),
-            shown.unwrap_or(notes.last)
-        )];
+        let go_on = shown.unwrap_or(notes.last);
+        let mut said = vec![format!("{}. Go on with sinceSeq={go_on}.", counted(self.entries.len(), noun))];
         let mut count = |number: usize, words: &str| said.extend((number > 0).then(|| format!("{number} {words}.")));
-        count(
-            cut,
-            if notes.cleared { "more did not fit" } else { "more did not fit: narrow the call, or pass `filename`" },
-        );
+        let advice = if notes.cleared { "" } else { ": narrow the call, or pass `filename`" };
+        count(cut, &format!("more did not fit{advice}"));
         count(notes.minor, &format!("{} left out: pass {}", self.minor.0, self.minor.1));
         count(notes.earlier, "from earlier pages left out: pass all=true");
         said.extend(gaps(notes));
@@ -175,17 +159,17 @@ pub(super) fn not_archived(notes: &LogNotes) -> String {
 
 pub(super) fn rules(operation: &Operation, rules: &[RuleUse], removed: usize) -> String {
     let line = |RuleUse { rule, hits }: &RuleUse| {
-        let names = rule.headers.iter().flatten().map(|header| header.split(':').next().unwrap_or_default());
+        let mut names = rule.headers.iter().flatten().map(|header| header.split(':').next().unwrap_or_default());
         let does = [
             rule.mocks().then(|| format!("answers {}", rule.status.unwrap_or(200))),
             rule.body.as_deref().map(quote),
             (rule.block == Some(true)).then(|| "blocks".into()),
             rule.redirect.as_deref().map(|to| format!("redirects to {}", quote(to))),
-            rule.headers.as_ref().map(|_| format!("sets {}", names.collect::<Vec<_>>().join(", "))),
+            rule.headers.as_ref().map(|_| format!("sets {}", names.join(", "))),
             rule.remove_headers.as_deref().map(|names| format!("removes {}", bare_or_quoted(names))),
         ];
         let method = rule.method.as_deref().map_or(String::new(), |method| format!("{} ", bare_or_quoted(method)));
-        let does = does.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let does = does.into_iter().flatten().join(" ");
         format!("\n- {method}{} {does} ({})", quote(&rule.pattern), counted(*hits as usize, "hit"))
     };
     let (lead, shown) = match operation {

@@ -31,13 +31,13 @@ pub fn sections(report: &Result<Report, Failure>, config: &Config, secrets: &Sec
         Err(failure) => return vec![("Error", coded(failure))],
     };
     let renderer = ReplyRenderer { tab_name: &report.tab_name, language: config.codegen };
-    let events: Vec<_> = report.events.iter().map(|event| format!("- {}", renderer.event(event))).collect();
+    let events: Vec<_> = report.reply.events.iter().map(|event| format!("- {}", renderer.event(event))).collect();
     let mut sections = vec![
         ("Result", String::new()),
         ("Code", config.codegen.map(|language| codegen::lines(language, report, secrets)).unwrap_or_default()),
-        ("Page", report.page.as_ref().map(|page| renderer.page(page)).unwrap_or_default()),
-        ("Changes", report.changes.clone().unwrap_or_default()),
-        ("Snapshot", report.snapshot.clone().unwrap_or_default()),
+        ("Page", report.reply.page.as_ref().map(|page| renderer.page(page)).unwrap_or_default()),
+        ("Changes", report.reply.changes.clone().unwrap_or_default()),
+        ("Snapshot", report.reply.snapshot.clone().unwrap_or_default()),
         ("Events", events.join("\n")),
     ];
     let used: usize = sections.iter().map(|(heading, body)| heading.len() + width(body) + 6).sum();

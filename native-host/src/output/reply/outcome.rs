@@ -2,7 +2,7 @@
 
 use tabhand_protocol::args::{Button, Travel};
 use tabhand_protocol::{
-    Entry, Failure, Handover, HeldTab, Holds, Label, Operation, Outcome, Paging, Quoted, ScrollPosition, Stored,
+    Entry, Failure, Handover, HeldTab, Holds, Label, Operation, Outcome, Paging, Quoted, ScrollPosition, Stored, after,
     counted, listed,
 };
 
@@ -84,7 +84,7 @@ impl ReplyRenderer<'_> {
             Outcome::Mouse { x, y, over } => mouse(operation, *x, *y, over.clone()),
             Outcome::Human(end) => handover(*end).into(),
             Outcome::Picked { element, selector, within, summary } => {
-                let within = within.as_ref().map_or(String::new(), |frame| format!(", inside {frame}"));
+                let within = after(", inside ", within.as_ref());
                 format!("The person picked {element}\nSelector: {selector}{within}\n{summary}")
             }
 
@@ -130,19 +130,15 @@ impl ReplyRenderer<'_> {
 }
 
 fn paged(Paging { clicked, passed_over, overlap }: &Paging) -> String {
-    let mut notes = String::new();
-    if !clicked.is_empty() {
-        notes += &format!("\nWent on by clicking {}.", listed(clicked));
-    }
-    if let Some(control) = passed_over {
-        notes +=
-            &format!("\nDid not click {control}, which does not seem to be the list's. If it is, pass it as `next`.");
-    }
-    if *overlap > 0 {
-        notes +=
-            &format!("\nLeft out an overlap of {}, with which the page before had ended.", counted(*overlap, "item"));
-    }
-    notes
+    let doubt = ", which does not seem to be the list's. If it is, pass it as `next`.";
+    let notes = [
+        (!clicked.is_empty()).then(|| format!("\nWent on by clicking {}.", listed(clicked))),
+        passed_over.as_ref().map(|control| format!("\nDid not click {control}{doubt}")),
+        (*overlap > 0).then(|| {
+            format!("\nLeft out an overlap of {}, with which the page before had ended.", counted(*overlap, "item"))
+        }),
+    ];
+    notes.into_iter().flatten().collect()
 }
 
 fn handover(end: Handover) -> &'static str {
@@ -234,5 +230,5 @@ fn mouse(operation: &Operation, x: f64, y: f64, over: Option<Label>) -> String {
         Operation::MouseWheel(_) => "Turned the wheel at".into(),
         _ => "Moved the mouse to".into(),
     };
-    format!("{did} {x:.0},{y:.0}{}", over.map_or(String::new(), |element| format!(", over {element}")))
+    format!("{did} {x:.0},{y:.0}{}", after(", over ", over))
 }

@@ -51,7 +51,7 @@ pub(super) fn stored(operation: &Operation, stored: &Stored, room: usize) -> Str
             let scope = if let ClearSiteData(clear) = operation { Some(clear.scope) } else { None };
             let deleted = match scope {
                 Some(DataScope::Cache) => "Emptied the site's Cache Storage.".into(),
-                Some(DataScope::IndexedDb) => "Deleted the site's databases.".into(),
+                Some(DataScope::IndexedDB) => "Deleted the site's databases.".into(),
                 Some(DataScope::All) => format!("Deleted the site's storage and {}.", counted(*cookies, "cookie")),
                 _ => format!("Deleted {}.", counted(*cookies, "cookie")),
             };

@@ -35,8 +35,8 @@ impl Bench {
     }
 
     fn agent(&self, name: &str) -> Agent {
-        let groups = Group::ALL.into_iter().filter(|group| *group != Group::Launched);
-        let groups = groups.map(Group::name).collect::<Vec<_>>().join(",");
+        let groups = Group::ALL.iter().filter(|group| **group != Group::Launched);
+        let groups = groups.map(Group::to_string).collect::<Vec<_>>().join(",");
         let agent = impatient().name(name).flags(&format!("--caps {groups}")).start(&self.browser.home);
         agent.write("upload.txt", "{}");
         agent
