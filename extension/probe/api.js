@@ -14,6 +14,7 @@
 /* global cornersInView, scrollOf, scrollRegion, viewport -- scroll.js */
 /* global hideHighlights, highlight -- highlight.js */
 /* global cancelPick, pick, selectorOf, testIdOf -- pick.js */
+/* global cachedPdf, embeddedDocuments, isPdf -- pdf.js */
 /* global storageItems -- storage.js */
 /* global record -- record.js */
 
@@ -72,6 +73,7 @@ function frameIndex({ id }) {
 const idIfAny = (node) => node && idOf(node);
 
 const methods = {
+  cachedPdf,
   cancelChooser,
   cancelPick,
   chooseOptions,
@@ -80,6 +82,7 @@ const methods = {
   cover,
   dropStaged,
   dropState,
+  embeddedDocuments,
   endTyping,
   expectInput,
   fieldOf,
@@ -93,6 +96,7 @@ const methods = {
   hasModelContext: () => "modelContext" in Document.prototype || "modelContext" in navigator,
   hideHighlights,
   highlight,
+  isPdf,
   maskTyping,
   mayLocate: async () => (await navigator.permissions.query({ name: "geolocation" })).state === "granted",
   nativeOptions,

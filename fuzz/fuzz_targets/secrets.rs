@@ -1,6 +1,8 @@
 //! The value of a listed secret is in no text that has been through `hide`.
 #![no_main]
 
+#[path = "../../native-host/src/output/wrapped.rs"]
+mod wrapped;
 #[path = "../../native-host/src/output/secrets.rs"]
 mod secrets;
 

@@ -10,6 +10,7 @@ mod display;
 mod home;
 mod http;
 pub mod locate;
+pub mod pdf;
 mod prompt;
 mod reply;
 mod shared;

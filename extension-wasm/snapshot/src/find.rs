@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use regex_lite::{Regex, RegexBuilder};
+use tabhand_protocol::args::Find;
 use tabhand_protocol::{Failure, prefix};
 
 use crate::changes::{brief, places};
 use crate::line::{Kind, Line, ancestors, indent, parents, subtree_end};
 use crate::memory::Memory;
 use crate::text::collapse;
+
+/// How many matches a reply shows unless it is asked for more.
+pub const MATCHES: u32 = 20;
 
 /// How many characters are shown on each side of a match in a long text.
 const AROUND: usize = 120;
@@ -23,6 +27,14 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn of(request: &Find) -> Result<Self, Failure> {
+        match [&request.text, &request.regex].map(|text| text.as_deref().filter(|text| !text.trim().is_empty())) {
+            [Some(text), None] => Ok(Self::text(text)),
+            [None, Some(regex)] => Self::regex(regex),
+            _ => Err(Failure::argument("text", "or `regex` is required, but not both")),
+        }
+    }
+
     pub fn text(text: &str) -> Self {
         Self::Text(collapse(text).to_lowercase())
     }

@@ -35,7 +35,7 @@ pub use budget::Filter;
 pub use changes::{Attention, Reveal, join_changes};
 pub use dom::{Dom, Node, Unreadable};
 pub use facts::{DocId, Facts, Flags, Key, NodeId};
-pub use find::{Found, Pattern};
+pub use find::{Found, MATCHES, Pattern};
 pub use line::Line;
 pub use memory::Memory;
 pub use refs::{AllowedChanges, Known, Verdict};

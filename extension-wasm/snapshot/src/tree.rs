@@ -219,7 +219,10 @@ impl<'a> Builder<'a> {
         }
         let value = match (node.frame(), node.attr("href")) {
             (Some(Err(unreadable)), _) => format!("cannot be read: {}", unreadable.why),
-            (None, _) if node.tag() == "embed" => "cannot be read: it is a plug-in's content".into(),
+            (None, _) if node.tag() == "embed" => {
+                "cannot be read: it is a plug-in's content. If that is a PDF, browser_read with `pages` gives its text"
+                    .into()
+            }
             (_, Some(href)) if href.starts_with("javascript:") => String::new(),
             (_, Some(href)) => match urls::shorten(href, self.style.url) {
                 short if urls::only_spells(&short, &name.text) => String::new(),

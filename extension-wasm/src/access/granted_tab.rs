@@ -12,7 +12,11 @@ use crate::debugger::cdp::level::Allows;
 use crate::debugger::{Act, Attachment, Full, Look, State};
 use crate::platform::{Result, chrome};
 
-const PDF_VIEWER: &str = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/";
+/// The origin of the extension that shows PDFs, which is a part of Chrome.
+pub const PDF_VIEWER: &str = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai";
+
+/// Why its frame is not entered.
+pub const IS_PDF_VIEWER: &str = "it is the browser's PDF viewer. browser_read with `pages` gives its text";
 
 /// A tab in which a call may work at level `L`. Each level derefs to the one below it.
 ///
@@ -145,9 +149,7 @@ impl GrantedTab {
             {
                 Ok(())
             }
-            Err(_) if frame_url.starts_with(PDF_VIEWER) => {
-                Err(Failure::unsupported("it is the browser's PDF viewer, which browser_take_screenshot shows"))
-            }
+            Err(_) if frame_url.starts_with(PDF_VIEWER) => Err(Failure::unsupported(IS_PDF_VIEWER)),
             Err(restricted) => Err(restricted),
         }
     }

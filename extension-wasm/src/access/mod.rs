@@ -17,7 +17,7 @@ pub use self::admit::*;
 pub use self::call::{Call, Intent};
 pub use self::choose_profile::choose_profile;
 pub use self::clean_up::{Cleanup, Undo};
-pub use self::granted_tab::{GrantedTab, reattached};
+pub use self::granted_tab::{GrantedTab, IS_PDF_VIEWER, PDF_VIEWER, reattached};
 pub use self::obtain_tab::{admit_new_tab, obtain};
 pub use self::report::{Follow, Report};
 pub use self::send::{Delivery, apply_overrides, ask_within, is_reaction};

@@ -15,6 +15,8 @@ pub struct Report {
     pub scrolled_to_act: bool,
     /// The characters that the steps' own results take.
     pub spent: usize,
+    /// The bytes of the PDFs that go with it.
+    pub pdf_bytes: usize,
 }
 
 /// What to do after the last step.

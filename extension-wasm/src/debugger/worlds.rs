@@ -98,6 +98,11 @@ impl State {
             .map(|world| (world.context.clone(), world.origin.clone()))
     }
 
+    /// The own world of a frame that the probe is not in.
+    pub fn main_world_in(&self, session: &Session, frame: &str, origin: &str) -> Option<Context> {
+        Some(self.world(session, frame, |world| world.is_main && world.origin == origin)?.context.clone())
+    }
+
     pub fn content_script_world(&self, session: &Session, frame: &str) -> Option<Context> {
         let ours = chrome::own_origin();
         Some(self.world(session, frame, |world| !world.is_main && world.origin == ours)?.context.clone())

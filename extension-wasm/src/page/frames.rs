@@ -15,7 +15,7 @@ use crate::debugger::{Context, Frame, probe};
 use crate::platform::{Result, chrome, clock};
 
 /// How long a frame gets to announce its session or its world, and to finish parsing.
-const FRAME_MS: u32 = 2500;
+pub const FRAME_MS: u32 = 2500;
 
 /// The most frames that one search goes through.
 const FRAMES: usize = 100;

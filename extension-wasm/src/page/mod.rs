@@ -13,6 +13,7 @@ pub mod listeners;
 pub mod locators;
 pub mod memory;
 pub mod mouse;
+pub mod pdf;
 pub mod settle;
 pub mod snapshot;
 pub mod stop_script;

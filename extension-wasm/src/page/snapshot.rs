@@ -8,8 +8,8 @@ use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, Shortfall};
 use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Node, NodeId, Style, Unreadable};
 
-use super::{Element, challenges, frames, listeners, memory};
-use crate::access::GrantedTab;
+use super::{Element, challenges, frames, listeners, memory, pdf};
+use crate::access::{GrantedTab, IS_PDF_VIEWER};
 use crate::agents::help_requests::{self, Kind};
 use crate::debugger::cdp::probe::{Gather, MaskTyping};
 use crate::debugger::{Frame, Stage};
@@ -100,7 +100,12 @@ pub fn tell_shortfall(tab: &GrantedTab, shortfall: Shortfall) {
 
 /// Adds to the reply what a gathering of everything has missed.
 pub fn tell_what_is_missing(tab: &GrantedTab, whole: &Dom) {
-    let frames = whole.unread_frames();
+    let mut frames = whole.unread_frames();
+    // The PDF that goes with the reply is not missing from it.
+    let viewer = frames.iter().position(|frame| frame.why == IS_PDF_VIEWER);
+    if let Some(viewer) = viewer.filter(|_| tab.call().report().pdf_bytes > 0) {
+        frames.remove(viewer);
+    }
     let missing = [
         whole.has_gaps().then_some(Shortfall::Nodes),
         whole.has_cut_text().then_some(Shortfall::LongText { most: WHOLE_TEXT }),
@@ -175,11 +180,12 @@ pub async fn take(tab: &GrantedTab, filter: Filter, boxes: bool, budget: usize) 
     // Loaded first, or each of the two would load it.
     frames::page(tab).await?;
     let look = look(tab, Gather { extent: "page", boxes, ..Gather::default() }, true);
-    let (look, signs) = futures::join!(look, challenges::find(tab));
+    let (look, signs, pdf) = futures::join!(look, challenges::find(tab), pdf::sign(tab));
     let (dom, lines) = look?;
     let text = memory::with(tab, |memory| memory.page(lines, filter, budget.saturating_sub(60)));
     tab.call().report().changes.clear();
     challenges::point_out(tab, signs);
+    pdf.into_iter().flatten().for_each(|sign| tab.call().tell(sign));
     let at = dom.scroll;
     Ok(if text.contains("[from=") && at.max_y > 0 {
         format!("{text}\nThe page is scrolled to y {} of {}.", at.y, at.max_y)

@@ -1,16 +1,17 @@
 //! The tools that read a page, or wait for it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use tabhand_protocol::args::{Find, Read, Scroll, ScrollTo, Snapshot, WaitFor};
-use tabhand_protocol::{Failure, Outcome, Quoted, Ref, Shortfall, width};
-use tabhand_snapshot::{DocId, Filter, NodeId, Pattern, Style, html};
+use tabhand_protocol::args::{Find, Read, ReadMode, Scroll, ScrollTo, Snapshot, WaitFor};
+use tabhand_protocol::{Failure, Outcome, PageRanges, Quoted, Ref, Shortfall, ShownPdf, width};
+use tabhand_snapshot::{DocId, Filter, MATCHES, NodeId, Pattern, Style, html};
 
 use crate::access::{Follow, GrantedTab};
 use crate::debugger::cdp::probe::Gather;
-use crate::debugger::probe;
+use crate::debugger::{Frame, probe};
 use crate::page::snapshot::{self, WHOLE_TEXT};
-use crate::page::{Cause, Element, Scope, frames, memory, settle, targets};
+use crate::page::{Cause, Element, Scope, frames, memory, pdf, settle, targets};
 use crate::platform::{Deadline, Result, clock};
 
 /// About the most nodes gathered for one page of an excerpt.
@@ -19,7 +20,6 @@ const EXCERPT_NODES: usize = 3000;
 /// The share of a reply that is kept for changes beside a result.
 const CHANGES_SHARE: usize = 8;
 
-const MATCHES: u32 = 20;
 const LONGEST_WAIT_S: f64 = 120.0;
 
 fn result_room(tab: &GrantedTab) -> usize {
@@ -90,19 +90,44 @@ async fn starts(tab: &GrantedTab, from: Option<&str>) -> Result<HashMap<DocId, N
 }
 
 pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
-    let given = |text: &'_ Option<String>| text.clone().filter(|text| !text.trim().is_empty());
-    let pattern = match (given(&request.text), given(&request.regex)) {
-        (Some(text), None) => Pattern::text(&text),
-        (None, Some(regex)) => Pattern::regex(&regex)?,
-        _ => return Err(Failure::argument("text", "or `regex` is required, but not both")),
+    let pattern = Pattern::of(request)?;
+    let Some(frame) = pdf_to_read(tab, None, request.pages.as_deref()).await? else {
+        return find_in_page(tab, request, &pattern, result_room(tab)).await;
     };
+    let is_embedded = frame.parent.is_some() && request.pages.is_none();
+    let outcome = match (pdf::content(tab, &frame).await, is_embedded) {
+        (shown, false) => Outcome::ShownPdf(shown?),
+        (Ok(shown), true) => {
+            let around = find_in_page(tab, request, &pattern, result_room(tab) / 2).await?;
+            Outcome::ShownPdf(ShownPdf { around: Some(Box::new(around)), ..shown })
+        }
+        (Err(why), true) => {
+            snapshot::tell_shortfall(tab, Shortfall::Pdf { why: Box::new(why) });
+            return find_in_page(tab, request, &pattern, result_room(tab)).await;
+        }
+    };
+    tab.call().report().spent += result_room(tab) / 2;
+    Ok(outcome)
+}
+
+/// Asking for `pages` asks for a PDF, however small a part of the page it is.
+async fn pdf_to_read(tab: &GrantedTab, target: Option<&Element>, pages: Option<&str>) -> Result<Option<Rc<Frame>>> {
+    PageRanges::parse(pages)?;
+    let is_wanted = pages.is_some_and(|pages| !pages.trim().is_empty());
+    match pdf::find(tab, target, if is_wanted { 0.0 } else { pdf::FILLING }).await? {
+        None if is_wanted => Err(Failure::argument("pages", "is only for a PDF, and there is none here to read")),
+        found => Ok(found),
+    }
+}
+
+async fn find_in_page(tab: &GrantedTab, request: &Find, pattern: &Pattern, room: usize) -> Result<Outcome> {
     let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
     let dom = snapshot::gather_within(tab, None, scope).await?;
     snapshot::tell_what_is_missing(tab, &dom);
     let lines = dom.lines(Style { url: &snapshot::page_url(tab), longest: WHOLE_TEXT, aria_hidden: true });
-    let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, result_room(tab)) };
+    let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, room) };
     let found =
-        memory::with(tab, |memory| memory.find(&lines, &pattern, request.max_results.unwrap_or(most) as usize, budget));
+        memory::with(tab, |memory| memory.find(&lines, pattern, request.max_results.unwrap_or(most) as usize, budget));
     tab.call().report().spent += if request.filename.is_some() { 0 } else { width(&found.text) };
     if found.behind > 0 {
         snapshot::tell_shortfall(tab, Shortfall::BehindModal { count: found.behind });
@@ -112,9 +137,17 @@ pub async fn find(tab: &GrantedTab, request: &Find) -> Result<Outcome> {
 
 pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
+    let room = result_room(tab);
+    tab.call().report().spent += room;
+    // Any other mode is for the page around a PDF, if there is one.
+    let wants_pdf =
+        request.mode.unwrap_or_default() == ReadMode::Article || target.is_some() || request.pages.is_some();
+    let frame = pdf_to_read(tab, target.as_ref(), request.pages.as_deref()).await?;
+    if let Some(frame) = frame.filter(|frame| wants_pdf || frame.parent.is_none()) {
+        return pdf::content(tab, &frame).await.map(Outcome::ShownPdf);
+    }
     let dom = snapshot::gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
     snapshot::tell_what_is_missing(tab, &dom);
-    tab.call().report().spent += result_room(tab);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
 }
 

@@ -74,6 +74,8 @@ pub enum Event {
     },
     /// The worker has started afresh, with nothing but the grants.
     Restarted,
+    /// The tab's document is a PDF.
+    ShowsPdf,
     LoginWall,
     Challenge {
         vendor: String,
@@ -107,6 +109,8 @@ pub enum Shortfall {
     PageTools,
     /// Matches lie behind a modal dialog.
     BehindModal { count: usize },
+    /// The PDF that fills the page was left out.
+    Pdf { why: Box<Failure> },
     /// What was asked for is wider than one picture, in CSS pixels.
     PictureWidth { whole: u32 },
     /// Secret fields were painted over, and so were frames that could not be searched for them.

@@ -113,6 +113,15 @@ failures! {
     "timeout" #[error("The page did not answer for {} s: its script is stuck, or paused in DevTools. Input that was sent may still arrive. Loading a page in the tab stops the script.", f64::from(*ms) / 1000.0)]
     Stuck { ms: u32 },
 
+    "pdf-encrypted" #[error("The PDF needs a password, or is encrypted in a way that Tabhand cannot read. Once the person has opened it, browser_take_screenshot shows it.")]
+    PdfEncrypted,
+    "pdf-damaged" #[error("The PDF is damaged, and its text cannot be read. browser_take_screenshot shows what the browser makes of it.")]
+    PdfDamaged,
+    "pdf-too-large" #[error("The PDF is over the limit of {limit}. browser_take_screenshot shows it.")]
+    PdfTooLarge { limit: String },
+    "pdf-unavailable" #[error("The browser's viewer does not give out the PDF, and it is not in the browser's cache. Tabhand does not request it again. Try again if it was still loading; browser_take_screenshot shows it.")]
+    PdfUnavailable,
+
     "dialog-open" #[error("The page is blocked by {dialog}. Clear it with browser_handle_dialog.")]
     DialogOpen { dialog: Dialog },
     "no-dialog" #[error("No dialog is open in this tab. A dialog that the page draws itself is in the snapshot: click its buttons.")]

@@ -99,6 +99,7 @@ pub enum Outcome {
     Document {
         html: String,
     },
+    ShownPdf(ShownPdf),
     Scrolled {
         element: Option<Label>,
         moved: bool,
@@ -233,6 +234,17 @@ impl Outcome {
             _ => None,
         }
     }
+}
+
+/// The PDF that a tab shows, for the server to read or search.
+#[data]
+pub struct ShownPdf {
+    #[verbatim]
+    pub base64: String,
+    /// The element that holds it, unless it is the tab's own document.
+    pub within: Option<Label>,
+    /// What a search found in the page around it.
+    pub around: Option<Box<Outcome>>,
 }
 
 #[data]

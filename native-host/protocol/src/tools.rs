@@ -68,7 +68,7 @@ tools! {
         filename: Option<String>,
     }
 
-    /// Search the whole page and its frames by text or regex. Returns refs with their context.
+    /// Search the whole page, its frames or its PDF by text or regex. Returns refs with their context.
     Find = "browser_find", Default, Look, Reads,
     targets [], files SavesIfNamed(filename), secrets [], debugger Never, arguments Find {
         /// Ignores case
@@ -76,14 +76,17 @@ tools! {
         /// pattern or /pattern/i
         regex: Option<String>,
         max_results: Option<u32>,
+        pages: Option<String>,
         filename: Option<String>,
     }
 
-    /// Read the main article, the whole page, its tables or its links as Markdown.
+    /// Read the main article, the whole page, its tables or its links as Markdown, or the text of a PDF.
     Read = "browser_read", Default, Look, Reads,
     targets [target], files SavesIfNamed(filename), secrets [], debugger Never, arguments Read {
         target: Option<String>,
         mode: Option<ReadMode>,
+        /// Of a PDF, such as 2-5,9
+        pages: Option<String>,
         /// Continue at this character
         offset: Option<u32>,
         filename: Option<String>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::{
-    Failure, Files, FromWorker, Limits, LocalFile, Operation, Quoted, Ref, Reply, Request, Step, ToWorker,
+    Failure, Files, FromWorker, Limits, LocalFile, Operation, Outcome, Quoted, Ref, Reply, Request, Step, ToWorker,
 };
 
 use super::arguments::Asked;
@@ -54,11 +54,19 @@ impl Agent {
         self.names.lock().note(&run, &reply);
 
         // Secrets go first, before any text is cut, converted or saved.
-        let reply = secrets.hide_in(reply);
-        let (names, saver) = (self.names.clone(), Saver { workspace: &workspace, secrets });
+        let mut reply = secrets.hide_in(reply);
+        let (names, saver) =
+            (self.names.clone(), Saver { workspace: &workspace, secrets, reply_chars: config.limits().reply_chars });
         let tab_name = Box::new(move |tab| names.lock().tab_name(&run, tab));
-        let operations = steps.into_iter().map(|step| step.operation).collect();
-        Ok(Report::new(operations, batch, reply, tab_name, |operation, outcome| saver.save(operation, outcome)))
+        let operations: Vec<_> = steps.into_iter().map(|step| step.operation).collect();
+        let mut results = Vec::new();
+        for (operation, result) in operations.iter().zip(std::mem::take(&mut reply.results)) {
+            results.push(match result {
+                Ok(Outcome::ShownPdf(shown)) => unless_cancelled(caller, saver.read_pdf(operation, shown)).await,
+                result => result.and_then(|outcome| saver.save(operation, outcome)),
+            });
+        }
+        Ok(Report::new(operations, batch, results, reply, tab_name))
     }
 
     /// Finds the browser that the steps' tab names, refs and profile point to.

@@ -19,6 +19,7 @@ use crate::base::{IoError, RELAY_VARIABLE, cannot, logging};
 use crate::config::{Config, ConfigError, Flags};
 use crate::launch::keeper;
 use crate::mcp;
+use crate::output::pdf;
 use crate::transport::relay;
 
 const SKILL: &str = include_str!("SKILL.md");
@@ -104,6 +105,9 @@ pub fn run() -> Result<(), Error> {
         let home = Home::locate()?;
         logging::start(&home, "launched");
         return Ok(block_on(keeper::run(home)).map_err(cannot("start"))??);
+    }
+    if first == pdf::reader::ROLE {
+        return Ok(pdf::reader::run().map_err(cannot("read the PDF"))?);
     }
     let Cli { command, flags } = Cli::parse();
     match command {

@@ -59,9 +59,9 @@ async fn run(agent: &Agent, caller: &dyn Caller, name: &str, arguments: JsonObje
             Operation::Shutdown(_) => agent.shut_down_browser(caller).await?.into(),
             _ => continue,
         };
-        let reply = Reply { results: vec![Ok(Outcome::Lines { text })], ..Reply::default() };
+        let results = vec![Ok(Done::Told(Outcome::Lines { text }))];
         let (operations, no_tabs) = (vec![step.operation.clone()], Box::new(|_| String::new()));
-        return Ok(Report::new(operations, false, reply, no_tabs, |_, outcome| Ok(Done::Told(outcome))));
+        return Ok(Report::new(operations, false, results, Reply::default(), no_tabs));
     }
     agent.call(steps, batch, caller).await
 }

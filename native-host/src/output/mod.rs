@@ -4,9 +4,11 @@
 mod codegen;
 mod formats;
 mod markdown;
+pub mod pdf;
 pub mod reply;
 mod report;
 pub mod saving;
 pub mod secrets;
+mod wrapped;
 
 pub use self::report::{Done, Report};

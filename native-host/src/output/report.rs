@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use tabhand_protocol::args::RequestPart;
 use tabhand_protocol::{Exchange, Failure, Image, Operation, Outcome, Reply, TabId};
 
+use super::pdf::Reading;
+
 /// Gives a tab's name for the agent, such as `t1`.
 pub type TabName = dyn Fn(TabId) -> String + Send + Sync;
 
@@ -27,6 +29,10 @@ pub enum Done {
     /// What was collected cost real navigations, so a file that cannot be written does not lose it.
     NotSaved(Outcome, Failure),
     Read(Markdown),
+    /// With the file that took its text or its matches.
+    Pdf(Box<Reading>, Option<SavedFile>),
+    /// A search of a page, and why the PDF that fills it could not be searched too.
+    PdfLeftOut(Box<Done>, Failure),
     Request(RequestDetails),
 }
 
@@ -52,16 +58,13 @@ pub struct RequestDetails {
 }
 
 impl Report {
-    /// `finish` does what is left for the host to do of a step.
     pub fn new(
         operations: Vec<Operation>,
         is_batch: bool,
-        mut reply: Reply,
+        results: Vec<Result<Done, Failure>>,
+        reply: Reply,
         tab_name: Box<TabName>,
-        finish: impl Fn(&Operation, Outcome) -> Result<Done, Failure>,
     ) -> Self {
-        let steps = operations.iter().zip(reply.results.drain(..));
-        let results = steps.map(|(operation, result)| finish(operation, result?)).collect();
         Self { operations, is_batch, results, reply, tab_name }
     }
 
@@ -83,7 +86,7 @@ impl Done {
     pub fn outcome(&self) -> Option<&Outcome> {
         match self {
             Self::Told(outcome) | Self::Saved(outcome, _) | Self::NotSaved(outcome, _) => Some(outcome),
-            Self::Read(_) | Self::Request(_) => None,
+            Self::Read(_) | Self::Pdf(..) | Self::PdfLeftOut(..) | Self::Request(_) => None,
         }
     }
 }

@@ -3,17 +3,23 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_home::disk::Mode::{self, Data, Private};
 use tabhand_protocol::args::{NetworkRequest, Read, ReadMode, RequestPart};
-use tabhand_protocol::{Body, Exchange, Failure, Operation, Outcome, Quoted, Stored};
+use tabhand_protocol::{Body, Exchange, Failure, Operation, Outcome, PageRanges, Quoted, ShownPdf, Stored};
+use tabhand_snapshot::{MATCHES, Pattern};
 
 use super::formats::{har, webm};
+use super::pdf::{self, Reading};
 use super::report::{Done, Markdown, RequestDetails, SavedFile};
 use super::secrets::Secrets;
 use super::{markdown, reply};
 use crate::files::Workspace;
 
+/// The most matches in a PDF that are listed, even in a file.
+const MOST_MATCHES: usize = 100_000;
+
 pub struct Saver<'a> {
     pub workspace: &'a Workspace,
     pub secrets: &'a Secrets,
+    pub reply_chars: usize,
 }
 
 impl Saver<'_> {
@@ -58,6 +64,43 @@ impl Saver<'_> {
             }
         };
         Ok(Done::Saved(outcome, file))
+    }
+
+    /// Reads or searches a PDF. For a reply, it reads no further than can be shown.
+    pub async fn read_pdf(&self, operation: &Operation, shown: ShownPdf) -> Result<Done, Failure> {
+        let (ShownPdf { base64, within, around }, name) = (shown, operation.filename());
+        let (pages, offset, find) = match operation {
+            Operation::Find(find) => (find.pages.as_deref(), 0, Some(find)),
+            Operation::Read(read) => (read.pages.as_deref(), read.offset.unwrap_or(0) as usize, None),
+            _ => (None, 0, None),
+        };
+        // A character takes up to four bytes.
+        let enough = if name.is_some() || find.is_some() { usize::MAX } else { 4 * (offset + self.reply_chars) };
+        let mut extract = match pdf::extract(&decoded(&base64)?, &PageRanges::parse(pages)?, enough, self.secrets).await
+        {
+            Ok(extract) => extract,
+            Err(failure) => {
+                let Some(around) = around else { return Err(failure) };
+                return Ok(Done::PdfLeftOut(Box::new(self.save(operation, *around)?), failure));
+            }
+        };
+        let length = extract.pages.first().map_or(0, |page| page.text.chars().count());
+        if offset > 0 && offset >= length {
+            return Err(Failure::argument(
+                "offset",
+                format!("is past the end: the first of `pages` has {length} characters"),
+            ));
+        }
+        let mut matches = None;
+        if let Some(find) = find {
+            let pattern = Pattern::of(find)?;
+            let most = find.max_results.unwrap_or(if name.is_some() { u32::MAX } else { MATCHES }) as usize;
+            let search = move || (Some(pdf::search(&mut extract, &pattern, most.min(MOST_MATCHES))), extract);
+            (matches, extract) = tokio::task::spawn_blocking(search).await.or(Err(Failure::Cancelled))?;
+        }
+        let reading = Box::new(Reading { extract, within, offset, matches, around });
+        let file = name.map(|name| self.text(name, &reply::whole_pdf_text(&reading), Data)).transpose()?;
+        Ok(Done::Pdf(reading, file))
     }
 
     fn text(&self, name: &str, text: &str, mode: Mode) -> Result<SavedFile, Failure> {
@@ -126,7 +169,7 @@ mod tests {
     #[test]
     fn a_storage_states_values_reach_its_file_and_no_caller() {
         let folder = tempfile::tempdir().unwrap();
-        let saver = Saver { workspace: &Workspace::named(folder.path()), secrets: &Secrets::default() };
+        let saver = Saver { workspace: &Workspace::named(folder.path()), secrets: &Secrets::default(), reply_chars: 0 };
         let state = json!({
             "cookies": [{ "name": "sid", "value": "SIGN-IN", "domain": "shop.test" }],
             "origins": [{ "origin": "https://shop.test", "localStorage": [{ "name": "a", "value": "SIGN-IN" }] }],

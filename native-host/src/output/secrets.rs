@@ -9,8 +9,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tabhand_protocol::{Operation, VisitText};
 
+use super::wrapped::Unwrapped;
+
 /// The shortest start of a secret that is still hidden where a text was cut off in the middle of it.
 const STUMP: usize = 4;
+
+/// The shortest secret that is also looked for with gaps in it. A shorter one would be found between any two words.
+const WRAPPED: usize = 6;
 
 /// What is encoded by encodeURIComponent, a form, RFC 3986, encodeURI, and a browser in a query and in a path.
 static URL_ENCODINGS: [AsciiSet; 6] = [
@@ -37,6 +42,10 @@ pub struct Secrets {
     spellings: Vec<(String, String)>,
     /// Finds the spellings, and then the stand-ins in the same order. `None` if there are no secrets.
     finder: Option<AhoCorasick>,
+}
+
+fn stand_in(name: &str) -> String {
+    format!("<secret>{name}</secret>")
 }
 
 /// With hex digits in either case, and a space as `%20` or `+`.
@@ -75,9 +84,8 @@ fn spellings(value: &str) -> Vec<String> {
 
 impl Secrets {
     pub fn new(named: &[(String, String)]) -> Result<Self, BuildError> {
-        let all = named.iter().flat_map(|(name, value)| {
-            spellings(value).into_iter().map(move |one| (one, format!("<secret>{name}</secret>")))
-        });
+        let all =
+            named.iter().flat_map(|(name, value)| spellings(value).into_iter().map(move |one| (one, stand_in(name))));
         let mut spellings: Vec<_> = all.filter(|(spelling, _)| !spelling.is_empty()).collect();
         spellings.sort();
         spellings.dedup_by(|a, b| a.0 == b.0);
@@ -106,11 +114,16 @@ impl Secrets {
 
     /// `text` with each secret replaced by its name, in one pass, so that no stand-in is replaced in its turn.
     pub fn hide(&self, text: &str) -> String {
+        self.hide_also(text, Vec::new())
+    }
+
+    /// `found` are further places, each with its stand-in.
+    fn hide_also<'a>(&'a self, text: &str, mut found: Vec<(Range<usize>, &'a str)>) -> String {
         let Some(finder) = &self.finder else { return text.to_owned() };
         let stand_in = |pattern: usize| self.spellings[pattern % self.spellings.len()].1.as_str();
         let whole = finder.find_iter(text).map(|found| (found.range(), stand_in(found.pattern().as_usize())));
         let cut_off = text.match_indices('…').filter_map(|(end, _)| self.cut_off(&text[..end]));
-        let mut found: Vec<_> = whole.chain(cut_off).collect();
+        found.extend(whole.chain(cut_off));
         found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         let (mut hidden, mut done) = (String::with_capacity(text.len()), 0);
         for (range, stand_in) in found {
@@ -121,6 +134,15 @@ impl Secrets {
             }
         }
         hidden + &text[done..]
+    }
+
+    /// The same for typeset text, which may break a secret over lines or space it out.
+    pub fn hide_wrapped(&self, text: &str) -> String {
+        let Some(unwrapped) = self.finder.as_ref().map(|_| Unwrapped::new(text)) else { return text.to_owned() };
+        let long = self.named.iter().filter(|(_, value)| value.trim().len() >= WRAPPED);
+        let long: Vec<_> = long.map(|(name, value)| (value, stand_in(name))).collect();
+        let places = long.iter().flat_map(|(value, name)| unwrapped.places(value).map(move |at| (at, name.as_str())));
+        self.hide_also(text, places.collect())
     }
 
     /// The longest start of a secret that `text` ends with, and its stand-in.

@@ -14,6 +14,7 @@ mod launch;
 mod layers;
 mod link;
 mod listing;
+mod pdf;
 mod relay;
 mod stored;
 mod wire;

@@ -85,6 +85,7 @@ commands! {
     CreateWorld = "Page.createIsolatedWorld" { frame_id: FrameId, world_name: &'static str } -> CreatedWorld;
     GetFrameTree = "Page.getFrameTree" {} -> FrameTreeReply;
     DescribeNode = "DOM.describeNode" { object_id: String } -> DescribedNode;
+    DescribeTree = "DOM.describeNode" { object_id: String, depth: i32, pierce: bool } -> DescribedNode;
     ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64 } -> ResolvedNode;
     GetListeners = "DOMDebugger.getEventListeners" { object_id: String, depth: i32 } -> Listeners;
     GetLayoutMetrics = "Page.getLayoutMetrics" {} -> LayoutMetrics;

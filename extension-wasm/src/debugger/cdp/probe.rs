@@ -37,7 +37,8 @@ macro_rules! files {
 // Each may use only those before it.
 files! {
     "dom", "facts", "visibility", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather", "cover", "controls",
-    "clipboard", "receipt", "reach", "fields", "typing", "files", "scroll", "highlight", "pick", "storage", "record", "api"
+    "clipboard", "receipt", "reach", "fields", "typing", "files", "scroll", "highlight", "pick", "pdf",
+    "storage", "record", "api"
 }
 
 pub trait Method: Serialize {
@@ -108,6 +109,9 @@ methods! {
     Look MayLocate = "mayLocate" {} -> bool;
     Look HasModelContext = "hasModelContext" {} -> bool;
     Look TestIdOf = "testIdOf" { id: NodeId, attribute: String } -> Option<String>;
+    Look IsPdf = "isPdf" {} -> bool;
+    Look EmbeddedDocuments = "embeddedDocuments" {} -> Vec<Embedded>;
+    Look CachedPdf = "cachedPdf" { most: usize } -> PdfBytes;
     Look Record = "record" { scope: Option<Gather> } -> IgnoredAny;
 
     Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
@@ -137,6 +141,8 @@ chrome::incoming! {
     Verdict { state: String, other: Option<NodeId> }
     ClipboardAnswer { copied: Option<ClipboardData>, is_own_selection: bool }
     DropSeen { welcome: bool, dropped: bool }
+    Embedded { id: NodeId, share: f64 }
+    PdfBytes { state: String, base64: String }
     StorageAnswer { items: Vec<Item>, refusal: Option<String> }
 }
 

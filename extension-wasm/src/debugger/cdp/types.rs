@@ -21,7 +21,7 @@ chrome::incoming! {
     FrameTree { frame: FrameInfo, child_frames: Vec<FrameTree> }
     FrameInfo { id: FrameId, loader_id: String, parent_id: Option<FrameId>, url: String, unreachable_url: Option<String> }
     DescribedNode { node: NodeInfo }
-    NodeInfo { backend_node_id: i64, frame_id: Option<FrameId> }
+    NodeInfo { backend_node_id: i64, frame_id: Option<FrameId>, children: Vec<NodeInfo>, shadow_roots: Vec<NodeInfo> }
     ResolvedNode { object: RemoteObject }
     Listeners { listeners: Vec<Listener> }
     Listener { r#type: String, backend_node_id: i64 }

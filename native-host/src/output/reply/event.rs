@@ -2,7 +2,7 @@
 
 use tabhand_protocol::{DownloadState, Event, Shortfall, counted};
 
-use super::{ReplyRenderer, coded, logs};
+use super::{ReplyRenderer, coded, logs, pdf};
 
 fn and_more(some: impl Iterator<Item = String>, more: usize) -> String {
     some.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join("; ")
@@ -71,6 +71,7 @@ impl ReplyRenderer<'_> {
             Event::Restarted => "Tabhand's extension restarted. You still hold your tabs, but earlier refs, logs, \
                                  rules, emulation and recordings are gone."
                 .into(),
+            Event::ShowsPdf => "The tab shows a PDF. browser_read gives its text, and browser_find searches it.".into(),
             Event::LoginWall => {
                 "The page asks for a password. Unless you were given one, hand over with browser_wait_for_human.".into()
             }
@@ -108,6 +109,7 @@ fn incomplete(shortfall: &Shortfall) -> String {
             "At least {} off screen changed too, not told here. browser_find and browser_read see the whole page.",
             counted(*count, "more place")
         ),
+        Shortfall::Pdf { why } => pdf::left_out(why),
         Shortfall::PageTools => "Some of the page's tools are left out: they are too many, or nest too deeply.".into(),
         Shortfall::Unwatched => {
             "The page went unwatched since your last look, so changes off screen may be missing here.".into()

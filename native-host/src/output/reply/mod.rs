@@ -5,6 +5,7 @@ mod event;
 mod exchange;
 mod logs;
 mod outcome;
+mod pdf;
 mod records;
 mod stored;
 
@@ -13,6 +14,7 @@ use tabhand_protocol::{Failure, Operation, Page, Place, Quoted, bare_or_quoted, 
 
 pub(super) use self::content::whole_text;
 pub(super) use self::exchange::{bare_mime, request_mime, request_text};
+pub(super) use self::pdf::whole_pdf_text;
 use super::report::TabName;
 use super::secrets::Secrets;
 use super::{Done, Report, codegen};
@@ -89,6 +91,8 @@ impl ReplyRenderer<'_> {
                 format!("{summary}\n{}{content}", coded(failure))
             }
             Done::Read(markdown) => content::document(markdown, room),
+            Done::Pdf(reading, file) => pdf::reading(reading, file.as_ref(), room),
+            Done::PdfLeftOut(around, why) => format!("{}\n{}", self.done(operation, around, room), pdf::left_out(why)),
             Done::Request(details) => exchange::with_hint(request_text(details, Some(room))),
         }
     }

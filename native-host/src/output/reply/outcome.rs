@@ -24,6 +24,7 @@ impl ReplyRenderer<'_> {
         let name = self.tab_name;
         match outcome {
             Outcome::Document { .. }
+            | Outcome::ShownPdf(_)
             | Outcome::Request(_)
             | Outcome::Har { .. }
             | Outcome::Pdf { .. }

@@ -9,6 +9,7 @@ mod limits;
 mod lists;
 mod names;
 mod paginate;
+mod pdf;
 mod reading;
 pub mod screenshots;
 mod secrets;
