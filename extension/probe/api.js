@@ -8,10 +8,14 @@
 /* global clipboardKey -- clipboard.js */
 /* global expectInput -- receipt.js */
 /* global guard, project, reach, reachThrough, takeVerdict -- reach.js */
-/* global chooseOptions, fieldOf, maskTyping, nativeOptions, optionLists, setValue, widgetAround -- fields.js */
-/* global endTyping, focusField, stopKeys, takeKeyArrival -- typing.js */
+/* global chooseOptions, fieldOf, leaveField, maskTyping, nativeOptions, setValue, sliderTrack -- fields.js */
+/* global hasUnmarkedList, listedOptions, scrollOptions, widgetAround -- option_lists.js */
+/* global fieldText, pasteText, selectText -- editing.js */
+/* global isRestyled -- surfaces.js */
+/* global turnWheel -- wheel.js */
+/* global endTyping, focusField, splitBoxes, stopKeys, takeKeyArrival -- typing.js */
 /* global cancelChooser, dropStaged, dropState, giveFiles, stageBytes, watchDrop -- files.js */
-/* global cornersInView, scrollOf, scrollRegion, viewport -- scroll.js */
+/* global cornersInView, innerRegions, scrollOf, scrollRegion, scrollRegions, viewport -- scroll.js */
 /* global hideHighlights, highlight -- highlight.js */
 /* global cancelPick, pick, selectorOf, testIdOf -- pick.js */
 /* global cachedPdf, embeddedDocuments, isPdf -- pdf.js */
@@ -86,6 +90,7 @@ const methods = {
   endTyping,
   expectInput,
   fieldOf,
+  fieldText,
   focusField,
   frameIndex,
   frameOwners,
@@ -93,16 +98,21 @@ const methods = {
   gatherFields,
   giveFiles,
   guard,
+  hasUnmarkedList,
   hasModelContext: () => "modelContext" in Document.prototype || "modelContext" in navigator,
   hideHighlights,
   highlight,
   isPdf,
+  innerRegions,
+  isRestyled,
+  leaveField,
+  listedOptions,
   maskTyping,
   mayLocate: async () => (await navigator.permissions.query({ name: "geolocation" })).state === "granted",
   nativeOptions,
   nextFrame: () => nextFrame().then(() => null),
-  optionLists,
   parsed,
+  pasteText,
   pick,
   project,
   query,
@@ -110,16 +120,23 @@ const methods = {
   reachThrough,
   record,
   scrollOf,
+  scrollOptions,
   scrollRegion,
+  scrollRegions,
+  selectText,
   selectorOf,
   setValue,
   showing,
+  sliderTrack,
+  splitBoxes,
   stageBytes,
   stopKeys,
   storageItems,
   takeKeyArrival,
   takeVerdict,
   testIdOf,
+  turnWheel,
+  turnWheelAnywhere: turnWheel,
   uncover,
   unwatch,
   viewport,

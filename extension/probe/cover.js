@@ -3,6 +3,7 @@
 // A cover is an animation that stands still. So the markup stays as it is, no observer hears of it, it follows its
 // element through any layout, and it ends by itself if the worker goes away.
 /* global doc, matchingDeep, nodesById, unclobbered -- dom.js */
+/* global drawnEditorOf -- drawn_text.js */
 /* global Gathering -- gather.js */
 
 const COVER_MS = 60_000;
@@ -50,7 +51,8 @@ function gatherFields() {
  * @param {{ picture: string, ids: number[], blank: boolean, printing: boolean, patience: number }} request
  */
 async function cover({ picture, ids, blank, printing, patience }) {
-  const elements = ids.map((id) => nodesById.get(id)?.deref()).filter((node) => node instanceof Element);
+  const fields = ids.map((id) => nodesById.get(id)?.deref()).filter((node) => node instanceof Element);
+  const elements = fields.map((field) => drawnEditorOf(field)?.frame ?? field);
   const look = blank ? BLANK : GREY;
   const animations = elements.map((element) => unclobbered(element).animate([look, look], COVER_MS));
   const applies = (/** @type {Element} */ element) => {

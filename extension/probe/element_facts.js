@@ -112,5 +112,6 @@ function isEditingHost(element) {
   if (plain.hasAttribute("contenteditable") && Reflect.get(plain, "isContentEditable")) {
     return !plain.parentElement?.isContentEditable;
   }
+  if (Reflect.get(plain, "editContext")) return true;
   return plain.localName === "body" && element === doc.body && doc.designMode === "on";
 }

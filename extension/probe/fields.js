@@ -1,7 +1,7 @@
 // Finds fields, and sets those that take no typing.
-/* global boxOf, capture, doc, elementOf, elementsAround, focusedElement, idOf, matchingDeep, shadowOf -- dom.js */
-/* global unclobbered -- dom.js */
-/* global referredBy -- element_facts.js */
+/* global boxOf, capture, doc, elementOf, elementsAround, flatPath, focusedElement, idOf, matchingDeep -- dom.js */
+/* global nextFrame, shadowOf, unclobbered -- dom.js */
+/* global drawnEditorAround, drawnEditorOf -- drawn_text.js */
 /* global notePast -- field_facts.js */
 
 /** @type {AbortController | null} */
@@ -22,6 +22,7 @@ function maskTyping({ ms, late }) {
 }
 
 const EDITORS = "input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])";
+const VALUED = "[role=checkbox], [role=radio], [role=switch], [role=slider], [role=spinbutton]:not(:has(input))";
 
 /**
  * The field that a target stands for: itself, the one it labels, the editor it lies in, or the only one inside it.
@@ -30,13 +31,21 @@ const EDITORS = "input:not([type=hidden]), textarea, [contenteditable]:not([cont
 function fieldOf({ id }) {
   const element = elementOf(id);
   if (element instanceof HTMLLabelElement && element.control) return idOf(element.control);
-  if (unclobbered(element).matches("input, textarea, select")) return idOf(element);
+  if (unclobbered(element).matches(`input, textarea, select, ${VALUED}`)) return idOf(element);
+  const drawn = drawnEditorAround(element);
+  if (drawn) return idOf(drawn.input);
   const editable = elementsAround(element).filter(
     (above) => above instanceof HTMLElement && unclobbered(above).isContentEditable,
   );
   if (editable[0] === element) return idOf(editable.findLast((above) => above !== doc.documentElement) ?? element);
-  const inside = [...unclobbered(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select`)];
-  const usable = inside.filter((field) => field.checkVisibility() && !field.parentElement?.isContentEditable);
+  const inside = [
+    ...unclobbered(shadowOf(element) ?? element).querySelectorAll(`${EDITORS}, select, ${VALUED}, [role=textbox]`),
+  ];
+  const shown = inside.filter((field) => field.checkVisibility() && !field.parentElement?.isContentEditable);
+  // An editor has search fields of its own, and a widget may keep a native field beside it for its form.
+  const editors = shown.filter(drawnEditorOf);
+  const offered = shown.filter((field) => field.ariaHidden !== "true");
+  const usable = editors.length > 0 ? editors : offered.length > 0 ? offered : shown;
   return idOf(usable.length === 1 && usable[0] ? usable[0] : element);
 }
 
@@ -89,29 +98,29 @@ function chooseOptions({ id, indices }) {
 }
 
 /**
- * The lists that may hold a combobox's options: those it names, else those that are open anywhere.
- * @param {{ id: number }} request
+ * Takes the focus from a field, upon which a page checks and keeps its value. With `back`, gives it again.
+ * @param {{ id: number, back: boolean }} request
  */
-function optionLists({ id }) {
-  const element = elementOf(id);
-  if (unclobbered(element).matches("[role=listbox]")) return [id];
-  const shown = (/** @type {Element} */ list) => unclobbered(list).checkVisibility({ visibilityProperty: true });
-  const owners = [element, ...unclobbered(element).querySelectorAll("[aria-controls], [aria-owns]")];
-  const named = owners.flatMap((owner) => [...referredBy(owner, "Controls"), ...referredBy(owner, "Owns")]);
-  if (named.length > 0) return named.filter(shown).map(idOf);
-  const anywhere = matchingDeep("[role=listbox], [role=menu]");
-  return anywhere.filter(shown).map(idOf);
+async function leaveField({ id, back }) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLElement) || !flatPath(focusedElement()).includes(field)) return;
+  /** @type {HTMLElement} */ (focusedElement()).blur();
+  if (!back) return;
+  await nextFrame();
+  if (!focusedElement()) field.focus({ preventScroll: true });
 }
 
 /**
- * The widget around a combobox, in which its choice is shown.
+ * The box along which a slider moves: itself if it is long, else the nearest around it that is.
  * @param {{ id: number }} request
  */
-function widgetAround({ id }) {
-  const element = elementOf(id);
-  const snug = (/** @type {Element} */ above) =>
-    unclobbered(above).querySelectorAll(`${EDITORS}, [role=combobox]`).length <= 1 && boxOf(above).height <= 200;
-  const around = elementsAround(element).slice(0, 4);
-  const loose = around.findIndex((above) => above === doc.body || !snug(above));
-  return idOf(around.slice(0, loose < 0 ? undefined : loose).at(-1) ?? element);
+function sliderTrack({ id }) {
+  const isLong = (/** @type {Element} */ box) => {
+    const { width, height } = boxOf(box);
+    return Math.max(width, height) >= Math.max(40, 2.5 * Math.min(width, height));
+  };
+  const track = elementsAround(elementOf(id)).slice(0, 4).find(isLong);
+  if (!track) return null;
+  const { width, height } = boxOf(track);
+  return { id: idOf(track), width, height, isReversed: getComputedStyle(track).direction === "rtl" };
 }

@@ -3,6 +3,7 @@
 /* global nodeOf, nodesById, pageScroller, scrollPosition, scrollsItself, setOf, unclobbered -- dom.js */
 /* global FLAG, Fact -- facts.js */
 /* global isCollapsed, isFaint, mayBeFaint, restingSince, topModal -- visibility.js */
+/* global drawnEditorsIn, drawnText, leavesLinesOut, partsOfEditor -- drawn_text.js */
 /* global describeRowsAbove -- neighbours.js */
 /* global describeAttributes, describeGenerated, isEditingHost, isRepeated, listening, referredBy -- element_facts.js */
 /* global styleFlags -- element_facts.js */
@@ -74,6 +75,8 @@ class Gathering {
   #focused = focusedElement();
   #modal = topModal();
   #now = performance.now();
+  /** The editors that draw their own text, by their frames and by their inputs. */
+  #editors = /** @type {Map<Node, DrawnEditor>} */ (new Map());
 
   /** @param {Scope} scope */
   constructor(scope) {
@@ -87,6 +90,7 @@ class Gathering {
     if (this.root && !path.includes(this.root)) throw gone();
     path.forEach((node, index) => index > 0 && this.#lead.set(node, /** @type {Node} */ (path[index - 1])));
     this.top = path.at(-1) ?? doc.documentElement;
+    for (const root of new Set([document, unclobbered(target ?? document).getRootNode()])) this.#findEditors(root);
 
     const earlier = scope.extent === "changes" ? watchers.get(scope.agent) : undefined;
     this.comparing = earlier !== undefined;
@@ -115,13 +119,32 @@ class Gathering {
   only(elements) {
     this.targetPath = new Set(elements);
     this.facts.push(new Fact(-1, 0, 0, "html"));
+    for (const root of new Set(elements.map((element) => element.getRootNode()))) this.#findEditors(root);
     for (const element of elements) {
       const index = this.#element(element, { ...this.#topLevel(element), index: 0 }, OPEN, 0)?.index ?? 0;
-      const hasText = element instanceof HTMLElement && !LABELABLE.has(unclobbered(element).localName);
+      const hasText = element instanceof HTMLElement && !LABELABLE.has(this.facts[index]?.tag ?? "");
       if (hasText) this.facts.push(new Fact(index, 0, 0, "", unclobbered(element).innerText));
     }
     this.#copyLabels();
     return this.#result();
+  }
+
+  /** @param {Node} root */
+  #findEditors(root) {
+    const editors = root instanceof Document || root instanceof ShadowRoot ? drawnEditorsIn(root) : [];
+    for (const editor of editors) this.#editors.set(editor.frame, editor).set(editor.input, editor);
+  }
+
+  /**
+   * Has an editor's hidden input stand for all of it, as a text area that holds the drawn text.
+   * @type {(editor: DrawnEditor, fact: Fact) => void}
+   */
+  #describeEditor(editor, fact) {
+    const { text, isPartial } = drawnText(editor);
+    [fact.tag, fact.count] = ["textarea", 0];
+    fact.flags &= ~(FLAG.faint | FLAG.editable | FLAG.invalid);
+    fact.setText(text, this.scope.longest);
+    fact.add("editor", { isDrawn: true, isPartial });
   }
 
   #copyLabels() {
@@ -263,10 +286,13 @@ class Gathering {
     const faint = !this.#copying && (looksCloser || mayBeFaint(element, style, box)) && isFaint(element, style);
     if (faint) fact.flags |= FLAG.faint;
     if (tag === "tr" && (level.gap || level.resumes) && !isLead) describeRowsAbove(element, fact);
+    const editor = this.#editors.get(element);
+    if (editor?.input === element) this.#describeEditor(editor, fact);
+    else if (fact.attributes?.role === "textbox" && leavesLinesOut(element)) fact.add("editor", { isPartial: true });
 
     level.gap = null;
     level.resumes = isLead;
-    const children = CHILDLESS.has(tag) ? [] : this.#childrenOf(element, tag, display === "inline" ? null : style);
+    const children = CHILDLESS.has(fact.tag) ? [] : this.#childrenOf(element, tag, display === "inline" ? null : style);
     const mayFold = !this.#copying && !isEnclosed && children.length > 0;
     const folds = state === PATH || isLead || (mayFold && this.folding.folds(element, display));
     const passed = fact.flags & (FLAG.hidden | FLAG.pre | PLACE);
@@ -320,7 +346,8 @@ class Gathering {
    */
   #measure(element, fact) {
     const parent = fact.flags & FLAG.hidden ? flatParent(element) : null;
-    const box = boxOf((fact.tag === "option" ? element.closest("select") : parent) ?? element);
+    const drawn = this.#editors.get(element)?.frame;
+    const box = boxOf((fact.tag === "option" ? element.closest("select") : parent) ?? drawn ?? element);
     fact.flags |= this.folding.place(box);
     restingSince(element, box, this.#now);
     if (this.scope.boxes) fact.bounds = [box.x, box.y, box.width, box.height].map(wholePixels);
@@ -366,11 +393,15 @@ class Gathering {
    */
   #childrenOf(element, tag, style) {
     const leading = this.#copying ? undefined : this.#lead.get(element);
+    const editor = this.#editors.get(element);
+    if (editor && !leading) return partsOfEditor(editor);
+    if (editor && this.#lead.get(editor.input.parentNode ?? element) === editor.input) return [editor.input];
     if (leading && this.outside.has(element)) return [leading];
     if (!leading && style?.contentVisibility === "hidden") return [];
     const children = flatChildren(element);
     const root = children[0] && unclobbered(children[0]).parentNode;
     if (root instanceof ShadowRoot) this.#shadowRoots.push(root);
+    if (root instanceof ShadowRoot) this.#findEditors(root);
     if (leading) return children.slice(Math.max(0, children.indexOf(leading)));
     if (tag !== "details" || element.hasAttribute("open")) return children;
     return children.filter((child) => unclobbered(child).nodeName.toLowerCase() === "summary").slice(0, 1);

@@ -2,15 +2,16 @@
 /* global boxOf, capture, doc, elementAt, elementOf, elementsAround, flatParent, flatPath, idOf, nextFrame -- dom.js */
 /* global nodeOf, shadowOf, unclobbered -- dom.js */
 /* global restingSince, topModal, visibleBoxes -- visibility.js */
-/* global ownParts, ownerOfClick -- controls.js */
+/* global isControl, ownParts, ownerOfClick -- controls.js */
+/* global pointAt, scrollClear, surfacesOf -- surfaces.js */
 /* global expectInput, stopExpecting -- receipt.js */
 
 /** @typedef {{ x: number, y: number }} Point */
 
 /**
  * @typedef {object} Reach
- * @property {"reached" | "hidden" | "inert" | "moving" | "outside" | "covered" | "filled"} state `filled`: only other controls
- *   inside it can be hit.
+ * @property {"reached" | "hidden" | "inert" | "moving" | "outside" | "covered" | "filled" | "beyond"} state `filled`: only
+ *   other controls inside it can be hit. `beyond`: the position is not in its box, whose size is the one point.
  * @property {Point[]} [points]
  * @property {number} [blocker]
  * @property {boolean} [sameWidget] The blocker is a part of the same widget, such as a floating label.
@@ -18,16 +19,6 @@
 
 const PRESS_EVENTS = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu";
 const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i;
-
-/**
- * What to aim at for a node: itself, and its labels if it is a box to tick, which pages often hide behind them.
- * @param {Node} node
- * @returns {Node[]}
- */
-function surfacesOf(node) {
-  const viaLabel = node instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(node.type);
-  return viaLabel ? [node, ...(node.labels ?? [])] : [node];
-}
 
 /**
  * Whose a mouse event at a point is, if it goes to `node` or to something inside it.
@@ -42,9 +33,10 @@ function ownerAt(node, hit, { x, y }) {
     const element = surface instanceof Element ? surface : flatParent(surface);
     if (!element) continue;
     const depth = path.indexOf(element);
-    const found = depth >= 0 ? ownerOfClick(element, path.slice(0, depth).reverse()) : null;
+    const inner = path.slice(0, Math.max(0, depth)).reverse();
+    if (depth >= 0 && surface === node) return ownerOfClick(element, inner);
     // A link in a label does not tick its box.
-    if (found) return surface === node || found.owner === "own" ? found : null;
+    if (depth >= 0) return inner.some((below) => below !== node && isControl(below)) ? null : { owner: "own" };
     // Text that is slotted into an element is reported as the shadow host.
     if (hit && flatPath(element).includes(hit) && shadowOf(hit)?.elementsFromPoint(x, y).includes(element))
       return { owner: "own" };
@@ -126,27 +118,34 @@ function coveredBy(node, hit) {
 
 /**
  * One attempt to find where to click. The worker repeats it, with scrolling, until its deadline.
- * @param {{ id: number, scroll: ScrollLogicalPosition | null, several: boolean, exact: boolean }} request `exact` takes no
- *   point of another control inside the node.
+ * @param {object} request
+ * @param {number} request.id
+ * @param {ScrollLogicalPosition | "clear" | null} request.scroll `clear` is wherever no bar covers it.
+ * @param {boolean} request.several
+ * @param {boolean} request.exact Takes no point of another control inside the node.
+ * @param {Point | null} request.position Takes only this point of the node.
  * @returns {Promise<Reach>}
  */
-async function reach({ id, scroll, several, exact }) {
+async function reach({ id, scroll, several, exact, position }) {
   const node = nodeOf(id);
   const shown = surfacesOf(node).filter((surface) => visibleBoxes(surface).length > 0);
-  const last = shown.at(-1);
+  const last = position ? shown[0] : shown.at(-1);
   if (!last) return { state: "hidden" };
-  if (scroll)
-    unclobbered(elementsAround(last)[0] ?? elementOf(id)).scrollIntoView({
-      block: scroll,
-      inline: "nearest",
-      behavior: "instant",
-    });
+  const { width, height } = boxOf(last);
+  if (position && !(position.x >= 0 && position.x <= width && position.y >= 0 && position.y <= height))
+    return { state: "beyond", points: [{ x: width, y: height }] };
+  if (scroll === "clear" || (scroll && position)) {
+    scrollClear(last, () => pointAt(last, position ?? { x: width / 2, y: height / 2 }));
+  } else if (scroll) {
+    const element = unclobbered(elementsAround(last)[0] ?? elementOf(id));
+    element.scrollIntoView({ block: scroll, inline: "nearest", behavior: "instant" });
+  }
   if (!(await isStill(last))) return { state: "moving" };
 
   /** @type {Record<"own" | "proxy" | "other", Point[]>} */
   const found = { own: [], proxy: [], other: [] };
   let [blocker, inner] = /** @type {(Element | undefined)[]} */ ([]);
-  for (const point of candidatePoints(node, shown)) {
+  for (const point of position ? [pointAt(last, position)] : candidatePoints(node, shown)) {
     const hit = elementAt(point.x, point.y);
     const { owner, control } = ownerAt(node, hit, point) ?? {};
     if (owner) found[owner].push(point);
@@ -200,12 +199,13 @@ function project({ id, points }) {
 
 /**
  * Those of a frame's points that are not covered or clipped in this document.
- * @param {{ id: number, points: Point[] }} request
+ * @param {{ id: number, points: Point[], clear: boolean }} request `clear` first scrolls them out from under bars.
  * @returns {Promise<Reach>}
  */
 async function reachThrough(request) {
   const frame = elementOf(request.id);
   if (visibleBoxes(frame).length === 0) return { state: "hidden" };
+  if (request.clear) scrollClear(frame, () => project(request)[0] ?? boxOf(frame));
   if (!(await isStill(frame))) return { state: "moving" };
   const hits = project(request).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
   const points = hits.filter(({ hit }) => hit === frame).map(({ point }) => point);
@@ -240,9 +240,10 @@ let sentry = null;
 /**
  * Watches the next mouse input. The page can change between the hit test and the event, so a press that is about to
  * go to anything but the node is stopped. In the frames above the node's own, every press is.
- * @param {{ id: number | null, kind: "click" | "press" | "move" }} request
+ * @param {{ id: number | null, kind: "click" | "press" | "move", exact: boolean }} request `exact` also stops a press
+ *   on another control inside the node.
  */
-function guard({ id, kind }) {
+function guard({ id, kind, exact }) {
   takeVerdict();
   const node = id === null ? null : nodeOf(id);
   const own = { stop: new AbortController(), verdict: /** @type {Verdict} */ ({ state: "nothing" }) };
@@ -253,7 +254,7 @@ function guard({ id, kind }) {
     const hit = elementAt(point.x, point.y);
     // The mouse's coming may itself have brought up a control under it.
     const owner = node && (ownerAt(node, hit, point)?.owner ?? (event.composedPath().includes(node) ? "own" : null));
-    const arrived = owner !== null && (owner !== "other" || kind !== "click");
+    const arrived = owner !== null && (owner !== "other" || !exact);
     if (own.verdict.state === "nothing" || kind === "move") {
       if (arrived || own.verdict.state === "nothing")
         own.verdict = arrived ? { state: "arrived" } : { state: "blocked", other: idOf(hit ?? doc.documentElement) };

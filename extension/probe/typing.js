@@ -1,5 +1,6 @@
 // Focuses a field, and stops every key that would go anywhere else while the agent types.
-/* global capture, doc, elementOf, elementsAround, flatPath, focusedElement, idOf, unclobbered -- dom.js */
+/* global capture, doc, elementOf, flatPath, focusedElement, idOf, unclobbered -- dom.js */
+/* global runBeside -- neighbours.js */
 
 /** If the worker goes away, the person's own keys must not be stopped for longer than this. */
 const TYPING_LEASE_MS = 5000;
@@ -9,8 +10,28 @@ const TYPING_LEASE_MS = 5000;
 /** @type {{ stop: AbortController, timer: number, accepts: (focused: Element | null) => boolean, arrival: KeyArrival | null } | null} */
 let typing = null;
 
-/** @type {(element: Element | null) => element is HTMLInputElement} */
-const isCodeBox = (element) => element instanceof HTMLInputElement && element.maxLength === 1;
+/**
+ * The boxes over which a value is split, from this one on, each with its greatest length or else 0.
+ * They are short, or are named alike but for a number.
+ * @param {{ id: number }} request
+ */
+function splitBoxes({ id }) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLInputElement)) return [];
+  const stem = (/** @type {HTMLInputElement} */ box) =>
+    [box.name, box.placeholder, box.ariaLabel].join().replace(/\d/g, "");
+  const isShort = (/** @type {HTMLInputElement} */ box) => box.maxLength > 0 && box.maxLength <= 8;
+  const belongs = (/** @type {HTMLInputElement} */ box) =>
+    isShort(field) ? isShort(box) : field.maxLength < 0 && stem(box) === stem(field);
+  const [before = [], after = []] = /** @type {const} */ (["previousNode", "nextNode"]).map((step) => {
+    const { inputs } = runBeside(field, step);
+    return inputs
+      .filter((box) => box.checkVisibility())
+      .filter((_, index, run) => run.slice(0, index + 1).every(belongs));
+  });
+  const isSplit = before.length + after.length >= (field.maxLength === 1 ? 1 : 2);
+  return isSplit ? [field, ...after].map((box) => ({ id: idOf(box), length: Math.max(0, box.maxLength) })) : [];
+}
 
 /**
  * Whether keys that are meant for `field` may go to `focused`.
@@ -20,11 +41,6 @@ const isCodeBox = (element) => element instanceof HTMLInputElement && element.ma
 function standsInFor(field, focused) {
   if (!focused) return field === doc.body;
   if (flatPath(focused).includes(field)) return true;
-  // The boxes of a code pass the focus on.
-  if (isCodeBox(field) && isCodeBox(focused))
-    return elementsAround(field)
-      .slice(1, 5)
-      .some((above) => flatPath(focused).includes(above));
   // A framework may build the field anew after each key.
   const isSame = (/** @type {string} */ name) =>
     unclobbered(field).getAttribute(name) === unclobbered(focused).getAttribute(name);
@@ -52,8 +68,7 @@ function guardKeys(accepts) {
     const focused = focusedElement();
     if (accepts(focused)) {
       isNamedKey = event instanceof KeyboardEvent && event.key.length > 1;
-      if (own.arrival?.state !== "stopped")
-        own.arrival = { state: "arrived", id: isCodeBox(focused) ? idOf(focused) : null };
+      if (own.arrival?.state !== "stopped") own.arrival = { state: "arrived" };
       return;
     }
     // A key such as Enter has done its work in the field if the page's answer to it was to move the focus.
@@ -76,7 +91,8 @@ function stopKeys() {
 function focusField({ id, caret }) {
   const element = elementOf(id);
   const had = focusedElement() === element;
-  if (element instanceof HTMLElement) unclobbered(element).focus({ preventScroll: true });
+  if (element instanceof HTMLElement || element instanceof SVGElement)
+    unclobbered(element).focus({ preventScroll: true });
   const hasFocus = (focusedElement() ?? doc.body) === element;
   if (!hasFocus) return false;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tabhand_protocol::ScrollPosition;
 use tabhand_protocol::mask::{MASK, without_cards};
 
-use crate::facts::{DocId, Fact, Facts, Flags, Key, More, NodeId};
+use crate::facts::{DocId, Editor, Fact, Facts, Flags, Key, More, NodeId};
 
 /// Below this depth wrappers are dissolved, so that every walk can be recursive.
 const DEEPEST: usize = 200;
@@ -169,6 +169,19 @@ impl Dom {
     /// Gives a frame its document, or the reason why it cannot be read.
     pub fn set_frame(&mut self, owner: NodeId, content: Result<Self, Unreadable>) {
         self.frames.insert(owner, content);
+    }
+
+    /// Has an editor, in this document or in a frame, hold all its text in place of the part that it has drawn.
+    pub fn set_whole_text(&mut self, editor: Key, text: &str) {
+        self.frames.values_mut().flatten().for_each(|frame| frame.set_whole_text(editor, text));
+        let Some(index) = self.node(editor.node).filter(|node| node.key() == editor).map(|node| node.index) else {
+            return;
+        };
+        let fact = &mut self.facts[index];
+        (fact.tag, fact.text, fact.count) = ("textarea".into(), text.into(), 0);
+        fact.flags -= Flags::EDITABLE;
+        fact.more.get_or_insert_default().editor = Some(Editor::default());
+        self.children[index].clear();
     }
 
     /// The frames that a person can see and that were not read, or not to their end.

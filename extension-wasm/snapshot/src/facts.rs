@@ -76,8 +76,19 @@ pub struct More {
     /// The words just before a field.
     pub caption: String,
     pub split: Option<Split>,
+    pub editor: Option<Editor>,
     /// For a row that follows some that were passed over: each cell's `colspan` and `rowspan` in those that reach it.
     pub above: Vec<Vec<(usize, usize)>>,
+}
+
+/// A code editor, whose text is not simply its content.
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Editor {
+    /// It takes keys through a hidden input, which is reported as a text area that holds the drawn text.
+    pub is_drawn: bool,
+    /// It may have more text than it has drawn.
+    pub is_partial: bool,
 }
 
 /// What a field is, or has been since the probe came.

@@ -87,7 +87,7 @@ fn element(node: Node, place: Place, html: &mut String) {
         _ if role == "deletion" => return html.push_str(&format!("(struck out: {})", escape(&collapse(&node.text())))),
         "sup" if node.is_exponent(html) => return html.push_str(&format!("^{}", escape(&node.text()))),
         _ if !in_cell && holds_indented_text(node) => {
-            return html.push_str(&format!("<pre><code>{}</code></pre>", escape(&node.value())));
+            return html.push_str(&format!("<pre><code>{}\n</code></pre>", escape(&node.value())));
         }
         "input" | "textarea" | "select" => return html.push_str(&format!(" {} ", escape(&field(node)))),
         "a" if node.attr("href").is_some_and(|href| !href.starts_with("javascript:")) => {
@@ -118,7 +118,11 @@ fn element(node: Node, place: Place, html: &mut String) {
 
 /// A field with code in it, whose lines would lose their indentation as paragraphs.
 fn holds_indented_text(node: Node) -> bool {
-    node.role() == "textbox" && node.value().lines().any(|line| line.starts_with("  ") || line.starts_with('\t'))
+    let is_exact = |text: String| text.contains(['\t', '\n']) || text.contains("  ");
+    let is_plain = || node.tag() == "textarea" || node.children().all(|child| child.tag() == "div");
+    let is_indented = || node.value().lines().any(|line| line.starts_with("  ") || line.starts_with('\t'));
+    node.code_editor().is_some()
+        || (node.role() == "textbox" && (is_indented() || (is_plain() && is_exact(node.value()))))
 }
 
 fn field(node: Node) -> String {

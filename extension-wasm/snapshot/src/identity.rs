@@ -60,6 +60,8 @@ pub fn mark_twins(lines: &mut [Line]) {
 pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> ElementIdentity {
     // Whether a plain element is known to be clickable, and so has a name, can change without the page changing.
     let is_unknown = node.is_partial() || (role::is_wrapper(role) && name.is_empty());
+    // An editor may tell in its name where its caret is.
+    let name = &if node.is_drawn_editor() { name.replace(char::is_numeric, "") } else { name.to_owned() };
     let is_operated = role::is_control(role) || role::is_wrapper(role);
     let name = (!is_unknown).then(|| if is_operated { without_ticking(name) } else { without_times(name) });
     let purpose = name.as_ref().filter(|_| is_operated).map(|name| {

@@ -8,6 +8,7 @@ mod budget;
 mod changes;
 mod diff;
 mod dom;
+mod editor;
 mod facts;
 mod find;
 mod flow;

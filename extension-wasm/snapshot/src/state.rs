@@ -62,7 +62,7 @@ impl<'a> Node<'a> {
                 None => aria().map_or_else(|| with_cut(&fact.text, fact.count), str::to_owned),
             },
             _ if self.has(Flags::EDITABLE) || matches!(self.role(), "textbox" | "searchbox") => {
-                self.text().trim().to_owned()
+                self.without_markup_space(self.text())
             }
             _ => aria().unwrap_or_default().to_owned(),
         }
@@ -101,6 +101,7 @@ impl<'a> Node<'a> {
         add(self.attr("multiple").is_some() || self.is_true("aria-multiselectable"), "multiple");
         add(self.has(Flags::MODAL) || self.is_true("aria-modal"), "modal");
         add(self.is_true("aria-busy"), "busy");
+        add(self.is_partly_drawn(), "partial: browser_read has all");
         add(self.attr("draggable") == Some("true"), "draggable");
         if let Some(order @ ("ascending" | "descending")) = self.attr("aria-sort") {
             add(true, &format!("sorted={order}"));

@@ -103,6 +103,13 @@ pub async fn peek(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab> {
     }
 }
 
+/// The same tab for input, if the grant allows that already and no other agent is acting there. Nobody is asked.
+pub async fn acting_if_granted(tab: &GrantedTab) -> Option<GrantedTab<Act>> {
+    let granted = level(tab.call(), tab.id(), &tab.site().ok()?).ok()?;
+    let is_attached = tab.state().connection == Connection::Open;
+    if granted >= Some(Level::Act) && is_attached { enter(tab.call(), tab.id()).await.ok() } else { None }
+}
+
 /// Attaches. Every command still checks the grant for itself.
 pub(super) async fn enter<L: Rank>(call: &Rc<Call>, tab: TabId) -> Result<GrantedTab<L>> {
     call.take_turn(tab).await?;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use tabhand_protocol::args::Offset;
 use tabhand_protocol::{Failure, Label, Ref};
 use tabhand_snapshot::{AllowedChanges, Dom, Key, Node, NodeId, Verdict};
 
@@ -15,8 +16,8 @@ use crate::platform::{Deadline, Result};
 /// About the most nodes gathered to check or name one element. It leaves room for a whole record.
 const INSPECTED_NODES: usize = 400;
 
-/// Where to scroll an element to, in turn. The ends of the viewport get it out from under a bar in the middle.
-const ALIGNMENTS: [&str; 4] = ["center", "end", "start", "center"];
+/// Where to scroll an element to, in turn. `clear` is between the bars, wherever those are.
+const ALIGNMENTS: [&str; 5] = ["center", "clear", "end", "start", "center"];
 
 #[derive(Clone)]
 pub struct Element {
@@ -25,6 +26,8 @@ pub struct Element {
     pub id: NodeId,
     /// The ref that the agent named it by, whose meaning must hold.
     pub(super) reference: Option<Ref>,
+    /// Where in it the mouse must go, from its top left.
+    pub(super) position: Option<Point>,
 }
 
 /// An element's facts at one moment.
@@ -55,7 +58,7 @@ pub enum Need {
 
 impl Element {
     pub fn new(tab: &GrantedTab, frame: &Rc<Frame>, id: NodeId) -> Self {
-        Self { tab: tab.clone(), frame: frame.clone(), id, reference: None }
+        Self { tab: tab.clone(), frame: frame.clone(), id, reference: None, position: None }
     }
 
     pub async fn of_key(tab: &GrantedTab, key: Key) -> Result<Self> {
@@ -64,6 +67,10 @@ impl Element {
 
     pub(super) fn named_by(self, reference: Ref) -> Self {
         Self { reference: Some(reference), ..self }
+    }
+
+    pub fn at(self, position: Option<Offset>) -> Self {
+        Self { position: position.map(|Offset { x, y }| Point { x, y }), ..self }
     }
 
     pub fn key(&self) -> Key {
@@ -144,6 +151,10 @@ impl Element {
             let usable = reached.state == "reached" || (need == Need::Focus && reached.same_widget);
             let failure = match (reached.state.as_str(), reached.blocker) {
                 ("hidden", _) => hidden("is not visible"),
+                ("beyond", _) => {
+                    let Point { x, y } = reached.points.first().copied().unwrap_or_default();
+                    return Err(Failure::OutsideElement { element, width: x.round(), height: y.round() });
+                }
                 _ if need != Need::Point && node.is_disabled() => {
                     Failure::Disabled { element, state: "disabled".into() }
                 }
@@ -181,13 +192,10 @@ impl Element {
     /// One attempt, up through the frames. Gives the frame in which it ended.
     async fn try_reach(&self, need: Need, scroll: Option<&'static str>) -> Result<(Rc<Frame>, Reached)> {
         let mut frame = self.frame.clone();
-        let mut reached = self
-            .tab
-            .ask(
-                &frame,
-                probe::Reach { id: self.id, scroll, several: frame.parent.is_some(), exact: need == Need::Click },
-            )
-            .await?;
+        let (id, position, several) = (self.id, self.position, frame.parent.is_some());
+        let exact = need == Need::Click && position.is_none();
+        let mut reached = self.tab.ask(&frame, probe::Reach { id, scroll, several, exact, position }).await?;
+        let clear = scroll.is_some_and(|scroll| scroll == "clear" || position.is_some());
         for (parent, owner) in self.frame.owners() {
             if reached.state != "reached" {
                 break;
@@ -197,7 +205,7 @@ impl Element {
                 self.tab.ask(parent, probe::NextFrame {}).await?;
             }
             frame = parent.clone();
-            reached = self.tab.ask(parent, probe::ReachThrough { id: *owner, points: reached.points }).await?;
+            reached = self.tab.ask(parent, probe::ReachThrough { id: *owner, points: reached.points, clear }).await?;
         }
         Ok((frame, reached))
     }
@@ -208,8 +216,10 @@ impl Element {
     }
 
     /// The corners of its box in the tab's viewport, once it is scrolled into view. None if it is not rendered.
+    /// With a position, only that point.
     pub async fn corners(&self) -> Result<Vec<Point>> {
-        let mut points = self.tab.ask(&self.frame, probe::CornersInView { id: self.id }).await?;
+        let mut points =
+            self.tab.ask(&self.frame, probe::CornersInView { id: self.id, position: self.position }).await?;
         for (parent, owner) in self.frame.owners() {
             self.tab.ask(parent, probe::NextFrame {}).await?;
             points = self.tab.ask(parent, probe::Project { id: *owner, points }).await?;

@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use futures::future::{join_all, try_join_all};
 use tabhand_protocol::{Failure, Label};
-use tabhand_snapshot::NodeId;
 
 use super::{Element, Inspection, changes, frames};
 use crate::access::{Cleanup, GrantedTab, Undo, is_reaction};
-use crate::debugger::cdp::probe::{Caret, KeyArrival};
+use crate::debugger::cdp::probe::{Caret, KeyArrival, Paste};
 use crate::debugger::cdp::{self, keys};
 use crate::debugger::{Act, Frame, probe};
 use crate::platform::{Result, chrome, clock};
@@ -37,8 +36,6 @@ pub struct FocusedField<'a> {
     /// Where the caret goes if the focus has to be brought back.
     caret: Caret,
     other_frames: Vec<Rc<Frame>>,
-    /// The boxes of a code that have got a key, in order.
-    pub boxes: Vec<NodeId>,
     /// The page has answered a key by going away, or with a dialog.
     interrupted: Option<Failure>,
     _guards: Undo,
@@ -54,7 +51,7 @@ impl<'a> FocusedField<'a> {
             tab.state().frames.values().filter(|frame| frame.doc != field.frame.doc).cloned().collect();
         let _guards = Undo::new(tab, other_frames.iter().chain([&field.frame]).cloned().map(Cleanup::TypingGuard));
         let (field, label) = (field.clone(), seen.label.clone());
-        let this = Self { tab, field, label, caret, other_frames, boxes: Vec::new(), interrupted: None, _guards };
+        let this = Self { tab, field, label, caret, other_frames, interrupted: None, _guards };
         changes::acted_on(tab, this.field.key());
         this.focus().await?;
         Ok(this)
@@ -63,8 +60,7 @@ impl<'a> FocusedField<'a> {
     async fn focus(&self) -> Result<()> {
         let guards = join_all(self.other_frames.iter().map(|frame| self.tab.ask(frame, probe::StopKeys {})));
         clock::within(FRAMES_MS, guards).await;
-        let id = self.boxes.last().copied().unwrap_or(self.field.id);
-        if self.tab.ask(&self.field.frame, probe::FocusField { id, caret: self.caret }).await? {
+        if self.tab.ask(&self.field.frame, probe::FocusField { id: self.field.id, caret: self.caret }).await? {
             return Ok(());
         }
         Err(Failure::FocusLost { element: self.label.clone(), to: None })
@@ -80,6 +76,28 @@ impl<'a> FocusedField<'a> {
         self.send(async || tab.input(&None, cdp::InsertText { text: text.to_owned() }).await.map(drop)).await?;
         self.caret = Caret::End;
         Ok(())
+    }
+
+    /// Suggestions often listen for keys, not for input. So the last character goes in as a real key.
+    pub async fn insert_ending_with_key(&mut self, text: &str) -> Result<()> {
+        let (inserted, typed) = text.split_at(text.len() - usize::from(text.ends_with(|c: char| c.is_ascii_graphic())));
+        if !inserted.is_empty() {
+            self.insert(inserted).await?;
+        }
+        self.type_keys(typed).await
+    }
+
+    /// Offers text as a paste that is made by script. False if the page leaves pasting to the browser.
+    pub async fn paste(&mut self, text: &str) -> Result<bool> {
+        if let Some(failure) = self.interrupted.clone() {
+            return Err(failure);
+        }
+        self.tab.call().note_input();
+        match self.tab.ask(&self.field.frame, probe::PasteText { id: self.field.id, text: text.to_owned() }).await? {
+            Paste::Taken => Ok(true),
+            Paste::Left => Ok(false),
+            Paste::Unfocused => Err(Failure::FocusLost { element: self.label.clone(), to: None }),
+        }
     }
 
     pub async fn type_keys(&mut self, text: &str) -> Result<()> {
@@ -109,10 +127,7 @@ impl<'a> FocusedField<'a> {
             input().await?;
             let frame = self.field.frame.clone();
             thief = match self.tab.ask(&frame, probe::TakeKeyArrival {}).await {
-                Ok(KeyArrival::Arrived { id }) => {
-                    self.boxes.extend(id.filter(|id| self.boxes.last() != Some(id)));
-                    return Ok(());
-                }
+                Ok(KeyArrival::Arrived) => return Ok(()),
                 Ok(KeyArrival::Stopped { id }) => id.map(|id| Element::new(self.tab, &frame, id)),
                 Ok(KeyArrival::Elsewhere) => self.stopped_in_another_frame().await?,
                 Err(failure) if is_reaction(&failure) => {

@@ -32,6 +32,7 @@ pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture)
         Gesture::Press => (Need::Point, "press"),
         Gesture::Click { .. } => (Need::Click, "click"),
     };
+    let exact = need == Need::Click && element.position.is_none();
     let above = element.frame.owners().map(|(frame, _)| (frame, None));
     let guarded: Vec<_> = [(&element.frame, Some(element.id))].into_iter().chain(above).collect();
     loop {
@@ -44,7 +45,8 @@ pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture)
         if inspection.node().is_checkable() || inspection.node().role() == "option" {
             opened_tabs::note_typing(tab.id()).await;
         }
-        let armed = try_join_all(guarded.iter().map(|&(frame, id)| tab.ask(frame, probe::Guard { id, kind }))).await;
+        let armed =
+            try_join_all(guarded.iter().map(|&(frame, id)| tab.ask(frame, probe::Guard { id, kind, exact }))).await;
         element.or_stale(armed).await?;
         let gesture = without_raising(tab, gesture, inspection.node()).await;
         changes::acted_on(tab, element.key());

@@ -75,7 +75,11 @@ pub async fn after_in<T>(
     // Each action begins with a question to its frame, whose answer shows that these have been done.
     let (_, _, result) =
         futures::join!(choosers, join_all(frames.iter().map(|frame| watch.hook(frame, cause))), action);
-    if result.is_ok() {
+    // Input that came before a failure has its effects too.
+    if result
+        .as_ref()
+        .map_or_else(|failure| tab.call().has_sent_input() && !matches!(failure, Failure::Stuck { .. }), |_| true)
+    {
         watch.wait().await;
     }
     if let Some(site) = tab.covered().err().and_then(Failure::unseen_site)

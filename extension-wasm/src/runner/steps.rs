@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use tabhand_protocol::{
-    CallId, Choosing, Effect, Failure, FromWorker, Level, Outcome, Page, Place, Quoted, Reply, Request, Tool,
+    CallId, Choosing, Effect, Event, Failure, FromWorker, Level, Outcome, Page, Place, Quoted, Reply, Request, Tool,
 };
 
 use crate::access::{self, Call, Cleanup, GrantedTab, Report};
@@ -77,6 +77,9 @@ async fn run(call: &Rc<Call>) -> Reply {
             Err(Failure::DialogOpen { .. }) if call.has_sent_input() => Ok(Outcome::Interrupted),
             result => result,
         };
+        if call.has_sent_input() && result.as_ref().is_err_and(Failure::denies_any_effect) {
+            call.tell(Event::InputBeforeFailure);
+        }
         call.end_step();
         let code = result.as_ref().map_or_else(Some, Outcome::failure).map(Failure::code);
         log(call, step.operation.tool(), code.unwrap_or("ok"));

@@ -11,7 +11,7 @@ use crate::page::{mouse, settle, targets};
 use crate::platform::{Result, chrome};
 
 pub async fn click(tab: &GrantedTab<Act>, request: &Click) -> Result<Outcome> {
-    let target = targets::wait_for(tab, &request.target).await?;
+    let target = targets::wait_for(tab, &request.target).await?.at(request.position);
     let (button, count) = (request.button.unwrap_or_default(), 1 + u32::from(request.double_click == Some(true)));
     let modifiers = keys::modifier_bits(request.modifiers.as_deref().unwrap_or_default(), chrome::is_mac());
     let element =
@@ -21,7 +21,7 @@ pub async fn click(tab: &GrantedTab<Act>, request: &Click) -> Result<Outcome> {
 }
 
 pub async fn hover(tab: &GrantedTab<Act>, request: &Hover) -> Result<Outcome> {
-    let target = targets::wait_for(tab, &request.target).await?;
+    let target = targets::wait_for(tab, &request.target).await?.at(request.position);
     Ok(Outcome::Hovered {
         element: settle::after(tab, &target.frame, mouse::perform(tab, &target, Gesture::Hover)).await?,
     })

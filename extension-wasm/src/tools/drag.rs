@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use tabhand_protocol::args::{Button, Drag};
-use tabhand_protocol::{Failure, Outcome};
+use tabhand_protocol::{Failure, Label, Outcome};
 
 use crate::access::{self, Cleanup, GrantedTab, Undo};
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Act, Frame, cdp, probe};
-use crate::page::{Need, frames, input_check, mouse, settle, targets};
+use crate::page::{Element, Need, frames, input_check, mouse, settle, targets};
 use crate::platform::Result;
 
 /// The first moves, in pixels. Browsers and libraries begin a drag only after a few.
@@ -22,28 +22,32 @@ const STRIDES: u32 = 4;
 const DWELLS: usize = 4;
 
 pub async fn drag(tab: &GrantedTab<Act>, request: &Drag) -> Result<Outcome> {
-    let source = targets::wait_for(tab, &request.start_target).await?;
-    let target = targets::wait_for(tab, &request.end_target).await?;
-    settle::after(tab, &source.frame, async {
-        // Nothing is picked up unless there is somewhere to put it.
-        let to = target.reach(Need::Point).await?.1.label;
-        source.reach(Need::Point).await?;
-        // Measured now, because what is being dragged will cover it.
-        let end = target.point_now().await?;
-        let _held = begin(tab).await?;
-        let from = mouse::perform(tab, &source, Gesture::Press).await?;
-        set_off(tab, end).await?;
-        let end = match end {
-            Some(end) => end,
-            None => middle(&target.corners().await?)
-                .ok_or(Failure::Hidden { element: to.clone(), why: "went away".into() })?,
-        };
-        match finish(tab, end, &target.frame).await? {
-            true => Ok(Outcome::Dragged { from, to }),
-            false => Err(Failure::DropRefused { element: to }),
+    let source = targets::wait_for(tab, &request.start_target).await?.at(request.source_position);
+    let target = targets::wait_for(tab, &request.end_target).await?.at(request.target_position);
+    let (from, to) = settle::after(tab, &source.frame, carry(tab, &source, &target)).await?;
+    Ok(Outcome::Dragged { from, to })
+}
+
+/// Drags one element to another, and gives their labels.
+pub async fn carry(tab: &GrantedTab<Act>, source: &Element, target: &Element) -> Result<(Label, Label)> {
+    // Nothing is picked up unless there is somewhere to put it.
+    let to = target.reach(Need::Point).await?.1.label;
+    source.reach(Need::Point).await?;
+    // Measured now, because what is being dragged will cover it.
+    let end = target.point_now().await?;
+    let _held = begin(tab).await?;
+    let from = mouse::perform(tab, source, Gesture::Press).await?;
+    set_off(tab, end).await?;
+    let end = match end {
+        Some(end) => end,
+        None => {
+            middle(&target.corners().await?).ok_or(Failure::Hidden { element: to.clone(), why: "went away".into() })?
         }
-    })
-    .await
+    };
+    match finish(tab, end, &target.frame).await? {
+        true => Ok((from, to)),
+        false => Err(Failure::DropRefused { element: to }),
+    }
 }
 
 fn middle(corners: &[Point]) -> Option<Point> {

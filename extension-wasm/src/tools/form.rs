@@ -7,19 +7,17 @@ use tabhand_snapshot::Node;
 
 use super::options::{self, Choice};
 use super::select::choose;
-use super::typing::{enter_text, read_back};
+use super::split_value::segments;
+use super::typing::{Manner, enter_text, read_back};
 use crate::access::GrantedTab;
 use crate::agents::opened_tabs;
-use crate::debugger::Act;
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Caret;
-use crate::page::{Element, FocusedField, Inspection, Need, mouse, settle, targets};
+use crate::debugger::{Act, probe};
+use crate::page::{Element, FocusedField, Inspection, mouse, settle, targets};
 use crate::platform::Result;
 
 const MOST_FIELDS: usize = 100;
-
-/// The most key presses that moving a custom slider takes.
-const SLIDER_STEPS: usize = 300;
 
 pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outcome> {
     if !(1..=MOST_FIELDS).contains(&request.fields.len()) {
@@ -28,7 +26,8 @@ pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outc
     opened_tabs::note_typing(tab.id()).await;
     let (mut fields, mut filled) = (Vec::new(), Vec::<Filled>::new());
     for (index, asked) in request.fields.iter().enumerate() {
-        match fill(tab, asked).await {
+        let last = filled.last().map(|filled| &filled.field);
+        match fill(tab, asked, last, index + 1 == request.fields.len()).await {
             Ok((entry, field, before)) => {
                 fields.push(Ok(entry));
                 filled.retain(|earlier| earlier.field.key() != field.key());
@@ -89,6 +88,10 @@ fn content(field: Node) -> String {
     }
 }
 
+fn is_radio_group(field: Node) -> bool {
+    field.role() != "radio" && field.and_descendants().any(|node| node.role() == "radio")
+}
+
 /// The types that a call may give for a field, the best first.
 fn types_of(field: Node) -> &'static [FieldType] {
     use FieldType::*;
@@ -96,7 +99,8 @@ fn types_of(field: Node) -> &'static [FieldType] {
     match field.role() {
         "radio" | "menuitemradio" => &[Radio, Checkbox],
         _ if field.is_checkable() => &[Checkbox, Radio],
-        "radiogroup" | "group" => &[Radio],
+        "group" if !segments(field).is_empty() => &[Textbox],
+        _ if is_radio_group(field) => &[Radio],
         "slider" if field.tag() == "input" => &[Slider, Textbox],
         "slider" => &[Slider],
         "spinbutton" => &[Textbox, Slider],
@@ -107,14 +111,19 @@ fn types_of(field: Node) -> &'static [FieldType] {
 }
 
 /// Gives what to tell, the field that took the value, and its content before.
-async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<(Entry, Element, String)> {
+async fn fill(
+    tab: &GrantedTab<Act>,
+    asked: &FormField,
+    previous: Option<&Element>,
+    is_last: bool,
+) -> Result<(Entry, Element, String)> {
     let named = targets::wait_for(tab, &asked.target).await?;
     let mut field = targets::field_of(tab, &named).await?;
     let mut seen = field.inspect().await?;
     // The input inside a combobox need not say that it belongs to one.
     let is_combobox = asked.r#type == FieldType::Combobox
-        && field.id != named.id
-        && types_of(named.inspect().await?.node()).contains(&FieldType::Combobox);
+        && ((field.id != named.id && types_of(named.inspect().await?.node()).contains(&FieldType::Combobox))
+            || tab.ask(&field.frame, probe::HasUnmarkedList { id: field.id }).await?);
     let types = types_of(seen.node());
     if !types.contains(&asked.r#type) && !is_combobox {
         let [given, fitting] = [asked.r#type, types[0]].map(|kind| format!("{kind:?}").to_lowercase());
@@ -123,21 +132,27 @@ async fn fill(tab: &GrantedTab<Act>, asked: &FormField) -> Result<(Entry, Elemen
         return Err(Failure::wrong(seen.label, problem));
     }
     let mut value = asked.value.as_str();
-    if matches!(seen.node().role(), "radiogroup" | "group") {
+    if is_radio_group(seen.node()) {
         let radios: Vec<_> = seen.node().and_descendants().filter(|node| node.role() == "radio").collect();
-        let choice = |radio: &Node| Choice { label: radio.name(), value: None, disabled: radio.is_disabled() };
+        let choice = |radio: &Node| Choice { label: radio.name(), disabled: radio.is_disabled(), ..Choice::default() };
         let choices: Vec<_> = radios.iter().map(choice).collect();
         let index = options::find(&seen.label, value, &choices)?;
         field = field.beside(radios[index.ok_or_else(|| options::missing(&seen.label, value, &choices))?].key().node);
         (seen, value) = (field.inspect().await?, "true");
     }
+    // The calendar or the suggestions of the field before may lie over this one.
+    if let Some(previous) = previous
+        && field.point_now().await?.is_none()
+    {
+        let leaving = tab.ask(&previous.frame, probe::LeaveField { id: previous.id, back: false });
+        let _ = settle::after(tab, &previous.frame, leaving).await;
+    }
     let entry = match asked.r#type {
         FieldType::Checkbox | FieldType::Radio => tick(tab, &field, &seen, value).await,
-        FieldType::Slider if seen.node().role() == "slider" && seen.node().tag() != "input" => {
-            slide(tab, &field, value).await
-        }
         FieldType::Combobox => choose(tab, &named, std::slice::from_ref(&asked.value)).await,
-        FieldType::Textbox | FieldType::Slider => enter_text(tab, &field, value, false).await,
+        FieldType::Textbox | FieldType::Slider => {
+            enter_text(tab, &field, value, Manner { commits: is_last, ..Manner::default() }).await
+        }
     };
     Ok((entry?, field, content(seen.node())))
 }
@@ -162,40 +177,19 @@ async fn tick(tab: &GrantedTab<Act>, field: &Element, before: &Inspection, value
             state = after.node().checked();
         }
     }
+    // What was clicked in place of a hidden box may not be what ticks it.
+    if state != Some(wanted)
+        && node.tag() == "input"
+        && tab.ask(&field.frame, probe::IsRestyled { id: field.id }).await?
+    {
+        let pressing = async { FocusedField::begin(tab, field, before, Caret::Keep).await?.press("Space").await };
+        if settle::after(tab, &field.frame, pressing).await.is_ok() {
+            state = read_back(field).await?.and_then(|after| after.node().checked());
+        }
+    }
     if state == Some(wanted) {
         Ok(Entry { element, holds: Holds::Checked(wanted) })
     } else {
         Err(Failure::Rejected { element, holds: None })
-    }
-}
-
-/// Moves an ARIA slider with the arrow keys, for as long as that brings it closer.
-async fn slide(tab: &GrantedTab<Act>, slider: &Element, value: &str) -> Result<Entry> {
-    let wanted: f64 = value.trim().parse().map_err(|_| Failure::argument("value", "must be a number for a slider"))?;
-    let position = async || {
-        Ok::<_, Failure>(
-            slider.unchecked().inspect().await?.node().attr("aria-valuenow").and_then(|now| now.parse::<f64>().ok()),
-        )
-    };
-    let (element, before) = (slider.label().await?, position().await?);
-    settle::after(tab, &slider.frame, async {
-        let mut focused = FocusedField::begin(tab, slider, &slider.reach(Need::Focus).await?.1, Caret::Keep).await?;
-        let mut distance = f64::INFINITY;
-        for _ in 0..SLIDER_STEPS {
-            let Some(now) = position().await?.filter(|now| *now != wanted && (now - wanted).abs() < distance) else {
-                break;
-            };
-            distance = (now - wanted).abs();
-            focused.press(if now < wanted { "ArrowRight" } else { "ArrowLeft" }).await?;
-        }
-        Ok(())
-    })
-    .await?;
-    let now = position().await?;
-    let holds = now.map(|now| Quoted(now.to_string()));
-    match now {
-        Some(now) if now == wanted => Ok(Entry { element, holds: Holds::AsTyped }),
-        _ if now == before => Err(Failure::Rejected { element, holds }),
-        _ => Ok(Entry { element, holds: Holds::Other(holds) }),
     }
 }

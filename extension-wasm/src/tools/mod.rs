@@ -1,8 +1,10 @@
 //! Each tool's steps. A handler's first parameter says which level it can use; `admit` gets it that, or asks.
 
 mod click;
+mod combobox;
 mod cookies;
 mod drag;
+mod editing;
 mod evaluate;
 mod form;
 mod human;
@@ -15,7 +17,10 @@ mod paginate;
 mod read;
 mod recording;
 mod screenshot;
+mod scroll;
 mod select;
+mod slider;
+mod split_value;
 mod storage;
 mod tabs;
 mod typing;
@@ -63,7 +68,7 @@ handlers! {
     Snapshot => read::snapshot,
     Find => read::find,
     Read => read::read,
-    Scroll => read::scroll,
+    Scroll => scroll::scroll,
     WaitFor => read::wait_for,
     Paginate => paginate::paginate,
     TakeScreenshot => screenshot::take,

@@ -8,10 +8,13 @@ use crate::platform::Result;
 /// The most options that an error lists.
 const LISTED: usize = 40;
 
+#[derive(Clone, Default)]
 pub struct Choice {
     pub label: String,
-    /// What the form would send. Only a native control has it.
+    /// What the form would send, if the markup tells.
     pub value: Option<String>,
+    /// Its first line, which a description may follow.
+    pub heading: String,
     pub disabled: bool,
 }
 
@@ -19,11 +22,12 @@ pub struct Choice {
 pub fn find(element: &Label, wanted: &str, options: &[Choice]) -> Result<Option<usize>> {
     let shown = collapse(wanted);
     let start = shown.strip_suffix('…').filter(|start| !start.is_empty());
-    let tests: [&dyn Fn(&Choice) -> bool; 3] = [
+    let tests: [&dyn Fn(&Choice) -> bool; 4] = [
         &|option| collapse(&option.label) == shown,
         &|option| {
             option.value.as_deref() == Some(wanted) || collapse(&option.label).to_lowercase() == shown.to_lowercase()
         },
+        &|option| !shown.is_empty() && option.heading.to_lowercase() == shown.to_lowercase(),
         &|option| start.is_some_and(|start| collapse(&option.label).starts_with(start)),
     ];
     let matching =
@@ -48,6 +52,13 @@ pub fn missing(element: &Label, wanted: &str, all: &[Choice]) -> Failure {
     Failure::NoSuchOption { element: element.clone(), wanted: Quoted::new(wanted), options, more }
 }
 
+pub fn disabled(element: &Label, wanted: &str) -> Failure {
+    Failure::Disabled {
+        element: Label(format!("Option {} of {element}", Quoted::new(wanted))),
+        state: "disabled".into(),
+    }
+}
+
 fn quoted(text: &str) -> Quoted {
     Quoted(clip(text, 60))
 }
@@ -61,7 +72,12 @@ mod tests {
         let choice = |text: &str| {
             let (label, value) =
                 text.split_once('=').map_or((text, None), |(label, value)| (label, Some(value.into())));
-            Choice { label: label.trim_start_matches('!').into(), value, disabled: label.starts_with('!') }
+            Choice {
+                label: label.trim_start_matches('!').into(),
+                value,
+                disabled: label.starts_with('!'),
+                ..Choice::default()
+            }
         };
         let options: Vec<_> = options.split('|').map(choice).collect();
         find(&Label("select".into()), wanted, &options).map_err(|failure| failure.code())

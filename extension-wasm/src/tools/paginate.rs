@@ -9,6 +9,7 @@ use tabhand_snapshot::{Dom, Key, Node};
 use crate::access::{Follow, GrantedTab};
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::{Act, probe};
+use crate::page::scrolling::{self, Movement};
 use crate::page::{Cause, Element, Scope, frames, memory, mouse, settle, snapshot, targets};
 use crate::platform::{Deadline, Result};
 
@@ -187,14 +188,11 @@ impl Collector<'_> {
     async fn scroll_on(&self, reading: &Reading) -> Result<bool> {
         let Some(&last) = reading.keys.last() else { return Ok(false) };
         let last = Element::of_key(self.tab, last).await?;
-        let scroll = |to| {
-            self.tab.ask(
-                &last.frame,
-                probe::ScrollRegion { id: Some(last.id), direction: Direction::Down, amount: None, to },
-            )
-        };
+        let (id, direction) = (Some(last.id), Direction::Down);
         let moving = async {
-            Ok((reading.new > 0 && scroll(Some(ScrollTo::Element)).await?.moved) || scroll(None).await?.moved)
+            let into_view = probe::ScrollRegion { id, direction, amount: None, to: Some(ScrollTo::Element) };
+            let on = scrolling::scroll(self.tab, &last.frame, id, Movement { direction, amount: None, to: None });
+            Ok((reading.new > 0 && self.tab.ask(&last.frame, into_view).await?) || on.await?.moved)
         };
         settle::after_in(self.tab, Some(&last.frame), Cause::Any, moving).await
     }

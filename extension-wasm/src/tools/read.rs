@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tabhand_protocol::args::{Find, Read, ReadMode, Scroll, ScrollTo, Snapshot, WaitFor};
+use tabhand_protocol::args::{Find, Read, ReadMode, Snapshot, WaitFor};
 use tabhand_protocol::{Failure, Outcome, PageRanges, Quoted, Ref, Shortfall, ShownPdf, width};
 use tabhand_snapshot::{DocId, Filter, MATCHES, NodeId, Pattern, Style, html};
 
 use crate::access::{Follow, GrantedTab};
+use crate::debugger::Frame;
 use crate::debugger::cdp::probe::Gather;
-use crate::debugger::{Frame, probe};
 use crate::page::snapshot::{self, WHOLE_TEXT};
-use crate::page::{Cause, Element, Scope, frames, memory, pdf, settle, targets};
+use crate::page::{Element, Scope, editors, memory, pdf, targets};
 use crate::platform::{Deadline, Result, clock};
 
 /// About the most nodes gathered for one page of an excerpt.
@@ -122,7 +122,8 @@ async fn pdf_to_read(tab: &GrantedTab, target: Option<&Element>, pages: Option<&
 
 async fn find_in_page(tab: &GrantedTab, request: &Find, pattern: &Pattern, room: usize) -> Result<Outcome> {
     let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
-    let dom = snapshot::gather_within(tab, None, scope).await?;
+    let mut dom = snapshot::gather_within(tab, None, scope).await?;
+    editors::complete(tab, &mut dom, |node| node.is_partly_drawn()).await?;
     snapshot::tell_what_is_missing(tab, &dom);
     let lines = dom.lines(Style { url: &snapshot::page_url(tab), longest: WHOLE_TEXT, aria_hidden: true });
     let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, room) };
@@ -146,41 +147,12 @@ pub async fn read(tab: &GrantedTab, request: &Read) -> Result<Outcome> {
     if let Some(frame) = frame.filter(|frame| wants_pdf || frame.parent.is_none()) {
         return pdf::content(tab, &frame).await.map(Outcome::ShownPdf);
     }
-    let dom = snapshot::gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
+    let mut dom = snapshot::gather_within(tab, target.as_ref(), Scope::visible_text()).await?;
+    if matches!(request.mode.unwrap_or_default(), ReadMode::Article | ReadMode::Page) {
+        editors::complete(tab, &mut dom, |node| node.is_drawn_editor() || node.is_partly_drawn()).await?;
+    }
     snapshot::tell_what_is_missing(tab, &dom);
     Ok(Outcome::Document { html: html::render(&dom, request.mode.unwrap_or_default()) })
-}
-
-pub async fn scroll(tab: &GrantedTab, request: &Scroll) -> Result<Outcome> {
-    let target = targets::resolve_checked(tab, request.target.as_deref()).await?;
-    if request.to == Some(ScrollTo::Element) && target.is_none() {
-        return Err(Failure::argument("target", "is required with to=element"));
-    }
-    let (mut frame, mut id) = (frames::page(tab).await?, None);
-    let mut owner = None;
-    if let Some(element) = &target {
-        let inspection = element.inspect().await?;
-        (frame, id) = match inspection.node().is_frame() && request.to != Some(ScrollTo::Element) {
-            true => (frames::child(tab, &element.frame, element.id).await?, None),
-            false => (element.frame.clone(), Some(element.id)),
-        };
-        owner = frame.parent.as_ref().map(|(parent, owner)| Element::new(tab, parent, *owner));
-    }
-    let command = probe::ScrollRegion {
-        id,
-        direction: request.direction.unwrap_or_default(),
-        amount: request.amount,
-        to: request.to,
-    };
-    let scrolled = settle::after_in(tab, Some(&frame), Cause::Any, tab.ask(&frame, command)).await?;
-    tab.call().report().scrolled = true;
-    // Measured after settling: an endless list has grown by now.
-    let position = tab.ask(&frame, probe::ScrollOf { id: scrolled.id }).await?;
-    let element = match scrolled.id.map(|id| Element::new(tab, &frame, id)).or(owner) {
-        Some(region) => Some(region.label().await?),
-        None => None,
-    };
-    Ok(Outcome::Scrolled { element, moved: scrolled.moved, position })
 }
 
 /// `seconds` in milliseconds, if it is a wait that a call can make.

@@ -1,12 +1,14 @@
 //! Screenshots that are right at any zoom and pixel ratio.
 
+use std::rc::Rc;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
 use tabhand_protocol::{Event, Failure, Image, Outcome, Picture, Ref, Shortfall};
 
 use crate::access::GrantedTab;
-use crate::debugger::cdp::probe::Viewport;
-use crate::debugger::{cdp, probe};
+use crate::debugger::cdp::probe::{RegionKind, Viewport};
+use crate::debugger::{Frame, cdp, probe};
 use crate::page::covers::{self, Medium};
 use crate::page::{Element, Scope, frames, memory, snapshot, targets};
 use crate::platform::canvas::{self, Rect};
@@ -67,6 +69,10 @@ pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome>
         tab.call().tell(Event::Incomplete(Shortfall::PictureWidth { whole: wanted.width as u32 }));
     }
 
+    if full_page || target.is_some() {
+        tell_what_scrolls(tab, target.as_ref().map_or(&top, |target| &target.frame), target.as_ref()).await?;
+    }
+
     let failed = |message: &str| chrome::refused("the screenshot", message);
     let bytes = BASE64_STANDARD.decode(&data).map_err(|error| failed(&error.to_string()))?;
     let size = imagesize::blob_size(&bytes).map_err(|error| failed(&error.to_string()))?;
@@ -82,6 +88,24 @@ pub async fn take(tab: &GrantedTab, request: &TakeScreenshot) -> Result<Outcome>
     }
     let cut_from = (wanted.height > area.height).then_some(wanted.height);
     Ok(Outcome::Image(Picture { image, css_width: area.width, css_height: area.height, cut_from }))
+}
+
+/// Names the large regions and frames of which the picture has only the part that is scrolled into view.
+async fn tell_what_scrolls(tab: &GrantedTab, frame: &Rc<Frame>, within: Option<&Element>) -> Result<()> {
+    for region in tab.ask(frame, probe::InnerRegions { id: within.map(|element| element.id) }).await? {
+        let Some(id) = region.id else { continue };
+        let position = match region.kind {
+            RegionKind::Frame => {
+                async { tab.ask(&*frames::child(tab, frame, id).await?, probe::ScrollOf { id: None }).await }.await
+            }
+            _ => tab.ask(frame, probe::ScrollOf { id: Some(id) }).await,
+        };
+        if let Some(position) = position.ok().filter(|position| position.max_x.max(position.max_y) > 1) {
+            let element = Element::new(tab, frame, id).label().await?;
+            tab.call().tell(Event::Incomplete(Shortfall::ScrollingRegion { element, position }));
+        }
+    }
+    Ok(())
 }
 
 async fn bounds(tab: &GrantedTab, element: &Element) -> Result<Rect> {

@@ -1,16 +1,18 @@
 //! Typing text into fields and editors, and pressing single keys.
 
-use tabhand_protocol::args::{PressKey, Type};
+use tabhand_protocol::args::{PressKey, TextPlace, Type};
 use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
-use tabhand_snapshot::{Flags, Node, NodeId, collapse};
+use tabhand_snapshot::{Flags, Node};
 
+use super::{editing, slider, split_value};
 use crate::access::{GrantedTab, is_reaction};
 use crate::agents::opened_tabs;
 use crate::debugger::cdp::keys;
+use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Caret;
 use crate::debugger::{Act, probe};
 use crate::page::{
-    Element, FocusedField, Inspection, Need, changes, clipboard, input_check, keyboard, settle, targets,
+    Element, FocusedField, Inspection, Need, changes, clipboard, input_check, keyboard, mouse, settle, targets,
 };
 use crate::platform::{Result, chrome};
 
@@ -30,6 +32,28 @@ const PICKERS: [(&str, &str); 7] = [
     ("time", "HH:MM"),
     ("week", "YYYY-Www"),
 ];
+
+/// Where text goes, and how. By default it replaces all that is there.
+#[derive(Clone, Copy, Default)]
+pub struct Manner<'a> {
+    pub at: Option<TextPlace>,
+    /// The piece in whose place it goes.
+    pub replace: Option<&'a str>,
+    /// Key by key. With no place given, at the caret of a field that has the focus, and else at the end.
+    pub slowly: bool,
+    /// Leaves the field for a moment afterwards, upon which a page checks its value.
+    pub commits: bool,
+}
+
+impl Manner<'_> {
+    fn has_place(self) -> bool {
+        self.at.is_some() || self.replace.is_some()
+    }
+
+    pub fn replaces_all(self) -> bool {
+        !self.has_place() && !self.slowly
+    }
+}
 
 pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outcome> {
     let shortcut = keys::clipboard_shortcut(&keys::chord(&request.key, chrome::is_mac())?);
@@ -56,8 +80,17 @@ pub async fn press_key(tab: &GrantedTab<Act>, request: &PressKey) -> Result<Outc
 }
 
 pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome> {
+    let replace = request.replace.as_ref().map(|piece| piece.replace("\r\n", "\n")).filter(|piece| !piece.is_empty());
+    if replace.is_some() && request.at.is_some() {
+        return Err(Failure::argument("at", "cannot be combined with `replace`"));
+    }
+    if replace.is_none() && request.replace.is_some() && request.at.is_none() {
+        return Err(Failure::argument("replace", "is empty. Leave it out to replace all the text"));
+    }
     let field = targets::field_of(tab, &targets::wait_for(tab, &request.target).await?).await?;
-    let entry = enter_text(tab, &field, &request.text, request.slowly == Some(true)).await?;
+    let manner =
+        Manner { at: request.at, replace: replace.as_deref(), slowly: request.slowly == Some(true), commits: false };
+    let entry = enter_text(tab, &field, &request.text, manner).await?;
     // A field that holds something else is still submitted, since masks reformat; one that is gone cannot be.
     let submitted = request.submit == Some(true) && entry.holds != Holds::Unread;
     if submitted {
@@ -71,68 +104,80 @@ pub async fn type_text(tab: &GrantedTab<Act>, request: &Type) -> Result<Outcome>
     Ok(Outcome::Entered { entry, submitted })
 }
 
-/// Replaces a field's text, or with `slowly` adds to it key by key. Then reads it back.
-pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, slowly: bool) -> Result<Entry> {
+/// Puts text into a field of any kind, and reads it back.
+pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Manner<'_>) -> Result<Entry> {
     let text = &text.replace("\r\n", "\n");
-    if slowly && text.chars().count() > KEYSTROKES {
+    if manner.slowly && text.chars().count() > KEYSTROKES {
         return Err(Failure::argument("slowly", format!("takes at most {KEYSTROKES} characters")));
     }
-    opened_tabs::note_typing(tab.id()).await;
-    let (before, boxes) = settle::after(tab, &field.frame, write(tab, field, text, slowly)).await?;
-    let (element, had) = (before.label.clone(), before.node().unmasked_value());
-    if boxes.len() > 1 {
-        return Ok(Entry { element, holds: read_boxes(field, &boxes, text).await? });
+    let boxes = tab.ask(&field.frame, probe::SplitBoxes { id: field.id });
+    let (seen, boxes, ()) = futures::join!(field.inspect(), boxes, opened_tabs::note_typing(tab.id()));
+    let (seen, boxes) = (seen?, boxes?);
+    let node = seen.node();
+    let is_picker = PICKERS.iter().any(|(kind, _)| *kind == node.input_type());
+    let is_slider = node.role() == "slider" && node.tag() != "input";
+    let has_segments = matches!(node.role(), "spinbutton" | "group") && !split_value::segments(node).is_empty();
+    if manner.has_place() && (is_picker || is_slider || has_segments) {
+        return Err(Failure::wrong(seen.label, "takes only a whole value, with no `at` or `replace`"));
     }
-    let after = read_back(field).await?;
-    let is_right = |node: Node| {
-        let now = node.unmasked_value();
-        if slowly {
-            same(node, &now.replacen(text, "", 1), &had) && now.contains(text.trim())
-        } else {
-            same(node, &now, text)
+    if is_slider {
+        return Box::pin(slider::slide(tab, field, text)).await;
+    }
+    if has_segments {
+        return Box::pin(split_value::enter_segments(tab, field, &seen, text)).await;
+    }
+    if node.is_editor() || manner.has_place() {
+        return Box::pin(editing::edit(tab, field, text, manner)).await;
+    }
+    if boxes.len() > 1
+        && !is_picker
+        && (!manner.slowly || boxes[0].length == 1 || node.unmasked_value().is_empty())
+        && let Some(entry) = Box::pin(split_value::enter_code(tab, field, &boxes, text)).await?
+    {
+        return Ok(entry);
+    }
+    // A box that was tried as the first of a code holds a part of the text already.
+    let is_tried =
+        tab.call().acted_on.borrow().contains(&field.key()) && boxes.len() > 1 && node.unmasked_value().is_empty();
+    let appends = manner.slowly && !is_tried;
+    settle::after(tab, &field.frame, write(tab, field, text, Manner { slowly: appends, ..manner })).await?;
+    // A number widget keeps its limits and its step only as it is left.
+    if !is_picker && !manner.slowly && !suggests(node) && (manner.commits || node.attr("role") == Some("spinbutton")) {
+        let leaving = tab.ask(&field.frame, probe::LeaveField { id: field.id, back: true });
+        match settle::after(tab, &field.frame, leaving).await {
+            Err(failure) if !is_reaction(&failure) => return Err(failure),
+            _ => {}
         }
+    }
+    judge(field, &seen, text, appends).await
+}
+
+/// Compares what a native field holds with what it should.
+async fn judge(field: &Element, before: &Inspection, text: &str, appends: bool) -> Result<Entry> {
+    let (element, had) = (before.label.clone(), before.node().unmasked_value());
+    let Some(after) = read_back(field).await? else { return Ok(Entry { element, holds: Holds::Unread }) };
+    let (node, now) = (after.node(), after.node().unmasked_value());
+    let is_right = match node.input_type() {
+        "color" => now.eq_ignore_ascii_case(text),
+        "range" => now.parse::<f64>().ok() == text.trim().parse().ok(),
+        _ if appends => now.match_indices(text).any(|(at, _)| [&now[..at], &now[at + text.len()..]].concat() == had),
+        _ => now == text,
     };
-    let ignored =
-        |node: Node| !is_right(node) && (node.unmasked_value() == had || node.unmasked_value().trim().is_empty());
-    let Some(after) = after else { return Ok(Entry { element, holds: Holds::Unread }) };
-    let node = after.node();
-    let shown =
-        (!node.is_secret() && !before.node().is_secret()).then(|| Quoted::new(node.unmasked_value().trim_end()));
+    let is_secret = node.is_secret() || before.node().is_secret();
     // A mask that formats the text may arrive at what the field held already.
     let letters =
         |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let is_ignored =
+        (now == had || now.trim().is_empty()) && (letters(&now) != letters(text) || letters(text).is_empty());
     match () {
-        () if is_right(node) => Ok(Entry { element, holds: Holds::AsTyped }),
-        () if ignored(node) && (letters(&node.unmasked_value()) != letters(text) || letters(text).is_empty()) => {
-            Err(Failure::TextRejected { element, holds: shown })
+        () if is_right => Ok(Entry { element, holds: Holds::AsTyped }),
+        () if is_ignored => {
+            Err(Failure::TextRejected { element, holds: (!is_secret).then(|| Quoted::new(now.trim_end())) })
         }
-        () => Ok(Entry { element, holds: Holds::Other(shown) }),
-    }
-}
-
-/// What the boxes of a code hold together.
-async fn read_boxes(first: &Element, boxes: &[NodeId], text: &str) -> Result<Holds> {
-    let (mut held, mut is_secret) = (String::new(), false);
-    for id in boxes {
-        let Some(after) = read_back(&first.beside(*id)).await? else { return Ok(Holds::Unread) };
-        held += &after.node().unmasked_value();
-        is_secret |= after.node().is_secret();
-    }
-    Ok(if held == text { Holds::Spread } else { Holds::Other((!is_secret).then(|| Quoted::new(held))) })
-}
-
-/// One of the boxes of a code, which passes the focus on with each character.
-fn is_one_box(field: Node) -> bool {
-    field.attr("maxlength") == Some("1")
-}
-
-/// Editors keep lines as blocks and spaces as they please, so only their lines' words are compared.
-fn same(field: Node, held: &str, wanted: &str) -> bool {
-    let lines = |text: &str| text.lines().map(collapse).filter(|line| !line.is_empty()).collect::<Vec<_>>();
-    match field.tag() {
-        "input" if field.input_type() == "color" => held.eq_ignore_ascii_case(wanted),
-        "input" | "textarea" => held == wanted,
-        _ => lines(held) == lines(wanted),
+        () if is_secret => Ok(Entry { element, holds: Holds::Other(None) }),
+        () => {
+            Ok(Entry { element, holds: editing::difference(&now, &[if appends { &had } else { "" }, text].concat()) })
+        }
     }
 }
 
@@ -144,13 +189,18 @@ pub async fn read_back(field: &Element) -> Result<Option<Inspection>> {
     }
 }
 
-/// Puts the text in, and gives the field as it was before, with the boxes over which the text was spread.
-async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool) -> Result<(Inspection, Vec<NodeId>)> {
+/// Whether a field says that a list of the page's own opens below it.
+fn suggests(field: Node) -> bool {
+    let says = |name| field.attr(name).is_some_and(|value| value != "false" && value != "none");
+    let is_in_combobox = field.and_ancestors().take(3).any(|above| above.attr("role") == Some("combobox"));
+    field.tag() == "input" && (is_in_combobox || says("aria-autocomplete") || says("aria-haspopup"))
+}
+
+/// Waits until a field can take text, and gives it as it is before any has gone in.
+pub async fn prepare(tab: &GrantedTab<Act>, field: &Element, manner: Manner<'_>) -> Result<Inspection> {
     let (_, before) = field.reach(Need::Focus).await?;
     let (node, element) = (before.node(), before.label.clone());
-    let is_editor = node.has(Flags::EDITABLE)
-        || (!matches!(node.tag(), "input" | "textarea") && matches!(node.role(), "textbox" | "searchbox"));
-    if !is_editor && !node.is_text_field() {
+    if !node.is_editor() && !node.is_text_field() {
         let advice = if node.role() == "combobox" {
             "browser_select_option chooses in it"
         } else {
@@ -161,30 +211,33 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, append: bool)
     if node.is_readonly() {
         return Err(Failure::Disabled { element, state: "read-only; a click on it may open a picker".into() });
     }
-    if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == node.input_type()) {
+    // A person clicks into a field before they type, and some lists wait for that. A click would move the caret.
+    let awaits_click =
+        suggests(node) || (node.role() == "textbox" && node.tag() == "input" && node.has(Flags::LISTENS));
+    let is_open = node.and_ancestors().take(3).any(|above| above.attr("aria-expanded") == Some("true"));
+    let keeps_caret = !manner.replaces_all() && !node.unmasked_value().is_empty();
+    let is_picker = PICKERS.iter().any(|(kind, _)| *kind == node.input_type());
+    if awaits_click && !is_open && !keeps_caret && !is_picker && field.point_now().await?.is_some() {
+        mouse::perform(tab, field, Gesture::CLICK).await?;
+    }
+    Ok(before)
+}
+
+/// Puts the text into a native field.
+async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Manner<'_>) -> Result<()> {
+    let before = prepare(tab, field, manner).await?;
+    if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == before.node().input_type()) {
         changes::acted_on(tab, field.key());
         return match tab.ask(&field.frame, probe::SetValue { id: field.id, value: text.trim().to_owned() }).await? {
-            true => Ok((before, Vec::new())),
-            false => Err(Failure::WrongForm { element, form: (*form).into() }),
+            true => Ok(()),
+            false => Err(Failure::WrongForm { element: before.label, form: (*form).into() }),
         };
     }
-
-    let mut focused = FocusedField::begin(tab, field, &before, if append { Caret::End } else { Caret::All }).await?;
-    if is_editor && !append {
-        // An editor's own command also selects the lines that it has not rendered.
-        focused.press("ControlOrMeta+a").await?;
+    let caret = if manner.slowly { Caret::End } else { Caret::All };
+    let mut focused = FocusedField::begin(tab, field, &before, caret).await?;
+    match text {
+        _ if manner.slowly => focused.type_keys(text).await,
+        "" => focused.press("Backspace").await,
+        _ => focused.insert_ending_with_key(text).await,
     }
-    let is_empty = node.unmasked_value().trim().is_empty();
-    if !append && (text.is_empty() || (is_editor && !is_empty)) {
-        focused.press("Backspace").await?;
-    }
-    // Suggestions often listen for keys, not for input. So a plain field gets its last character as a real key.
-    let last = text.len() - usize::from(!is_editor && text.ends_with(|c: char| c.is_ascii_graphic()));
-    let (inserted, typed) =
-        text.split_at(if append || (is_one_box(node) && text.len() <= KEYSTROKES) { 0 } else { last });
-    if !inserted.is_empty() {
-        focused.insert(inserted).await?;
-    }
-    focused.type_keys(typed).await?;
-    Ok((before, std::mem::take(&mut focused.boxes)))
 }

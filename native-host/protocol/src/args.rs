@@ -68,6 +68,12 @@ arguments! {
         pub accuracy: Option<f64>,
     }
 
+    #[derive(Copy)]
+    pub struct Offset {
+        pub x: f64,
+        pub y: f64,
+    }
+
     pub struct ItemList {
         /// Unmask tokens and passwords
         pub reveal: Option<bool>,
@@ -97,6 +103,7 @@ choices! {
         ReadMode { Article, Page, Tables, Links } = Article;
         Direction { Up, Down, Left, Right } = Down;
         ScrollTo { Top, Bottom, Element };
+        TextPlace { Start, Caret, End };
         ImageType { Png, Jpeg, Webp } = Png;
         Scale { Css, Device };
         Button { Left, Right, Middle } = Left;

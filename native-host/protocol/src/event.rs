@@ -1,6 +1,6 @@
 //! What a reply tells beside its result: things that happened during the call, or since the last one.
 
-use crate::{Failure, Page, Quoted, RequestLine, TabId, after, data};
+use crate::{Failure, Label, Page, Quoted, RequestLine, ScrollPosition, TabId, after, data};
 
 #[data(derive_more::Display)]
 #[display("the {kind} dialog{}", after(" ", (!message.0.is_empty()).then_some(message)))]
@@ -76,6 +76,13 @@ pub enum Event {
     Restarted,
     /// The tab's document is a PDF.
     ShowsPdf,
+    /// The step failed when it had already sent some input.
+    InputBeforeFailure,
+    /// Of several options, these were chosen.
+    PartlyChosen {
+        element: Label,
+        options: Vec<Quoted>,
+    },
     LoginWall,
     Challenge {
         vendor: String,
@@ -113,6 +120,14 @@ pub enum Shortfall {
     Pdf { why: Box<Failure> },
     /// What was asked for is wider than one picture, in CSS pixels.
     PictureWidth { whole: u32 },
+    /// A picture has only the part of a region that is scrolled into view.
+    ScrollingRegion { element: Label, position: ScrollPosition },
+    /// A region still moved after the most turns of the wheel.
+    WheelTurns,
+    /// A list was not scrolled to its end in the time.
+    Options { seen: usize },
+    /// An editor draws only a part of its text, and has not given the rest.
+    Editor { element: Label, lacks_act: bool },
     /// Secret fields were painted over, and so were frames that could not be searched for them.
     Covered { fields: usize, frames: usize },
 }

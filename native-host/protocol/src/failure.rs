@@ -167,6 +167,12 @@ failures! {
     NoSuchOption { element: Label, wanted: Quoted, options: Vec<Quoted>, more: usize },
     "ambiguous" #[error("{count} options of {element} match {wanted}, and none was chosen. {}", told_apart(some))]
     AmbiguousOption { element: Label, wanted: Quoted, count: usize, some: Vec<(Quoted, Option<Quoted>)> },
+    "not-found" #[error("{element} does not hold {wanted}, and was left as it is. `replace` must match exactly, white space too: browser_read gives the text.")]
+    NoSuchText { element: Label, wanted: Quoted },
+    "ambiguous" #[error("{element} holds {wanted} {count} times, and was left as it is. Give more of the text around it, in `replace` and in `text`.")]
+    AmbiguousText { element: Label, wanted: Quoted, count: usize },
+    "invalid-argument" #[error("The position is outside {element}, which is {width} by {height} px. It counts from the element's top left.")]
+    OutsideElement { element: Label, width: f64, height: f64 },
     "not-found" #[error("Your clipboard is empty, and nothing was pasted. It holds only what you have copied: the person's clipboard is out of reach. browser_type enters text.")]
     ClipboardEmpty,
     "drop-refused" #[error("{element} did not accept the drop, so nothing was dropped.")]
@@ -206,6 +212,21 @@ impl Failure {
 
     pub fn timeout(awaited: impl Into<String>, ms: u32) -> Self {
         Self::Timeout { awaited: awaited.into(), ms }
+    }
+
+    /// Whether its words say that nothing was done, which holds only for the part of a step that failed.
+    pub fn denies_any_effect(&self) -> bool {
+        use Failure::*;
+        matches!(
+            self,
+            Gone { .. }
+                | Repurposed { .. }
+                | Covered { .. }
+                | Filled { .. }
+                | Disabled { .. }
+                | Hidden { .. }
+                | Moving { .. }
+        )
     }
 
     /// The site, if the failure says that the tab is on one which the agent may not see.

@@ -105,6 +105,11 @@ pub enum Outcome {
         moved: bool,
         position: ScrollPosition,
     },
+    /// A script scrolls the element in answer to the wheel, so it has no position to tell.
+    Wheeled {
+        element: Label,
+        moved: bool,
+    },
     Collected {
         items: Vec<String>,
         pages: u32,
@@ -267,7 +272,12 @@ pub enum Holds {
     AsTyped,
     /// Something else, which is not told for a secret field.
     Other(Option<Quoted>),
-    /// It took the first character, and passed the focus on for the rest.
+    /// A long text that is not as it should be from this line on. With no such line, it ends too early.
+    Differs {
+        line: usize,
+        holds: Option<Quoted>,
+    },
+    /// It took its part of the text, and the boxes after it the rest.
     Spread,
     /// The field went away before it could be read back.
     Unread,

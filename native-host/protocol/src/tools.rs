@@ -137,7 +137,7 @@ tools! {
         text_gone: Option<String>,
     }
 
-    /// Click an element. Returns what changed.
+    /// Click an element, or a position in px from its top left. Returns what changed.
     Click = "browser_click", Default, Act, Acts,
     targets [target], files None, secrets [], debugger Always, arguments Click {
         element: Option<String>,
@@ -146,6 +146,7 @@ tools! {
         double_click: Option<bool>,
         button: Option<Button>,
         modifiers: Option<Vec<Modifier>>,
+        position: Option<Offset>,
     }
 
     /// Move the mouse over an element.
@@ -153,6 +154,7 @@ tools! {
     targets [target], files None, secrets [], debugger Always, arguments Hover {
         element: Option<String>,
         target: String,
+        position: Option<Offset>,
     }
 
     /// Drag one element onto another.
@@ -162,6 +164,8 @@ tools! {
         start_target: String,
         end_element: Option<String>,
         end_target: String,
+        source_position: Option<Offset>,
+        target_position: Option<Offset>,
     }
 
     /// Drop files or data on an element, as if from outside the browser.
@@ -180,6 +184,10 @@ tools! {
         element: Option<String>,
         target: String,
         text: String,
+        /// Insert there instead
+        at: Option<TextPlace>,
+        /// Replace only this piece of the text
+        replace: Option<String>,
         /// Press Enter afterwards
         submit: Option<bool>,
         /// Key by key, after what is there

@@ -36,9 +36,9 @@ macro_rules! files {
 
 // Each may use only those before it.
 files! {
-    "dom", "facts", "visibility", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather", "cover", "controls",
-    "clipboard", "receipt", "reach", "fields", "typing", "files", "scroll", "highlight", "pick", "pdf",
-    "storage", "record", "api"
+    "dom", "facts", "visibility", "drawn_text", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather",
+    "cover", "controls", "surfaces", "clipboard", "receipt", "reach", "fields", "option_lists", "typing", "wheel",
+    "editor_keys", "editing", "files", "scroll", "highlight", "pick", "pdf", "storage", "record", "api"
 }
 
 pub trait Method: Serialize {
@@ -54,6 +54,7 @@ pub trait Method: Serialize {
 macro_rules! methods {
     ($($needs:ident $name:ident = $method:literal { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
         $(#[derive(Debug, Clone, Default, Serialize)]
+        #[serde(rename_all = "camelCase")]
         pub struct $name {
             $(pub $field: $type,)*
         }
@@ -87,16 +88,24 @@ methods! {
     Look FrameIndex = "frameIndex" { id: NodeId } -> i64;
     Look Focused = "focused" {} -> Option<NodeId>;
     Look ElementAt = "elementAt" { x: f64, y: f64 } -> Option<NodeId>;
-    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool, exact: bool } -> Reached;
-    Look ReachThrough = "reachThrough" { id: NodeId, points: Vec<Point> } -> Reached;
+    Look Reach = "reach" { id: NodeId, scroll: Option<&'static str>, several: bool, exact: bool, position: Option<Point> } -> Reached;
+    Look ReachThrough = "reachThrough" { id: NodeId, points: Vec<Point>, clear: bool } -> Reached;
     Look Project = "project" { id: NodeId, points: Vec<Point> } -> Vec<Point>;
-    Look CornersInView = "cornersInView" { id: NodeId } -> Vec<Point>;
+    Look CornersInView = "cornersInView" { id: NodeId, position: Option<Point> } -> Vec<Point>;
     Look GetViewport = "viewport" {} -> Viewport;
-    Look ScrollRegion = "scrollRegion" { id: Option<NodeId>, direction: Direction, amount: Option<f64>, to: Option<ScrollTo> } -> Scrolled;
+    Look ScrollRegion = "scrollRegion" { id: Option<NodeId>, direction: Direction, amount: Option<f64>, to: Option<ScrollTo> } -> bool;
+    Look ScrollRegions = "scrollRegions" { id: Option<NodeId>, across: bool } -> Vec<Region>;
+    Look InnerRegions = "innerRegions" { id: Option<NodeId> } -> Vec<Region>;
+    Look TurnWheel = "turnWheel" { id: NodeId, direction: Direction, amount: Option<f64>, to_end: bool } -> Wheeled;
     Look ScrollOf = "scrollOf" { id: Option<NodeId> } -> ScrollPosition;
     Look FieldOf = "fieldOf" { id: NodeId } -> NodeId;
     Look NativeOptions = "nativeOptions" { id: NodeId } -> Vec<NativeOption>;
-    Look OptionLists = "optionLists" { id: NodeId } -> Vec<NodeId>;
+    Look ListedOptions = "listedOptions" { id: NodeId } -> OptionList;
+    Look HasUnmarkedList = "hasUnmarkedList" { id: NodeId } -> bool;
+    Look ScrollOptions = "scrollOptions" { id: NodeId, to_top: bool } -> bool;
+    Look IsRestyled = "isRestyled" { id: NodeId } -> bool;
+    Look SplitBoxes = "splitBoxes" { id: NodeId } -> Vec<SplitBox>;
+    Look SliderTrack = "sliderTrack" { id: NodeId } -> Option<Track>;
     Look WidgetAround = "widgetAround" { id: NodeId } -> NodeId;
     Look TakeVerdict = "takeVerdict" {} -> Verdict;
     Look TakeKeyArrival = "takeKeyArrival" {} -> KeyArrival;
@@ -114,9 +123,14 @@ methods! {
     Look CachedPdf = "cachedPdf" { most: usize } -> PdfBytes;
     Look Record = "record" { scope: Option<Gather> } -> IgnoredAny;
 
-    Act Guard = "guard" { id: Option<NodeId>, kind: &'static str } -> IgnoredAny;
+    Act Guard = "guard" { id: Option<NodeId>, kind: &'static str, exact: bool } -> IgnoredAny;
     Act ExpectInput = "expectInput" { event: &'static str } -> IgnoredAny;
     Act FocusField = "focusField" { id: NodeId, caret: Caret } -> bool;
+    Act LeaveField = "leaveField" { id: NodeId, back: bool } -> IgnoredAny;
+    Act ReadField = "fieldText" { id: NodeId } -> Option<FieldText>;
+    Act SelectText = "selectText" { id: NodeId, before: String, selected: String, after: String } -> bool;
+    Act PasteText = "pasteText" { id: NodeId, text: String } -> Paste;
+    Act TurnWheelAnywhere = "turnWheelAnywhere" { id: NodeId, direction: Direction, amount: Option<f64>, to_end: bool } -> Wheeled;
     Act StopKeys = "stopKeys" {} -> IgnoredAny;
     Act ClipboardKey = "clipboardKey" { key: KeyInit, command: ClipboardCommand, data: ClipboardData } -> ClipboardAnswer;
     Act SetValue = "setValue" { id: NodeId, value: String } -> bool;
@@ -136,7 +150,13 @@ chrome::incoming! {
     Matches { count: usize, ids: Vec<NodeId> }
     Reached { state: String, points: Vec<Point>, blocker: Option<NodeId>, same_widget: bool }
     Viewport { width: f64, height: f64, x: f64, y: f64, page_width: f64, page_height: f64, ratio: f64 }
-    Scrolled { id: Option<NodeId>, moved: bool }
+    Region { id: Option<NodeId>, kind: RegionKind }
+    Wheeled { moved: bool, is_taken: bool, is_cut_short: bool }
+    OptionList { options: Vec<ListedOption>, holders: Vec<NodeId>, search: Option<NodeId>, is_open: bool, is_multiple: bool }
+    ListedOption { id: NodeId, value: Option<String>, heading: String }
+    SplitBox { id: NodeId, length: usize }
+    Track { id: NodeId, width: f64, height: f64, is_reversed: bool }
+    FieldText { before: String, selected: String, after: String, is_plain: bool }
     NativeOption { label: String, value: String, disabled: bool, selected: bool }
     Verdict { state: String, other: Option<NodeId> }
     ClipboardAnswer { copied: Option<ClipboardData>, is_own_selection: bool }
@@ -177,14 +197,44 @@ pub enum Caret {
     Keep,
 }
 
+impl FieldText {
+    pub fn whole(&self) -> String {
+        [&*self.before, &self.selected, &self.after].concat()
+    }
+}
+
+/// What came of offering text to a field as a paste.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Paste {
+    Taken,
+    /// The page leaves pasting to the browser, so nothing has happened.
+    Left,
+    Unfocused,
+}
+
+/// How something that the wheel may move is scrolled.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RegionKind {
+    #[default]
+    Native,
+    Frame,
+    /// It clips, and holds more than it shows. A script may scroll it.
+    Overflowing,
+    /// It only clips, or is a canvas. The wheel may mean anything there.
+    Clipping,
+}
+
 /// What the typing guard saw of the last key.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum KeyArrival {
-    /// With the box that got it, if the field is one box of a code.
-    Arrived { id: Option<NodeId> },
+    Arrived,
     /// With what had the focus instead.
-    Stopped { id: Option<NodeId> },
+    Stopped {
+        id: Option<NodeId>,
+    },
     /// No key came to this document.
     Elsewhere,
 }

@@ -5,7 +5,7 @@ mod syntax;
 mod tests;
 
 use serde_json::json;
-use tabhand_protocol::args::{Button, FieldType, Travel};
+use tabhand_protocol::args::{self, Button, FieldType, Travel};
 use tabhand_protocol::mask::masked;
 use tabhand_protocol::{Finder, Holds, Locator, Operation, Outcome};
 
@@ -115,6 +115,7 @@ impl Writer<'_> {
     fn step(&self, operation: &Operation, outcome: &Outcome) -> Option<Vec<String>> {
         let plain = |method| Call::new(method, []);
         let button = |button: Option<Button>| choice("MouseButton", button.filter(|button| *button != Button::Left));
+        let offset = |position: Option<args::Offset>| position.map(|at| Offset(at.x, at.y));
         let mouse_move = |x, y| self.device("mouse", Call::new("move", [Number(x), Number(y)]));
         let line = match (operation, outcome) {
             (Operation::Navigate(_) | Operation::Tabs(_), Outcome::Loaded { url, .. }) => {
@@ -130,12 +131,24 @@ impl Writer<'_> {
                 let keys = click.modifiers.iter().flatten().filter_map(|key| choice("KeyboardModifier", key));
                 let keys = Some(Vec::from_iter(keys)).filter(|keys| !keys.is_empty()).map(List);
                 let call = plain(if click.double_click == Some(true) { "dblclick" } else { "click" });
-                self.on(&click.target, call.with("button", button(click.button)).with("modifiers", keys))?
+                self.on(
+                    &click.target,
+                    call.with("button", button(click.button))
+                        .with("modifiers", keys)
+                        .with("position", offset(click.position)),
+                )?
             }
-            (Operation::Hover(hover), _) => self.on(&hover.target, plain("hover"))?,
+            (Operation::Hover(hover), _) => {
+                self.on(&hover.target, plain("hover").with("position", offset(hover.position)))?
+            }
             (Operation::Drag(drag), _) => {
-                self.on(&drag.start_target, Call::new("dragTo", [Code(self.element(&drag.end_target)?)]))?
+                let call = Call::new("dragTo", [Code(self.element(&drag.end_target)?)])
+                    .with("sourcePosition", offset(drag.source_position))
+                    .with("targetPosition", offset(drag.target_position));
+                self.on(&drag.start_target, call)?
             }
+            // Playwright has no call that edits at a place.
+            (Operation::Type(typing), _) if typing.at.is_some() || typing.replace.is_some() => return None,
             (Operation::Type(typing), _) => {
                 let method = if typing.slowly == Some(true) { "pressSequentially" } else { "fill" };
                 let typed = self.on(&typing.target, Call::new(method, [self.typed(&typing.target, &typing.text)]));

@@ -16,6 +16,8 @@ pub enum Argument {
     Choice(&'static str, String),
     List(Vec<Argument>),
     Path(String),
+    /// A position within an element.
+    Offset(f64, f64),
     /// An expression that is already in the language.
     Code(String),
 }
@@ -106,6 +108,13 @@ impl Argument {
             }
             (Self::Number(number), CSharp) if number.fract() != 0.0 => format!("{number}f"),
             (Self::Number(number), _) => number.to_string(),
+            (Self::Offset(x, y), TypeScript) => format!("{{ x: {x}, y: {y} }}"),
+            (Self::Offset(x, y), Python) => format!("{{\"x\": {x}, \"y\": {y}}}"),
+            (Self::Offset(x, y), Java) => format!("{x}, {y}"),
+            (Self::Offset(x, y), CSharp) => {
+                let [x, y] = [x, y].map(|length| Self::Number(*length).spell(CSharp));
+                format!("new() {{ X = {x}, Y = {y} }}")
+            }
             (Self::Flag(flag), Python) => flag.to_string().to_pascal_case(),
             (Self::Flag(flag), _) => flag.to_string(),
             (Self::Choice(kind, name), Java) => {

@@ -1,6 +1,6 @@
 //! Words for what happened beside a call.
 
-use tabhand_protocol::{DownloadState, Event, Shortfall, counted};
+use tabhand_protocol::{DownloadState, Event, Shortfall, counted, listed};
 
 use super::{ReplyRenderer, coded, logs, pdf};
 
@@ -72,6 +72,11 @@ impl ReplyRenderer<'_> {
                                  rules, emulation and recordings are gone."
                 .into(),
             Event::ShowsPdf => "The tab shows a PDF. browser_read gives its text, and browser_find searches it.".into(),
+            Event::InputBeforeFailure => {
+                "Some input had been sent before the failure, and was not undone. Any change that it made is shown."
+                    .into()
+            }
+            Event::PartlyChosen { element, options } => format!("{element} has taken {}.", listed(options)),
             Event::LoginWall => {
                 "The page asks for a password. Unless you were given one, hand over with browser_wait_for_human.".into()
             }
@@ -123,6 +128,25 @@ fn incomplete(shortfall: &Shortfall) -> String {
         Shortfall::PictureWidth { whole } => {
             format!("The picture is the left part of {whole} CSS px, which is over the limit. Scroll for the rest.")
         }
+        Shortfall::ScrollingRegion { element, position: at } => {
+            let (axis, now, most) = if at.max_y > 1 { ("y", at.y, at.max_y) } else { ("x", at.x, at.max_x) };
+            format!(
+                "{element} scrolls by itself, and the picture has only its part at {axis} {now} of {most}. browser_scroll moves it."
+            )
+        }
+        Shortfall::WheelTurns => {
+            "It was still moving when the limit on turns of the wheel was hit. Scroll again.".into()
+        }
+        Shortfall::Options { seen } => {
+            format!(
+                "The time ran out after {}, before the list's end. Open it, scroll it and click the option.",
+                counted(*seen, "option")
+            )
+        }
+        Shortfall::Editor { element, lacks_act } => format!(
+            "Only the lines that {element} has drawn were read. browser_scroll on it draws others{}.",
+            if *lacks_act { ", and at the Act level all its text is read" } else { "" }
+        ),
         Shortfall::Covered { fields, frames: 0 } => format!("Painted over {}.", counted(*fields, "secret field")),
         Shortfall::Covered { fields, frames } => format!(
             "Painted over {}, and {} that could not be searched for them.",

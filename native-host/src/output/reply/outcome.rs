@@ -66,6 +66,10 @@ impl ReplyRenderer<'_> {
             Outcome::Value { json } => saved_or(file, || content::value(json.as_deref().unwrap_or("undefined"), room)),
             Outcome::Image(picture) => content::picture(picture, file),
             Outcome::Scrolled { element, moved, position } => scrolled(element.clone(), *moved, *position),
+            Outcome::Wheeled { element, moved: true } => format!("Scrolled {element} with the wheel"),
+            Outcome::Wheeled { element, moved: false } => {
+                format!("Nothing moved: the wheel takes {element} no further")
+            }
             Outcome::Waited { ms } => waited(operation, *ms),
 
             Outcome::Clicked { element, button, count } => format!("{} {element}", clicked(*button, *count)),
@@ -176,7 +180,13 @@ fn entered(Entry { element, holds }: &Entry) -> String {
         Holds::AsTyped => format!("Typed into {element}"),
         Holds::Other(Some(value)) => format!("Typed into {element}, but it holds {value} instead"),
         Holds::Other(None) => format!("Typed into {element}, but it holds something else, which is masked"),
-        Holds::Spread => format!("Typed key by key from {element}, which kept one character and passed the focus on"),
+        Holds::Differs { line, holds: Some(holds) } => {
+            format!("Typed into {element}, but its line {line} holds {holds} instead")
+        }
+        Holds::Differs { line, holds: None } => {
+            format!("Typed into {element}, but its text ends before line {line} instead")
+        }
+        Holds::Spread => format!("Typed key by key from {element}, which kept its part and passed the focus on"),
         Holds::Unread => format!("Filled {element}, which went away before it could be read back"),
         Holds::Checked(checked) => format!("{element} is {}", if *checked { "checked" } else { "unchecked" }),
         Holds::Options(options) if options.is_empty() => format!("Nothing is selected in {element}"),

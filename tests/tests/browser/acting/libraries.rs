@@ -7,10 +7,16 @@ use std::process::{Command, Stdio};
 use tabhand_tests::{Reply, Route, Shared, json};
 
 /// Bundles `script` with what it imports, and shows it below `html`. `/npm/` serves the packages' style sheets.
-fn show(html: &str, script: &str) -> (Shared, Reply) {
+pub(super) fn show(html: &str, script: &str) -> (Shared, Reply) {
+    let shared = Shared::blank();
+    let page = show_in(&shared, html, script);
+    (shared, page)
+}
+
+pub(super) fn show_in(shared: &Shared, html: &str, script: &str) -> Reply {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let mut esbuild = Command::new(workspace.join("node_modules/.bin/esbuild"))
-        .args(["--bundle", "--minify", "--loader=jsx", "--jsx=automatic"])
+        .args(["--bundle", "--minify", "--loader=jsx", "--jsx=automatic", "--loader:.css=empty"])
         .current_dir(workspace)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -20,13 +26,11 @@ fn show(html: &str, script: &str) -> (Shared, Reply) {
     let bundle = esbuild.wait_with_output().unwrap();
     assert!(bundle.status.success(), "esbuild failed");
 
-    let shared = Shared::blank();
     shared.site.folder("/npm/", workspace.join("node_modules"));
     shared.site.route("/bundle.js", Route::bytes("text/javascript; charset=utf-8", bundle.stdout));
     shared.tab.go(&shared.site.page("/app", &format!("{html}<script src=/bundle.js></script>")));
     shared.tab.until("window.state");
-    let page = shared.snapshot();
-    (shared, page)
+    shared.snapshot()
 }
 
 #[test]
@@ -93,52 +97,6 @@ fn react_select() {
     choose("Many", &["Pear", "Pineapple"]).ok();
     choose("One", &["Mango"]).fails("no-such-option").has("\"Pear\"");
     shared.tab.holds("state()", json!([["apple"], ["pear", "pineapple"]]));
-}
-
-/// The editor starts with other text, and `state()` gives its document as lines.
-fn check_editor(html: &str, script: &str) {
-    let (shared, page) = show(html, script);
-    let editor = page.has_line("textbox", "old").ref_of("textbox");
-    shared.type_into(&editor, "First line\n日本語 😀").lacks("instead");
-    shared.tab.holds("state()", "First line\n日本語 😀");
-    shared.ok("type", json!({ "target": editor, "text": " end.", "slowly": true }));
-    shared.press("Backspace");
-    shared.tab.holds("state()", "First line\n日本語 😀 end");
-}
-
-#[test]
-fn quill() {
-    check_editor(
-        "<link rel=stylesheet href=/npm/quill/dist/quill.snow.css><div id=editor><p>old</p><p>text</p></div>",
-        r#"import Quill from "quill";
-        const quill = new Quill(editor, { theme: "snow" });
-        window.state = () => quill.getText().slice(0, -1);"#,
-    );
-}
-
-#[test]
-fn prosemirror() {
-    check_editor(
-        "<link rel=stylesheet href=/npm/prosemirror-view/style/prosemirror.css><div id=editor></div>",
-        r#"import { baseKeymap } from "prosemirror-commands";
-        import { keymap } from "prosemirror-keymap";
-        import { schema } from "prosemirror-schema-basic";
-        import { EditorState } from "prosemirror-state";
-        import { EditorView } from "prosemirror-view";
-        const doc = schema.node("doc", null, ["old", "text"].map(text => schema.node("paragraph", null, schema.text(text))));
-        const view = new EditorView(editor, { state: EditorState.create({ doc, plugins: [keymap(baseKeymap)] }) });
-        window.state = () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", "\n");"#,
-    );
-}
-
-#[test]
-fn codemirror() {
-    check_editor(
-        "<div id=editor></div>",
-        r#"import { EditorView, basicSetup } from "codemirror";
-        const view = new EditorView({ doc: "old\ntext", extensions: basicSetup, parent: editor });
-        window.state = () => view.state.doc.toString();"#,
-    );
 }
 
 #[test]

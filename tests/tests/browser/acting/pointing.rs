@@ -104,3 +104,44 @@ fn coordinates_are_those_of_the_screenshot_at_any_zoom() {
         shared.tab.holds("scrollY > 350", true);
     }
 }
+
+#[test]
+fn the_mouse_goes_to_a_position_within_its_target() {
+    let shared = Shared::blank();
+    shared.show(
+        r#"<p id=node draggable=true ondragstart="seen.push(['dragstart', event.offsetX > 60])" style="width: 100px">Node</p>
+        <div style="width: 500px; height: 300px; overflow: auto">
+          <div id=sheet style="position: relative; width: 3000px; height: 3000px; border: 5px solid; user-select: none" ondragover="return false">
+            <button style="position: absolute; left: 100px; top: 100px">Inner</button></div></div>
+        <script>
+          var seen = [];
+          const note = ({ type, clientX, clientY }) => {
+            const { x, y } = sheet.getBoundingClientRect();
+            seen.push([type, Math.round(clientX - x - 5), Math.round(clientY - y - 5)]);
+          };
+          sheet.onmousedown = sheet.onmouseup = sheet.ondrop = note;
+        </script>"#,
+    );
+    let at = |x: u32, y: u32| json!({ "x": x, "y": y });
+    let check = |tool, arguments, seen| {
+        shared.ok(tool, arguments);
+        shared.tab.holds("seen.splice(0)", seen);
+    };
+    check(
+        "click",
+        json!({ "target": "#sheet", "position": at(110, 110) }),
+        json!([["mousedown", 110, 110], ["mouseup", 110, 110]]),
+    );
+    check(
+        "click",
+        json!({ "target": "#sheet", "position": at(2000, 1500) }),
+        json!([["mousedown", 2000, 1500], ["mouseup", 2000, 1500]]),
+    );
+    let dropping = json!({ "startTarget": "#node", "sourcePosition": at(80, 5), "endTarget": "#sheet", "targetPosition": at(300, 40) });
+    check("drag", dropping, json!([["dragstart", true], ["drop", 300, 40]]));
+    let drawing = json!({ "startTarget": "#sheet", "sourcePosition": at(20, 20), "endTarget": "#sheet", "targetPosition": at(900, 700) });
+    check("drag", drawing, json!([["mousedown", 20, 20], ["mouseup", 900, 700]]));
+    shared.tab.eval("sheet.onmousemove = note");
+    check("hover", json!({ "target": "#sheet", "position": at(50, 60) }), json!([["mousemove", 50, 60]]));
+    shared.call("click", json!({ "target": "#node", "position": at(500, 5) })).fails("invalid-argument").has("100 by");
+}

@@ -145,3 +145,31 @@ fn frames_are_crossed_at_150_percent_zoom() {
 fn frames_are_crossed_at_pixel_ratio_2() {
     check_frames(Browser::options().flag("--force-device-scale-factor=2"), 2.0);
 }
+
+#[test]
+fn an_element_is_scrolled_into_the_gap_between_bars() {
+    let shared = impatient();
+    let bars = "<header style='position: fixed; z-index: 1; inset: 0 0 auto; height: 62vh; background: tan'></header>
+        <footer style='position: fixed; z-index: 1; inset: auto 0 0; height: 12vh; background: tan'></footer>";
+    let far = |html: &str| format!("<div style='height: 3000px'></div>{html}<div style='height: 3000px'></div>");
+    let button = far("<button id=it>Between</button>");
+    check_reached(&shared, &format!("{bars}{button}"));
+    check_reached(
+        &shared,
+        &format!(
+            "{}<main style='position: fixed; inset: 0; overflow: auto'>{button}</main>",
+            bars.replace("fixed", "absolute")
+        ),
+    );
+    check_reached(
+        &shared,
+        "<div style='display: flex; width: 600px; overflow: auto'><div style='position: sticky; left: 0; flex: 0 0 400px; background: tan'></div>
+        <button id=it style='margin: 0 900px'>Far</button><div style='position: sticky; right: 0; flex: 0 0 100px; background: tan'></div></div>",
+    );
+    shared.show(&format!(
+        "{bars}{}",
+        far("<iframe height=60 srcdoc='<button id=it onclick=\"top.hit = true\">In</button>'></iframe>")
+    ));
+    shared.click("#it");
+    shared.tab.holds("hit", true);
+}
