@@ -20,6 +20,7 @@
 /* global cancelPick, pick, selectorOf, testIdOf -- pick.js */
 /* global cachedPdf, embeddedDocuments, isPdf -- pdf.js */
 /* global storageItems -- storage.js */
+/* global readDatabases, tryDatabases, writeDatabases -- databases.js */
 /* global record -- record.js */
 
 /**
@@ -118,6 +119,7 @@ const methods = {
   query,
   reach,
   reachThrough,
+  readDatabases,
   record,
   scrollOf,
   scrollOptions,
@@ -135,6 +137,7 @@ const methods = {
   takeKeyArrival,
   takeVerdict,
   testIdOf,
+  tryDatabases,
   turnWheel,
   turnWheelAnywhere: turnWheel,
   uncover,
@@ -142,6 +145,7 @@ const methods = {
   viewport,
   watchDrop,
   widgetAround,
+  writeDatabases,
   elementAt: (/** @type {Point} */ { x, y }) => idIfAny(elementAt(x, y)),
   focused: () => idIfAny(focusedElement()),
 };

@@ -1,6 +1,7 @@
 //! What lasts in a tab between calls: logs, overrides and recordings. Also cookies. Nothing here knows a tool.
 
 pub mod cookies;
+pub mod databases;
 pub mod logs;
 pub mod overrides;
 pub mod recordings;

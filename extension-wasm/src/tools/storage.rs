@@ -10,7 +10,7 @@ use crate::consent::Site;
 use crate::debugger::cdp::probe::{Change, StorageItems};
 use crate::debugger::{Full, cdp};
 use crate::features::cookies::{self, CookieJar};
-use crate::features::tab_state;
+use crate::features::{databases, tab_state};
 use crate::page::frames;
 use crate::platform::{Result, chrome, profile};
 
@@ -90,24 +90,29 @@ pub async fn clear_site_data(tab: &GrantedTab<Full>, &ClearSiteData { scope }: &
     stored(Stored::Deleted { cookies, kept })
 }
 
-/// The same for any granted site. Only a page of that site can reach its storage.
-async fn local_items(tab: &GrantedTab<Full>, site: &Site, change: Change) -> Result<Vec<Item>> {
-    if tab.site()? == *site {
-        return items(tab, LOCAL, change).await;
-    }
-    navigate::on_empty_page(tab, site, async |page| items(page, LOCAL, change).await).await
+/// Works in a page of any granted site. Only such a page can reach that site's storage.
+async fn on_site<T>(
+    tab: &GrantedTab<Full>,
+    site: &Site,
+    work: impl AsyncFnOnce(&GrantedTab<Full>) -> Result<T>,
+) -> Result<T> {
+    if tab.site()? == *site { work(tab).await } else { navigate::on_empty_page(tab, site, work).await }
 }
 
 pub async fn save_state(tab: &GrantedTab<Full>, _: &ToFile) -> Result<Outcome> {
     let jar = CookieJar::of(tab)?;
     let mut state = StorageState { cookies: jar.cookies().await?, ..StorageState::default() };
+    let (mut room, mut unsaved) = (databases::MOST_BYTES, Vec::new());
     for site in &jar.sites {
-        let local_storage = local_items(tab, site, Change::default()).await?;
-        if !local_storage.is_empty() {
-            state.origins.push(OriginStorage { origin: site.to_string(), local_storage, databases: Vec::new() });
+        let read = async |page: &GrantedTab<Full>| {
+            Ok((items(page, LOCAL, Change::default()).await?, databases::save(page, &mut room, &mut unsaved).await?))
+        };
+        let (local_storage, databases) = on_site(tab, site, read).await?;
+        if !local_storage.is_empty() || !databases.is_empty() {
+            state.origins.push(OriginStorage { origin: site.to_string(), local_storage, databases });
         }
     }
-    stored(Stored::State(state))
+    stored(Stored::State(state, unsaved))
 }
 
 pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }: &SetStorageState) -> Result<Outcome> {
@@ -146,10 +151,21 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
     let shared = jar.shared_under(&cookies).await?;
     let others =
         if shared.is_empty() { String::new() } else { format!(", and on every site under {}", listed(&shared)) };
-    let what = format!(
-        "Replace the cookies and local storage of {sites} with those in a file. This may sign you out there{others}."
-    );
+    let saved_for =
+        |site: &Site| state.origins.iter().filter(|stored| site_of(stored).as_ref() == Some(site)).collect::<Vec<_>>();
+    let databases_of = |site| Vec::from_iter(saved_for(site).iter().flat_map(|stored| stored.databases.clone()));
+    let mut databases: Vec<_> = jar.sites.iter().map(|site| (site, databases_of(site))).collect();
+    databases.retain(|(_, saved)| !saved.is_empty());
+    let kinds = if databases.is_empty() { "cookies and local storage" } else { "cookies, local storage and databases" };
+    let what = format!("Replace the {kinds} of {sites} with those in a file. This may sign you out there{others}.");
     access::confirm(tab, Purpose::Delete(what)).await?;
+    // Only databases can be refused half-way, so they are tried before anything changes, and then go first.
+    for (site, saved) in &databases {
+        on_site(tab, site, async |page| databases::try_out(page, saved).await).await?;
+    }
+    for (site, saved) in &databases {
+        on_site(tab, site, async |page| databases::restore(page, saved).await).await?;
+    }
     let (_, mut kept) = jar.empty().await?;
     kept.retain(|old| {
         !cookies.iter().any(|new| (&new.name, &new.domain, &new.path) == (&old.name, &old.domain, &old.path))
@@ -165,13 +181,12 @@ pub async fn restore_state(tab: &GrantedTab<Full>, SetStorageState { state, .. }
         taken.iter().any(|cookie| (&cookie.name, &cookie.value) == (&given.name, &given.value))
     };
     let refused: Vec<_> = cookies.iter().filter(|cookie| !is_taken(cookie)).map(|cookie| cookie.name.clone()).collect();
-    let mut items = 0;
+    let mut count = 0;
     for site in &jar.sites {
-        let of_site = state.origins.iter().filter(|stored| site_of(stored).as_ref() == Some(site));
-        let set: Vec<_> = of_site.flat_map(|stored| stored.local_storage.clone()).collect();
-        items += set.len();
-        local_items(tab, site, Change { clear: true, set, remove: None }).await?;
+        let set: Vec<_> = saved_for(site).iter().flat_map(|stored| stored.local_storage.clone()).collect();
+        count += set.len();
+        on_site(tab, site, async |page| items(page, LOCAL, Change { clear: true, set, remove: None }).await).await?;
     }
-    let databases = state.origins.iter().map(|stored| stored.databases.len()).sum();
-    stored(Stored::Restored { cookies: cookies.len() - refused.len(), items, skipped, refused, kept, databases })
+    let databases = databases.iter().map(|(_, saved)| saved.len()).sum();
+    stored(Stored::Restored { cookies: cookies.len() - refused.len(), items: count, skipped, refused, kept, databases })
 }

@@ -185,6 +185,10 @@ failures! {
     Missing { what: String, advice: String },
     "not-granted" #[error("{what} is outside the sites on which you have Full control in this tab. Nothing was done. Go to that site first.")]
     NotGranted { what: Quoted },
+    "database-in-use" #[error("A page of {site} is using its database {name}, and does not let go of it. {done} Reload or leave that page, since it may be unable to open the database again until then. Restore from a page of the site that does not use it, with no other tab on the site.")]
+    DatabaseInUse { site: String, name: Quoted, done: String },
+    "database-refused" #[error("The browser does not take the database {name} for {site} ({error}): the file's copy is not valid, or there is no room for it. {done}")]
+    DatabaseRefused { site: String, name: Quoted, error: String, done: String },
     "not-recording" #[error("You have no {what} running in this tab. Start one with {tool}.")]
     NotRecording { what: String, tool: String },
     "already-recording" #[error("A {what} is already running in this tab.")]

@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 
 use crate::args::SameSite;
-use crate::data;
+use crate::{Quoted, data};
 
 #[data(Default)]
 #[serde(default, deny_unknown_fields)]
@@ -55,13 +55,35 @@ pub struct OriginStorage {
     pub origin: String,
     #[serde(default)]
     pub local_storage: Vec<Item>,
-    /// Playwright can save databases too. They are not restored, and the reply says so.
     #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
     pub databases: Vec<Database>,
 }
 
-#[data(Default)]
-pub struct Database {}
+/// One of a site's IndexedDB databases.
+#[data]
+pub struct Database {
+    pub name: String,
+    pub version: u64,
+    /// In a file, a list of them with their records. On the wire, that list as JSON text, which only the probe reads:
+    /// so a value keeps the order of its members, and adds no nesting to a message.
+    pub stores: serde_json::Value,
+}
+
+impl StorageState {
+    pub fn databases(&mut self) -> impl Iterator<Item = &mut Database> {
+        self.origins.iter_mut().flat_map(|origin| &mut origin.databases)
+    }
+}
+
+/// A database, or records in it, that a saved state lacks.
+#[data]
+pub struct Unsaved {
+    pub site: String,
+    pub database: Quoted,
+    /// The store and how many of its records, unless it is the whole database.
+    pub records: Option<(Quoted, usize)>,
+    pub why: String,
+}
 
 #[data(Default)]
 pub struct Item {
@@ -82,7 +104,7 @@ pub enum Stored {
     Items(Vec<Item>),
     /// How many items were set or removed.
     Changed(usize),
-    State(#[verbatim] StorageState),
+    State(#[verbatim] StorageState, Vec<Unsaved>),
     /// `skipped` are the hosts and origins that the grant does not cover, and `refused` the cookies that the browser
     /// did not take.
     Restored {

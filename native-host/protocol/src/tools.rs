@@ -514,11 +514,11 @@ tools! {
     SessionClear = "browser_sessionstorage_clear", Storage, Full, Acts,
     targets [], files None, secrets [], debugger Always, arguments Nothing;
 
-    /// Save the granted sites' cookies and localStorage in Playwright's format. The file holds live sign-ins.
+    /// Save the granted sites' cookies, localStorage and IndexedDB in Playwright's format. The file holds live sign-ins.
     StorageState = "browser_storage_state", Storage, Full, Reads,
     targets [], files Saves(filename), secrets [], debugger Always, arguments ToFile;
 
-    /// Replace the granted sites' cookies and localStorage with those in a file. The person is asked first.
+    /// Replace the granted sites' cookies, localStorage and IndexedDB with those in a file. The person is asked first.
     SetStorageState = "browser_set_storage_state", Storage, Full, Acts,
     targets [], files Loads(filename), secrets [], debugger Always, arguments SetStorageState {
         filename: String,

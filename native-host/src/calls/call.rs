@@ -12,9 +12,9 @@ use super::browsers::Wanted;
 use super::link::Link;
 use super::names::Names;
 use super::{Agent, Caller, Common};
-use crate::base::textfile;
 use crate::files::{self, Workspace};
 use crate::output::Report;
+use crate::output::formats::storage_state;
 use crate::output::saving::Saver;
 
 impl Agent {
@@ -136,7 +136,7 @@ fn load_state(operation: &mut Operation, workspace: &Workspace) -> Result<(), Fa
             path: Quoted::new(&restore.filename),
             problem: format!("is not a storage state: {error}"),
         };
-        restore.state = textfile::read_json(path.as_ref()).map_err(unreadable)?;
+        restore.state = storage_state::read(path.as_ref()).map_err(unreadable)?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `--storage-state`: the cookies and localStorage that a launched browser starts with.
+//! `--storage-state`: the cookies, localStorage and IndexedDB that a launched browser starts with.
 
 use std::path::Path;
 
@@ -6,13 +6,13 @@ use tabhand_protocol::args::{Nothing, SetStorageState, Tabs, TabsAction};
 use tabhand_protocol::{Failure, Hello, Limits, Operation, Outcome, Request, Setup, Step, Stored};
 
 use super::link::Link;
-use crate::base::textfile;
+use crate::output::formats::storage_state;
 
 pub struct InitialState(SetStorageState);
 
 impl InitialState {
     pub fn read(file: &Path) -> Result<Self, Failure> {
-        Ok(Self(SetStorageState { filename: String::new(), state: textfile::read_json(file)? }))
+        Ok(Self(SetStorageState { filename: String::new(), state: storage_state::read(file)? }))
     }
 
     /// Restores the state as an agent of its own, to which the real one's tab limit, origin lists and scripts do not
@@ -44,11 +44,11 @@ impl InitialState {
             if let Outcome::Stored(Stored::Restored { cookies, items, skipped, refused, databases, .. }) =
                 result.map_err(failed)?
             {
-                tracing::info!(cookies, items, "applied --storage-state");
+                tracing::info!(cookies, items, databases, "applied --storage-state");
                 let (origins, cookies) = (skipped.len(), refused.len());
-                if origins + cookies + databases > 0 {
-                    let why = "expired or invalid cookies, origins that are not http or https, and IndexedDB";
-                    tracing::warn!(cookies, origins, databases, "left out of --storage-state: {why}");
+                if origins + cookies > 0 {
+                    let why = "expired or invalid cookies, and origins that are not http or https";
+                    tracing::warn!(cookies, origins, "left out of --storage-state: {why}");
                 }
             }
         }

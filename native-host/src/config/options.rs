@@ -193,7 +193,7 @@ options! {
         executable_path: Option<PathBuf>, "executable-path" FILE, "browser.launchOptions.executablePath";
         /// Show no window
         headless: bool, "headless", "browser.launchOptions.headless";
-        /// Cookies and localStorage to start from
+        /// Cookies, localStorage and IndexedDB to start from
         storage_state: Option<PathBuf>, "storage-state" FILE, "browser.contextOptions.storageState";
         /// A proxy, such as http://proxy.example:3128 or socks5://proxy.example:1080
         proxy_server: Option<Proxy>, "proxy-server" URL, "browser.launchOptions.proxy.server";

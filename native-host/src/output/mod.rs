@@ -2,7 +2,7 @@
 //! [`reply`] puts it into words. Between the last two it is a [`Report`].
 
 mod codegen;
-mod formats;
+pub mod formats;
 mod markdown;
 pub mod pdf;
 pub mod reply;

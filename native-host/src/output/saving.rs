@@ -6,7 +6,7 @@ use tabhand_protocol::args::{NetworkRequest, Read, ReadMode, RequestPart};
 use tabhand_protocol::{Body, Exchange, Failure, Operation, Outcome, PageRanges, Quoted, ShownPdf, Stored};
 use tabhand_snapshot::{MATCHES, Pattern};
 
-use super::formats::{har, webm};
+use super::formats::{har, storage_state, webm};
 use super::pdf::{self, Reading};
 use super::report::{Done, Markdown, RequestDetails, SavedFile};
 use super::secrets::Secrets;
@@ -45,11 +45,9 @@ impl Saver<'_> {
                 let webm = webm::write(video).ok_or(Failure::unsupported(why))?;
                 self.data(video.filename.as_deref(), "video.webm", &webm, Data)?
             }
-            (_, Outcome::Stored(Stored::State(state)), _) => {
-                let json = serde_json::to_vec_pretty(state).unwrap_or_default();
-                // The sign-ins go to the file, and to no caller.
-                state.cookies.iter_mut().for_each(|cookie| cookie.value.clear());
-                state.origins.iter_mut().for_each(|origin| origin.local_storage.clear());
+            (_, Outcome::Stored(Stored::State(state, _)), _) => {
+                let unreadable = |_| Failure::unsupported("The browser gave a database that cannot be read.");
+                let json = storage_state::write(state).map_err(unreadable)?;
                 self.data(name, "storage-state.json", &json, Private)?
             }
             _ => {
@@ -172,12 +170,13 @@ mod tests {
         let saver = Saver { workspace: &Workspace::named(folder.path()), secrets: &Secrets::default(), reply_chars: 0 };
         let state = json!({
             "cookies": [{ "name": "sid", "value": "SIGN-IN", "domain": "shop.test" }],
-            "origins": [{ "origin": "https://shop.test", "localStorage": [{ "name": "a", "value": "SIGN-IN" }] }],
+            "origins": [{ "origin": "https://shop.test", "localStorage": [{ "name": "a", "value": "SIGN-IN" }],
+                "indexedDB": [{ "name": "auth", "version": 1, "stores": r#"[{"records":[{"value":"SIGN-IN"}]}]"# }] }],
         });
-        let outcome = Outcome::Stored(Stored::State(serde_json::from_value(state).unwrap()));
+        let outcome = Outcome::Stored(Stored::State(serde_json::from_value(state).unwrap(), Vec::new()));
         let operation = Operation::StorageState(ToFile { filename: Some("state.json".into()) });
         let Ok(Done::Saved(told, file)) = saver.save(&operation, outcome) else { panic!("it was not saved") };
-        assert_eq!(std::fs::read_to_string(file.path).unwrap().matches("SIGN-IN").count(), 2);
+        assert_eq!(std::fs::read_to_string(file.path).unwrap().matches("SIGN-IN").count(), 3);
         assert!(!format!("{told:?}").contains("SIGN-IN"), "{told:?}");
     }
 }

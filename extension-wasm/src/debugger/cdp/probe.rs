@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use tabhand_protocol::args::{Direction, ScrollTo};
-use tabhand_protocol::{Item, ScrollPosition};
+use tabhand_protocol::{Database, Item, ScrollPosition};
 use tabhand_snapshot::{Facts, NodeId};
 
 use super::level::{Act, Full, Look};
@@ -38,7 +38,8 @@ macro_rules! files {
 files! {
     "dom", "facts", "visibility", "drawn_text", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather",
     "cover", "controls", "surfaces", "clipboard", "receipt", "reach", "fields", "option_lists", "typing", "wheel",
-    "editor_keys", "editing", "files", "scroll", "highlight", "pick", "pdf", "storage", "record", "api"
+    "editor_keys", "editing", "files", "scroll", "highlight", "pick", "pdf", "storage", "stored_values", "databases",
+    "record", "api"
 }
 
 pub trait Method: Serialize {
@@ -144,6 +145,9 @@ methods! {
     Act HideHighlights = "hideHighlights" { agent: String, id: Option<NodeId> } -> usize;
 
     Full StorageItems = "storageItems" { area: &'static str, change: Change } -> StorageAnswer;
+    Full ReadDatabases = "readDatabases" { most: usize } -> Vec<ReadDatabase>;
+    Full TryDatabases = "tryDatabases" { databases: Vec<Database> } -> Option<DatabaseError>;
+    Full WriteDatabases = "writeDatabases" { databases: Vec<Database> } -> Option<DatabaseError>;
 }
 
 chrome::incoming! {
@@ -163,6 +167,9 @@ chrome::incoming! {
     DropSeen { welcome: bool, dropped: bool }
     Embedded { id: NodeId, share: f64 }
     PdfBytes { state: String, base64: String }
+    ReadDatabase { name: String, version: u64, stores: String, omitted: Vec<OmittedRecords>, left: Option<String> }
+    OmittedRecords { store: String, why: String, count: usize }
+    DatabaseError { name: String, error: String }
     StorageAnswer { items: Vec<Item>, refusal: Option<String> }
 }
 

@@ -11,9 +11,9 @@ fn each_language_has_its_own_spelling() {
     let steps = [click, typing].map(|call| serde_json::from_value(call).unwrap());
     let field = Locator { path: vec![Finder::TestId("pw".into())], is_secret: true };
     let locators = vec![(0, "e1".into(), Locator { path, is_secret: false }), (1, "e2".into(), field)];
-    let reply = Reply { results: vec![Ok(Outcome::Shown); 2], locators, ..Reply::default() };
-    let report =
-        Report::new(steps.into(), true, reply, Box::new(|tab| tab.to_string()), |_, told| Ok(Done::Told(told)));
+    let results = Vec::from([Outcome::Shown, Outcome::Shown].map(|told| Ok(Done::Told(told))));
+    let reply = Reply { locators, ..Reply::default() };
+    let report = Report::new(steps.into(), true, results, reply, Box::new(|tab| tab.to_string()));
     let check = |language, expected: [&str; 2]| {
         assert_eq!(lines(language, &report, &Secrets::default()).lines().collect::<Vec<_>>()[1..3], expected);
     };

@@ -1,4 +1,5 @@
 //! The file formats that Tabhand writes itself.
 
 pub mod har;
+pub mod storage_state;
 pub mod webm;

@@ -30,7 +30,7 @@ impl ReplyRenderer<'_> {
             | Outcome::Pdf { .. }
             | Outcome::Trace(_)
             | Outcome::Video(_)
-            | Outcome::Stored(Stored::State(_)) => records::saved(outcome, file),
+            | Outcome::Stored(Stored::State(..)) => records::saved(outcome, file),
             Outcome::Shown => String::new(),
             Outcome::Shared { level, site } => {
                 format!("The person shared a tab: {level} on {}.", site.as_deref().unwrap_or("any site"))

@@ -8,7 +8,7 @@ use tabhand_protocol::{
 
 use super::content::saved_or;
 use super::logs;
-use super::stored::fitted;
+use super::stored::{fitted, saved_state};
 use crate::output::report::SavedFile;
 
 /// Words for an outcome of which a reply shows nothing but its file.
@@ -28,10 +28,7 @@ pub(super) fn saved(outcome: &Outcome, file: Option<&SavedFile>) -> String {
         Outcome::Har { exchanges, notes } => {
             format!("Saved {} to {path}.{}", counted(exchanges.len(), "request"), logs::not_archived(notes))
         }
-        Outcome::Stored(Stored::State(state)) => {
-            let (cookies, sites) = (counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "site"));
-            format!("Saved {cookies} and the localStorage of {sites} to {path}. Whoever has that file is signed in.")
-        }
+        Outcome::Stored(Stored::State(state, unsaved)) => saved_state(state, unsaved, path),
         _ => format!("Saved {} to {path}", counted(*length, "character")),
     }
 }

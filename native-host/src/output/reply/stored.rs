@@ -1,13 +1,19 @@
 //! Words for cookies and storage.
 
+use std::fmt::Display;
+
 use tabhand_protocol::args::DataScope;
-use tabhand_protocol::{Cookie, Item, Operation, Quoted, Stored, bare_or_quoted, clip, counted, listed, width};
+use tabhand_protocol::{
+    Cookie, Item, Operation, Quoted, StorageState, Stored, Unsaved, after, bare_or_quoted, clip, counted, listed, width,
+};
 
 use super::exchange::with_hint;
 use super::fitting;
 
 /// The longest value in a list.
 const VALUE_CHARS: usize = 200;
+
+const UNSAVED_NOTES: usize = 20;
 
 fn cookie_text(cookie: &Cookie) -> String {
     let expires = chrono::DateTime::from_timestamp(cookie.expires as i64, 0).filter(|_| cookie.expires >= 0.0);
@@ -72,10 +78,16 @@ pub(super) fn stored(operation: &Operation, stored: &Stored, room: usize) -> Str
         }
         (Stored::Changed(_), LocalSet(item) | SessionSet(item)) => format!("Set {}", Quoted::new(&item.key)),
         (Stored::Changed(count), _) => format!("Removed {}.", counted(*count, "item")),
-        (Stored::State(_), _) => "Nothing was saved.".into(),
+        (Stored::State(..), _) => "Nothing was saved.".into(),
         (Stored::Restored { cookies, items, skipped, refused, kept, databases }, _) => {
             let (cookies, items) = (counted(*cookies, "cookie"), counted(*items, "localStorage item"));
-            let mut text = format!("Restored {cookies} and {items}. Reload the page for it to notice.");
+            let mut text = match databases {
+                0 => format!("Restored {cookies} and {items}."),
+                _ => format!(
+                    "Restored {cookies}, {items} and {}. Other databases stay.",
+                    counted(*databases, "IndexedDB database")
+                ),
+            } + " Reload the page for it to notice.";
             if !skipped.is_empty() {
                 text += &format!(" Skipped {}, which your grant does not cover.", some(skipped));
             }
@@ -85,9 +97,6 @@ pub(super) fn stored(operation: &Operation, stored: &Stored, room: usize) -> Str
                     &format!(" The browser did not take the cookies {refused}: they have expired or are not valid.");
             }
             text += &still_there(kept);
-            if *databases > 0 {
-                text += &format!(" Skipped {}: IndexedDB is not restored.", counted(*databases, "database"));
-            }
             if let SetStorageState(restore) = operation
                 && let passkeys @ 1.. = restore.state.passkeys.len()
             {
@@ -96,6 +105,26 @@ pub(super) fn stored(operation: &Operation, stored: &Stored, room: usize) -> Str
             text
         }
     }
+}
+
+pub(super) fn saved_state(state: &StorageState, unsaved: &[Unsaved], path: impl Display) -> String {
+    let cookies = counted(state.cookies.len(), "cookie");
+    let sites = counted(state.origins.len(), "site");
+    let storage = match state.origins.iter().map(|origin| origin.databases.len()).sum() {
+        0 => "the localStorage".into(),
+        databases => format!("the localStorage and {}", counted(databases, "IndexedDB database")),
+    };
+    let note = |Unsaved { site, database, records, why }: &Unsaved| {
+        let part =
+            records.as_ref().map(|(store, count)| format!("{} in the store {store} of ", counted(*count, "record")));
+        format!("\nLeft out {}the database {database} of {site}: {why}.", part.unwrap_or_default())
+    };
+    let notes: String = unsaved.iter().take(UNSAVED_NOTES).map(note).collect();
+    let more = after(
+        "\nMore was left out, in this many places: ",
+        unsaved.len().checked_sub(UNSAVED_NOTES).filter(|more| *more > 0),
+    );
+    format!("Saved {cookies} and {storage} of {sites} to {path}. Whoever has that file is signed in.{notes}{more}")
 }
 
 fn still_there(kept: &[Cookie]) -> String {

@@ -1,6 +1,7 @@
 //! Watching and steering a page: network, console, storage, scripts, emulation, records and tests.
 
 mod console;
+mod databases;
 mod emulation;
 mod evaluating;
 mod network;
