@@ -87,7 +87,8 @@ impl Combobox<'_> {
         let (was_open, element) = (self.is_open().await?, self.label.clone());
         let mut chosen = Vec::new();
         for value in values {
-            match self.choose(value).await {
+            let was_shown = self.shown().await?;
+            match self.choose(value, &was_shown).await {
                 Ok(choice) => chosen.push(choice),
                 Err(failure) => {
                     if !chosen.is_empty() {
@@ -96,6 +97,7 @@ impl Combobox<'_> {
                     }
                     if !was_open && !is_reaction(&failure) {
                         self.close(was_open).await?;
+                        self.put_back(&was_shown).await?;
                     }
                     return Err(failure);
                 }
@@ -125,8 +127,26 @@ impl Combobox<'_> {
         Ok(Entry { element, holds: Holds::Unconfirmed(Quoted::new(&lost.label)) })
     }
 
-    async fn choose(&self, wanted: &str) -> Result<Choice> {
-        let was_shown = self.shown().await?;
+    /// Some lists choose whatever a search has highlighted as they close, though the search was in vain.
+    async fn put_back(&self, was_shown: &[String]) -> Result<()> {
+        let shown = self.shown().await?;
+        if shown == was_shown {
+            return Ok(());
+        }
+        let listing = self.open(Deadline::after(0)).await?;
+        let only_in = |these: &[String], those: &[String]| {
+            listing.rows.iter().find(|row| these.contains(&row.choice.label) && !those.contains(&row.choice.label))
+        };
+        if let Some(former) = only_in(was_shown, &shown) {
+            self.click(&former.choice.label, former).await?;
+        } else if let Some(taken) = only_in(&shown, was_shown) {
+            let options = vec![Quoted::new(&taken.choice.label)];
+            self.tab.call().tell(Event::PartlyChosen { element: self.label.clone(), options });
+        }
+        self.close(false).await
+    }
+
+    async fn choose(&self, wanted: &str, was_shown: &[String]) -> Result<Choice> {
         let (row, listing) = match self.find(wanted).await {
             // Some lists leave out what has been chosen.
             Err(Failure::NoSuchOption { .. }) if was_shown.contains(&collapse(wanted)) => {
@@ -143,7 +163,7 @@ impl Combobox<'_> {
             return Ok(row.choice);
         }
         self.click(wanted, &row).await?;
-        if is_shown(&row.choice, &was_shown) && self.shown().await.is_ok_and(|now| !is_shown(&row.choice, &now)) {
+        if is_shown(&row.choice, was_shown) && self.shown().await.is_ok_and(|now| !is_shown(&row.choice, &now)) {
             self.click(wanted, &self.find(wanted).await?.0).await?;
         }
         Ok(row.choice)

@@ -230,10 +230,11 @@ fn fomantic() {
             dropdown("stops", "multiple search", &towns),
             dropdown("home", "", &towns),
         ),
-        "$('.dropdown').dropdown(); window.state = () => Object.fromEntries(new FormData(form))",
+        "$('.dropdown').dropdown({ forceSelection: true }); window.state = () => Object.fromEntries(new FormData(form))",
     );
     choose(&shared, "#labels", &["Default"]).ok().has("Selected \"Default (bug, duplicate)\"");
     choose(&shared, "#labels", &["Adv"]).fails("no-such-option");
+    shared.tab.holds("state().labels", "d");
     choose(&shared, "#stops", &["Town 200", "Town 7"]).ok().has("Selected \"Town 200\", \"Town 7\"").lacks("Town 8");
     shared.tab.holds("$('.menu:visible').length", 0);
     choose(&shared, "#home", &["Town 100"]).ok().has("Selected").lacks("Town 101");
