@@ -169,8 +169,39 @@ function rowText(row) {
   return text.replace(/\u00a0|[\u00b7\u2e31]\u200c/g, " ").replace(/^\u200b$/, "");
 }
 
+/** The lines that each editor last gave as its whole text, by what they hold beside white space. */
+const knownLines = /** @type {WeakMap<Element, Map<string, Set<string>>>} */ (new WeakMap());
+
+const withoutSpace = (/** @type {string} */ line) => line.replace(/\s/g, "");
+
+/** @type {(input: Element, text: string) => void} */
+function rememberLines(input, text) {
+  const lines = new Map();
+  for (const line of text.split("\n"))
+    lines.set(withoutSpace(line), (lines.get(withoutSpace(line)) ?? new Set()).add(line));
+  knownLines.set(input, lines);
+}
+
 /**
- * The text that an editor has drawn, and whether it may have more.
+ * Drawn lines as the editor is known to have held them. None for one that it has not, or has in two spellings.
+ * @type {(input: Element, drawn: string[]) => (string | undefined)[]}
+ */
+function exactLines(input, drawn) {
+  /** @type {(line: string, size: number) => string} */
+  const expanded = (line, size) =>
+    line.split("\t").reduce((start, part) => start + " ".repeat(size - (start.length % size)) + part);
+  const byTabSize = [4, 2, 8, 3].map((size) =>
+    drawn.map((line) => {
+      const alike = [...(knownLines.get(input)?.get(withoutSpace(line)) ?? [])];
+      const fitting = alike.filter((known) => expanded(known, size).replaceAll("\u00a0", " ") === line);
+      return fitting.length === 1 ? fitting[0] : undefined;
+    }),
+  );
+  return byTabSize.sort((a, b) => b.filter(Boolean).length - a.filter(Boolean).length)[0] ?? [];
+}
+
+/**
+ * The text that an editor has drawn, whether it may have more, and whether some of its spaces may be tabs.
  * @param {DrawnEditor} editor
  */
 function drawnText(editor) {
@@ -183,7 +214,13 @@ function drawnText(editor) {
     index > 0 && areInOrder && numbers[index] === undefined ? rowText(row).trimStart() : `\n${rowText(row)}`,
   );
   const skipsLines = given.length > 0 && (!areInOrder || given[0] !== 1);
-  return { text: parts.join("").slice(1), isPartial: skipsLines || hasUndrawnRows(editor, rows) };
+  const lines = parts.join("").split("\n").slice(1);
+  const exact = exactLines(editor.input, lines);
+  return {
+    text: lines.map((line, index) => exact[index] ?? line).join("\n"),
+    isPartial: skipsLines || hasUndrawnRows(editor, rows),
+    mayHideTabs: lines.some((line, index) => exact[index] === undefined && line.includes("  ")),
+  };
 }
 
 /**

@@ -1,8 +1,11 @@
 // Reads, selects and pastes a field's text by offsets, in UTF-16 units. The worker's `tools/editing.rs` decides what.
 /* global boxOf, capture, doc, elementOf, elementsAround, focusedElement, nextFrame -- dom.js */
-/* global drawnEditorOf, drawnRows, holdsPlainLines, leavesLinesOut, scrollersOf -- drawn_text.js */
+/* global drawnEditorOf, drawnRows, holdsPlainLines, leavesLinesOut, rememberLines, scrollersOf -- drawn_text.js */
 /* global EditorKeys -- editor_keys.js */
 /* global sendWheel -- wheel.js */
+
+/** As much as the worker reads of any one text. */
+const LONGEST_TEXT = 8 << 20;
 
 /**
  * The text of an editable element, with a line break between blocks, and the place in the DOM at which each part begins.
@@ -148,8 +151,9 @@ async function fieldText({ id }) {
     const [start = text.length, end = text.length] = selectionIn(field, offsetOf);
     read = { text, start, end };
   }
-  if (!read) return null;
+  if (!read || read.text.length > LONGEST_TEXT) return null;
   const { text, start, end } = read;
+  if (keys) rememberLines(field, text);
   const isPlain = keys !== null || "value" in field || holdsPlainLines(field);
   return { before: text.slice(0, start), selected: text.slice(start, end), after: text.slice(end), isPlain };
 }
@@ -168,7 +172,7 @@ function selectionIn(host, offsetOf) {
  */
 async function selectText({ id, before, selected, after }) {
   const field = elementOf(id);
-  if (!(field instanceof HTMLElement) || focusedElement() !== field) return false;
+  if (!(field instanceof HTMLElement) || (focusedElement() ?? doc.body) !== field) return false;
   const [start, end] = [before.length, before.length + selected.length];
   const keys = keysOf(field);
   if (keys) return keys.select({ text: before + selected + after, start, end });
@@ -202,12 +206,13 @@ async function pasteText({ id, text }) {
   const hasParagraphs = field.querySelector("p, li, blockquote, h1, h2, h3, h4, h5, h6") !== null;
   const parts = hasParagraphs ? text.split(/(?<=\n)(?=\n)/) : [text];
   for (const [index, part] of parts.entries()) {
-    if (focusedElement() !== field && field !== doc.body) return "unfocused";
+    if ((focusedElement() ?? doc.body) !== field) return "unfocused";
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", part);
     const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
     if (field.dispatchEvent(new ClipboardEvent("paste", init)) && index === 0) return "left";
-    await new Promise((resolve) => setTimeout(resolve));
+    // An editor may apply its changes in a microtask.
+    await Promise.resolve();
   }
   return "taken";
 }

@@ -50,7 +50,7 @@ class EditorKeys {
     // An editor that leaves copying to the browser keeps the selection in its input.
     const [held, kept] = [area?.value, area?.value.slice(area.selectionStart, area.selectionEnd) ?? ""];
     const clipboardData = new DataTransfer();
-    const event = new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true });
+    const event = new ClipboardEvent("copy", { clipboardData, cancelable: true });
     const isLeft = this.input.dispatchEvent(event);
     // There the caret's line would pass for a selection the next time.
     if (isLeft && area && area.value !== held && !kept) area.value = "";

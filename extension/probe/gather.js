@@ -140,11 +140,11 @@ class Gathering {
    * @type {(editor: DrawnEditor, fact: Fact) => void}
    */
   #describeEditor(editor, fact) {
-    const { text, isPartial } = drawnText(editor);
+    const { text, ...doubts } = drawnText(editor);
     [fact.tag, fact.count] = ["textarea", 0];
     fact.flags &= ~(FLAG.faint | FLAG.editable | FLAG.invalid);
     fact.setText(text, this.scope.longest);
-    fact.add("editor", { isDrawn: true, isPartial });
+    fact.add("editor", { isDrawn: true, ...doubts });
   }
 
   #copyLabels() {

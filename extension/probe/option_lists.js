@@ -100,9 +100,9 @@ function unmarkedRows(list) {
   };
   const height = (/** @type {Element[]} */ rows) => rows.reduce((sum, row) => sum + boxOf(row).height, 0);
   let rows = rowsOf(list);
-  // One child is a wrapper, if its own children are as wide as rows.
-  for (let inner; rows.length === 1 && rows[0] && (inner = rowsOf(rows[0])).length > 0 && height(inner) > 0;)
-    rows = inner;
+  // One child with no value is a wrapper, if its own children are as wide as rows.
+  while (rows.length === 1 && rows[0] && !rows[0].hasAttribute("data-value") && height(rowsOf(rows[0])) > 0)
+    rows = rowsOf(rows[0]);
   return rows;
 }
 
@@ -110,8 +110,12 @@ function unmarkedRows(list) {
 function optionsOf(control) {
   const options = listsOf(control).flatMap((list) => {
     const marked = flatDescendants(list).filter((inner) => inner.matches(OPTIONS) && isOpen(inner));
-    if (boxOf(list).width > 0 && boxOf(list).height > 0 && !marked.length)
-      return list.matches(LISTBOXES) || list.querySelector(LISTBOXES) ? [] : unmarkedRows(list);
+    if (boxOf(list).width > 0 && boxOf(list).height > 0 && marked.length === 0) {
+      // In a list with roles, a lone row that has none is a notice, such as that nothing was found.
+      const rows = unmarkedRows(list);
+      const hasRoles = list.matches(LISTBOXES) || list.querySelector(LISTBOXES);
+      return hasRoles && rows.length < 2 && !rows[0]?.hasAttribute("data-value") ? [] : rows;
+    }
     if (marked.some((option) => visibleBoxes(option).length > 0)) return marked;
     // A virtual list may keep its roles in a box of no size, for screen readers, beside the rows that it draws.
     const popup =

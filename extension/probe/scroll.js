@@ -1,6 +1,6 @@
 // Scrolls the page or a region of it, and measures both.
 /* global boxOf, doc, elementAt, elementOf, elementsAround, flatPath, idOf, matchingDeep, nextFrame, nodeOf -- dom.js */
-/* global pageScroller, scrollPosition, scrollsItself, unclobbered -- dom.js */
+/* global focusedElement, pageScroller, scrollPosition, scrollsItself, unclobbered -- dom.js */
 /* global topModal, visibleBoxes -- visibility.js */
 /* global drawnEditorOf -- drawn_text.js */
 /* global seenBox -- wheel.js */
@@ -21,7 +21,12 @@ function openDialog() {
     return width * height > 0 && flatPath(elementAt(x + width / 2, y + height / 2)).includes(dialog);
   };
   const middle = flatPath(elementAt(innerWidth / 2, innerHeight / 2));
-  const dialogs = matchingDeep("[role=dialog], [role=alertdialog], [aria-modal=true]").filter(isOnTop);
+  // One in a shadow tree is found by the focus or the mouse, since a search of all of those is slow.
+  const kinds = "[role=dialog], [role=alertdialog], [aria-modal=true]";
+  const near = [...flatPath(focusedElement()), ...middle].reverse().filter((node) => node instanceof Element);
+  const dialogs = [...doc.querySelectorAll(kinds), ...near.filter((above) => unclobbered(above).matches(kinds))].filter(
+    isOnTop,
+  );
   return topModal() ?? dialogs.findLast((dialog) => dialog.ariaModal === "true" || middle.includes(dialog)) ?? null;
 }
 

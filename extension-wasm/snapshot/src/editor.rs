@@ -24,6 +24,10 @@ impl Node<'_> {
         self.code_editor().is_some_and(|editor| editor.is_partial)
     }
 
+    pub fn may_hide_tabs(self) -> bool {
+        self.code_editor().is_some_and(|editor| editor.may_hide_tabs)
+    }
+
     /// What it holds, for comparing only: it is not masked.
     pub fn editable_text(self) -> String {
         self.without_markup_space(self.unmasked_value())

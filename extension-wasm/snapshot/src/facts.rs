@@ -89,6 +89,8 @@ pub struct Editor {
     pub is_drawn: bool,
     /// It may have more text than it has drawn.
     pub is_partial: bool,
+    /// Some of the spaces that it has drawn may be tabs.
+    pub may_hide_tabs: bool,
 }
 
 /// What a field is, or has been since the probe came.

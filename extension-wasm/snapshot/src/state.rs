@@ -102,6 +102,7 @@ impl<'a> Node<'a> {
         add(self.has(Flags::MODAL) || self.is_true("aria-modal"), "modal");
         add(self.is_true("aria-busy"), "busy");
         add(self.is_partly_drawn(), "partial: browser_read has all");
+        add(self.may_hide_tabs(), "spaces may be tabs");
         add(self.attr("draggable") == Some("true"), "draggable");
         if let Some(order @ ("ascending" | "descending")) = self.attr("aria-sort") {
             add(true, &format!("sorted={order}"));

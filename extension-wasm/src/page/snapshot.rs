@@ -8,7 +8,7 @@ use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, Shortfall};
 use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Node, NodeId, Style, Unreadable};
 
-use super::{Element, challenges, frames, listeners, memory, pdf};
+use super::{Element, challenges, editors, frames, listeners, memory, pdf};
 use crate::access::{GrantedTab, IS_PDF_VIEWER};
 use crate::agents::help_requests::{self, Kind};
 use crate::debugger::cdp::probe::{Gather, MaskTyping};
@@ -179,9 +179,10 @@ pub async fn look(tab: &GrantedTab, gather: Gather, listeners: bool) -> Result<(
 pub async fn take(tab: &GrantedTab, filter: Filter, boxes: bool, budget: usize) -> Result<String> {
     // Loaded first, or each of the two would load it.
     frames::page(tab).await?;
-    let look = look(tab, Gather { extent: "page", boxes, ..Gather::default() }, true);
-    let (look, signs, pdf) = futures::join!(look, challenges::find(tab), pdf::sign(tab));
-    let (dom, lines) = look?;
+    let look = || look(tab, Gather { extent: "page", boxes, ..Gather::default() }, true);
+    let (first, signs, pdf) = futures::join!(look(), challenges::find(tab), pdf::sign(tab));
+    let first = first?;
+    let (dom, lines) = if Box::pin(editors::learn_tabs(tab, &first.0)).await { look().await? } else { first };
     let text = memory::with(tab, |memory| memory.page(lines, filter, budget.saturating_sub(60)));
     tab.call().report().changes.clear();
     challenges::point_out(tab, signs);

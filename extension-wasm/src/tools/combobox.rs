@@ -85,9 +85,9 @@ pub async fn choose(tab: &GrantedTab<Act>, control: &Element, seen: &Inspection,
 impl Combobox<'_> {
     async fn choose_all(&self, values: &[String]) -> Result<Entry> {
         let (was_open, element) = (self.is_open().await?, self.label.clone());
-        let mut chosen = Vec::new();
+        let (mut chosen, at_first) = (Vec::new(), self.shown().await?);
         for value in values {
-            let was_shown = self.shown().await?;
+            let was_shown = if chosen.is_empty() { at_first.clone() } else { self.shown().await? };
             match self.choose(value, &was_shown).await {
                 Ok(choice) => chosen.push(choice),
                 Err(failure) => {
@@ -116,7 +116,7 @@ impl Combobox<'_> {
         let selected = listing.rows.iter().filter(|row| row.selected && (self.is_list || listing.is_multiple));
         let selected: Vec<_> = selected.map(|row| &row.choice.label).collect();
         let (kept, lost): (Vec<_>, Vec<_>) =
-            chosen.iter().partition(|choice| selected.contains(&&choice.label) || is_shown(choice, &shown));
+            chosen.iter().partition(|choice| selected.contains(&&choice.label) || is_shown(choice, &shown, &at_first));
         let mut labels: Vec<_> = kept.iter().map(|choice| &choice.label).collect();
         labels.extend(selected.iter().filter(|label| !kept.iter().any(|choice| choice.label == ***label)));
         let options: Vec<_> = labels.into_iter().map(Quoted::new).collect();
@@ -163,7 +163,16 @@ impl Combobox<'_> {
             return Ok(row.choice);
         }
         self.click(wanted, &row).await?;
-        if is_shown(&row.choice, was_shown) && self.shown().await.is_ok_and(|now| !is_shown(&row.choice, &now)) {
+        // A list that does not mark its choices may have had this one, and so has just given it up.
+        if was_shown.iter().any(|text| *text == row.choice.label || *text == row.choice.heading)
+            && self.is_open().await?
+        {
+            if let Some(row) = self.matching(wanted, &self.listing().await?)?.filter(|row| !row.selected) {
+                self.click(wanted, &row).await?;
+            }
+        } else if was_shown.contains(&row.choice.label)
+            && self.shown().await.is_ok_and(|now| !is_shown(&row.choice, &now, &[]))
+        {
             self.click(wanted, &self.find(wanted).await?.0).await?;
         }
         Ok(row.choice)
@@ -256,10 +265,10 @@ impl Combobox<'_> {
     async fn is_open(&self) -> Result<bool> {
         let Some(seen) = read_back(&self.control).await? else { return Ok(false) };
         let expanded = seen.node().attr("aria-expanded");
-        let shows = async || self.tab.ask(&self.control.frame, probe::ListedOptions { id: self.control.id }).await;
-        Ok(self.is_list
-            || expanded == Some("true")
-            || (expanded.is_none() && self.has_own_list && shows().await?.is_open))
+        let may_be = expanded == Some("true") || (expanded.is_none() && self.has_own_list);
+        // The attribute can lag behind the list.
+        let list = probe::ListedOptions { id: self.control.id };
+        Ok(self.is_list || (may_be && self.tab.ask(&self.control.frame, list).await?.is_open))
     }
 
     async fn open(&self, deadline: Deadline) -> Result<Listing> {
@@ -337,13 +346,13 @@ impl Combobox<'_> {
     }
 }
 
-/// Whether one of the texts is the choice, or has it among others and with no letter or digit next to it.
-fn is_shown(choice: &Choice, texts: &[String]) -> bool {
+/// Whether one of the texts is the choice, or one that is not `old` has it among others, with no letter or digit next to it.
+fn is_shown(choice: &Choice, texts: &[String], old: &[String]) -> bool {
     let stands_in = |text: &str, name: &str| {
         text.match_indices(name).any(|(at, _)| {
             !text[..at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
         })
     };
-    let is_it = |text: &String| *text == choice.heading || choice.value.as_ref() == Some(text);
-    texts.iter().any(|text| is_it(text) || (!choice.label.is_empty() && stands_in(text, &choice.label)))
+    let has_it = |text: &String| !choice.label.is_empty() && !old.contains(text) && stands_in(text, &choice.label);
+    texts.iter().any(|text| choice.is_named(text) || has_it(text))
 }

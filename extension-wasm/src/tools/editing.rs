@@ -10,7 +10,7 @@ use super::typing::{self, Manner, read_back};
 use crate::access::{GrantedTab, is_reaction};
 use crate::debugger::cdp::probe::{Caret, FieldText};
 use crate::debugger::{Act, probe};
-use crate::page::{Element, FocusedField, Inspection, settle};
+use crate::page::{Element, FocusedField, Inspection, editors, settle};
 use crate::platform::Result;
 
 /// A text, as the parts before, in and after what is replaced, and what comes in its place.
@@ -100,7 +100,7 @@ pub async fn edit(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Ma
             settle::after(tab, &field.frame, async {
                 let mut editor = Editor::begin(tab, field, &after).await?;
                 editor.clear(text).await?;
-                if now.trim().is_empty() { editor.focused.insert(text).await } else { editor.insert_lines(text).await }
+                editor.insert_lines(text).await
             })
             .await?;
         }
@@ -128,7 +128,11 @@ pub async fn edit(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Ma
 
 /// `None` if the page has moved on.
 async fn read(tab: &GrantedTab<Act>, field: &Element, seen: &Inspection) -> Result<Option<FieldText>> {
-    match tab.ask(&field.frame, probe::ReadField { id: field.id }).await {
+    let text = match seen.node().is_drawn_editor() || seen.node().is_partly_drawn() {
+        true => editors::read(tab, field).await,
+        false => tab.ask(&field.frame, probe::ReadField { id: field.id }).await,
+    };
+    match text {
         Ok(text) => {
             Ok(text.or_else(|| Some(FieldText { before: seen.node().editable_text(), ..FieldText::default() })))
         }
@@ -255,10 +259,21 @@ impl<'a> Editor<'a> {
         self.focused.insert(text).await
     }
 
-    /// For an editor that rewrites what is pasted. It could take an inserted line break for Enter, and send a message.
+    /// For an editor that rewrites or refuses what is pasted. It could take an inserted line break for Enter, and send a
+    /// message, so those are pasted if that does anything.
     async fn insert_lines(&mut self, text: &str) -> Result<()> {
+        let (tab, field) = (self.tab, self.field);
+        let held = async || {
+            Ok::<_, Failure>(tab.ask(&field.frame, probe::ReadField { id: field.id }).await?.map(|text| text.whole()))
+        };
         for (index, line) in text.split('\n').enumerate() {
-            self.put(if index > 0 { "\n" } else { "" }).await?;
+            if index > 0 {
+                let before = held().await?;
+                self.focused.paste("\n").await?;
+                if held().await? == before {
+                    self.focused.insert("\n").await?;
+                }
+            }
             if !line.is_empty() {
                 self.focused.insert(line).await?;
             }

@@ -18,6 +18,13 @@ pub struct Choice {
     pub disabled: bool,
 }
 
+impl Choice {
+    /// Whether a control would show this text for it.
+    pub fn is_named(&self, text: &str) -> bool {
+        text == self.label || text == self.heading || self.value.as_deref() == Some(text)
+    }
+}
+
 /// The one option that `wanted` names. A snapshot shows labels, so a whole label comes before any value.
 pub fn find(element: &Label, wanted: &str, options: &[Choice]) -> Result<Option<usize>> {
     let shown = collapse(wanted);

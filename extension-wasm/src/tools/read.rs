@@ -123,7 +123,7 @@ async fn pdf_to_read(tab: &GrantedTab, target: Option<&Element>, pages: Option<&
 async fn find_in_page(tab: &GrantedTab, request: &Find, pattern: &Pattern, room: usize) -> Result<Outcome> {
     let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
     let mut dom = snapshot::gather_within(tab, None, scope).await?;
-    editors::complete(tab, &mut dom, |node| node.is_partly_drawn()).await?;
+    editors::complete(tab, &mut dom, |node| node.is_partly_drawn() || node.may_hide_tabs()).await?;
     snapshot::tell_what_is_missing(tab, &dom);
     let lines = dom.lines(Style { url: &snapshot::page_url(tab), longest: WHOLE_TEXT, aria_hidden: true });
     let (most, budget) = if request.filename.is_some() { (u32::MAX, usize::MAX) } else { (MATCHES, room) };

@@ -136,11 +136,10 @@ pub async fn enter_text(tab: &GrantedTab<Act>, field: &Element, text: &str, mann
     {
         return Ok(entry);
     }
-    // A box that was tried as the first of a code holds a part of the text already.
-    let is_tried =
-        tab.call().acted_on.borrow().contains(&field.key()) && boxes.len() > 1 && node.unmasked_value().is_empty();
-    let appends = manner.slowly && !is_tried;
-    settle::after(tab, &field.frame, write(tab, field, text, Manner { slowly: appends, ..manner })).await?;
+    // An empty box may hold a part of the text by now, from being tried as the first of a code.
+    let appends = manner.slowly && !node.unmasked_value().is_empty();
+    let caret = if appends { Caret::End } else { Caret::All };
+    settle::after(tab, &field.frame, write(tab, field, text, manner, caret)).await?;
     // A number widget keeps its limits and its step only as it is left.
     if !is_picker && !manner.slowly && !suggests(node) && (manner.commits || node.attr("role") == Some("spinbutton")) {
         let leaving = tab.ask(&field.frame, probe::LeaveField { id: field.id, back: true });
@@ -224,7 +223,7 @@ pub async fn prepare(tab: &GrantedTab<Act>, field: &Element, manner: Manner<'_>)
 }
 
 /// Puts the text into a native field.
-async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Manner<'_>) -> Result<()> {
+async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Manner<'_>, caret: Caret) -> Result<()> {
     let before = prepare(tab, field, manner).await?;
     if let Some((_, form)) = PICKERS.iter().find(|(kind, _)| *kind == before.node().input_type()) {
         changes::acted_on(tab, field.key());
@@ -233,7 +232,6 @@ async fn write(tab: &GrantedTab<Act>, field: &Element, text: &str, manner: Manne
             false => Err(Failure::WrongForm { element: before.label, form: (*form).into() }),
         };
     }
-    let caret = if manner.slowly { Caret::End } else { Caret::All };
     let mut focused = FocusedField::begin(tab, field, &before, caret).await?;
     match text {
         _ if manner.slowly => focused.type_keys(text).await,

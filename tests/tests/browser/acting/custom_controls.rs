@@ -201,3 +201,22 @@ fn a_failure_shows_what_the_call_had_changed() {
     choosing.fails("disabled").has("Some input had been sent").has_in("Changes", "Opened");
     shared.call("click", json!({ "target": "#buy" })).fails("input-missed").has_in("Changes", "Reserved");
 }
+
+#[test]
+fn a_choice_that_a_list_does_not_mark_is_not_undone() {
+    let shared = impatient();
+    shared.show(
+        "<div><div id=it role=combobox tabindex=0 aria-expanded=false aria-controls=list>Labels</div><p id=tags><b>bug</b></p>
+        <div id=list role=listbox hidden style='position: absolute'><div>bug</div><div>question</div><div>wontfix</div></div></div>
+        <script>
+          var ticked = new Set(['bug']);
+          it.onclick = () => { list.hidden = false; it.ariaExpanded = true };
+          list.onclick = ({ target }) => ticked.delete(target.textContent) || ticked.add(target.textContent);
+          onkeydown = () => { list.hidden = true; it.ariaExpanded = false; tags.innerHTML = [...ticked].map(tag => `<b>${tag}</b>`).join(' ') };
+        </script>",
+    );
+    shared
+        .ok("select_option", json!({ "target": "#it", "values": ["bug", "wontfix"] }))
+        .has("Selected \"bug\", \"wontfix\"");
+    shared.tab.holds("[...ticked]", ["bug", "wontfix"]);
+}

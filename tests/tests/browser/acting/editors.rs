@@ -179,6 +179,8 @@ fn check_code_editor(library: &Library, before: &str) {
     shared.ok("scroll", json!({ "target": editor, "to": "top" }));
     shared.ok("scroll", json!({ "target": editor, "amount": 500 })).has("Scrolled").lacks("the page");
     shared.snapshot().has_line("textbox", "[partial").lacks("line(599)");
+    shared.tab.eval("other.focus()");
+    shared.snapshot().has(");\\n\\tline(").lacks("may be tabs");
     shared.tab.eval("other.focus(); other.onblur = () => window.blurred = true");
     for (start, end) in [(0, 0), (10, 10), (400, 400), (395, 440), (440, 395), (long.len(), long.len())] {
         shared.tab.eval(&format!("choose({start}, {end})"));
@@ -258,7 +260,7 @@ fn wrapped_lines_are_joined_and_a_read_only_editor_refuses() {
 fn at_look_an_editor_gets_no_keys_and_the_reply_says_what_is_missing() {
     let shared = Shared::within(Browser::used(), Agent::options(), Level::Look, "");
     let html = format!("{}<script>addEventListener('keydown', () => window.keyed = true, true)</script>", MONACO.html);
-    let editor = show_in(&shared, &html, &MONACO.script()).ref_of("textbox");
+    let editor = show_in(&shared, &html, &MONACO.script()).has("[spaces may be tabs]").ref_of("textbox");
     shared.tab.eval("put(Array.from({ length: 300 }, (_, n) => `line(${n})`).join('\\n'))");
     shared.tab.until("editor.textContent.includes('line(3)')");
     shared
@@ -298,9 +300,36 @@ fn plain_fields_take_text_at_a_place_and_an_editor_that_keeps_less_says_so() {
     ] {
         shared.ok("type", json!({ "target": target, "text": text, place: value })).lacks("instead");
     }
-    shared.type_into("#deaf", "new").lacks("instead");
+    shared.type_into("#deaf", "new\nlines").lacks("instead");
     shared.type_into("#loud", "new").has("holds \"NEW\" instead");
-    let held = "[area.value, mail.value, rich.innerHTML.replaceAll('&nbsp;', ' '), deaf.textContent]";
-    shared.tab.holds(held, ["0 one 2\n3", "grace@shop.example", "keep <b>bold new</b> words", "new"]);
+    let held = "[area.value, mail.value, rich.innerHTML.replaceAll('&nbsp;', ' '), deaf.innerText]";
+    shared.tab.holds(held, ["0 one 2\n3", "grace@shop.example", "keep <b>bold new</b> words", "new\nlines"]);
     shared.call("type", json!({ "target": "#area", "text": "x", "replace": "" })).fails("invalid-argument");
+}
+
+#[test]
+fn an_editor_in_a_frame_or_a_shadow_tree_is_worked_and_a_terminal_is_left_alone() {
+    let shared = Shared::blank();
+    let page = shared.show("<iframe srcdoc='<body contenteditable>one two</body>'></iframe>");
+    shared.ok("type", json!({ "target": page.ref_of("textbox"), "text": "2", "replace": "two" })).lacks("instead");
+    shared.tab.holds("frames[0].document.body.textContent.replace('\u{a0}', ' ')", "one 2");
+
+    let hosted = "<div id=host></div><script>
+        host.attachShadow({ mode: 'open' }).innerHTML = '<link rel=stylesheet href=/npm/codemirror5/lib/codemirror.css onload=start()><div></div>';
+        var editor = host.shadowRoot.lastChild, started = new Promise(resolve => window.start = resolve);
+        </script>";
+    let (imports, rest) = CODEMIRROR_5.script.split_once("const code").unwrap();
+    let script = format!("{imports} started.then(() => {{ const OLD = 'old'; const code{rest} }})");
+    let editor = show_in(&shared, hosted, &script).has("]: old").ref_of("textbox");
+    shared.ok("type", json!({ "target": editor, "text": "\n\tnew(", "at": "end" })).lacks("instead");
+    shared.tab.holds("state()", "old\n\tnew(");
+
+    shared.show(&format!(
+        "<div style='position: relative; overflow: hidden'>
+          <textarea onkeydown='window.keyed = true' style='position: absolute; opacity: 0; width: 0; height: 0'></textarea>
+          <div style='cursor: text; white-space: pre'>{}</div></div>",
+        "<div style='overflow: hidden'><span>$   ls</span></div>".repeat(8)
+    ));
+    shared.ok("read", json!({ "mode": "page" })).has("ls");
+    shared.tab.holds("window.keyed", json!(null));
 }
