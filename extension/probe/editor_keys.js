@@ -86,13 +86,14 @@ class EditorKeys {
 
   /** @param {TextAndSelection} wanted */
   select({ text, start, end }) {
-    const isFromEnd = text.length - end < start;
-    const passed = isFromEnd ? text.slice(end) : text.slice(0, start);
+    const isFromEnd = text.length - start < start;
+    const passed = isFromEnd ? text.slice(start) : text.slice(0, start);
     this.#toEdge(isFromEnd ? "End" : "Home", false);
     if (start === 0 && end === text.length) return (this.#toEdge("End", true), true);
     if (!this.#extend(passed, !isFromEnd)) return false;
     if (passed) this.#press(isFromEnd ? "ArrowLeft" : "ArrowRight");
-    return this.#extend(text.slice(start, end), !isFromEnd);
+    // Always forward: on a busy machine, an editor may misread its own backward selection from its text area.
+    return this.#extend(text.slice(start, end), true);
   }
 
   /**

@@ -300,7 +300,15 @@ impl Combobox<'_> {
                 settle::after(tab, frame, tab.ask(frame, probe::LeaveField { id: self.widget.id, back: false }))
                     .await?;
             } else if !(self.in_dialog && was_open) {
-                settle::after(tab, frame, keyboard::press(tab, "Escape")).await?;
+                settle::after(tab, frame, async {
+                    // An option that was clicked may have left the focus nowhere.
+                    if tab.ask(frame, probe::Focused {}).await?.is_none() {
+                        let _ =
+                            FocusedField::begin(tab, &self.control, &self.control.inspect().await?, Caret::Keep).await;
+                    }
+                    keyboard::press(tab, "Escape").await
+                })
+                .await?;
             }
         }
         Ok(())

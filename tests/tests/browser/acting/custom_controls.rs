@@ -212,7 +212,7 @@ fn a_choice_that_a_list_does_not_mark_is_not_undone() {
           var ticked = new Set(['bug']);
           it.onclick = () => { list.hidden = false; it.ariaExpanded = true };
           list.onclick = ({ target }) => ticked.delete(target.textContent) || ticked.add(target.textContent);
-          onkeydown = () => { list.hidden = true; it.ariaExpanded = false; tags.innerHTML = [...ticked].map(tag => `<b>${tag}</b>`).join(' ') };
+          it.onkeydown = () => { list.hidden = true; it.ariaExpanded = false; tags.innerHTML = [...ticked].map(tag => `<b>${tag}</b>`).join(' ') };
         </script>",
     );
     shared
