@@ -121,6 +121,10 @@ impl Combobox<'_> {
         labels.extend(selected.iter().filter(|label| !kept.iter().any(|choice| choice.label == ***label)));
         let options: Vec<_> = labels.into_iter().map(Quoted::new).collect();
         let Some(lost) = lost.first() else { return Ok(Entry { element, holds: Holds::Options(options) }) };
+        // The page may answer a choice by loading anew.
+        if read_back(&self.control).await?.is_none() {
+            return Ok(Entry { element, holds: Holds::Unread });
+        }
         if !kept.is_empty() {
             self.tab.call().tell(Event::PartlyChosen { element: element.clone(), options });
         }

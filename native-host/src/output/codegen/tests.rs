@@ -46,3 +46,16 @@ fn each_language_has_its_own_spelling() {
         ],
     );
 }
+
+#[test]
+fn a_position_is_spelt_in_each_language() {
+    let call = Call::new("hover", []).with("position", Offset(4.0, 0.5));
+    for (language, spelt) in [
+        (Language::TypeScript, ".hover({ position: { x: 4, y: 0.5 } })"),
+        (Language::Python, r#".hover(position={"x": 4, "y": 0.5})"#),
+        (Language::Java, ".hover(new Locator.HoverOptions().setPosition(4, 0.5))"),
+        (Language::CSharp, ".HoverAsync(new() { Position = new() { X = 4, Y = 0.5f } })"),
+    ] {
+        assert_eq!(call.spell(language, "Locator", true), spelt);
+    }
+}

@@ -46,3 +46,14 @@ fn a_combobox_whose_list_appears_late_and_elsewhere_is_followed() {
     choose("Pear").ok();
     shared.tab.holds("chosen", "Pear");
 }
+
+#[test]
+fn a_choice_that_loads_another_page_is_not_called_ignored() {
+    let shared = impatient();
+    shared.site.page("/sorted", "<h1>Sorted</h1>");
+    shared.show(
+        "<div id=box role=combobox aria-expanded=true aria-controls=list>Sort</div>
+        <ul id=list role=listbox><li role=option onclick='location = `/sorted`'>Newest</ul>",
+    );
+    shared.ok("select_option", json!({ "target": "#box", "values": ["Newest"] })).has("went away").has("Sorted");
+}
