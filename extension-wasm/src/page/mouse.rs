@@ -36,7 +36,7 @@ pub async fn perform(tab: &GrantedTab<Act>, element: &Element, gesture: Gesture)
     let above = element.frame.owners().map(|(frame, _)| (frame, None));
     let guarded: Vec<_> = [(&element.frame, Some(element.id))].into_iter().chain(above).collect();
     loop {
-        let (point, inspection) = element.reach(need).await?;
+        let (point, inspection) = Box::pin(element.reach(need)).await?;
         if matches!(gesture, Gesture::Click { button: Button::Middle, .. }) && inspection.node().is_frame() {
             // On Linux it would paste the person's selection, and no guard is in there.
             let problem = "is a frame. Give an element inside it";

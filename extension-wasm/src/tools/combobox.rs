@@ -79,16 +79,17 @@ pub async fn choose(tab: &GrantedTab<Act>, control: &Element, seen: &Inspection,
         takes_text: (node.tag() == "input" || node.has(Flags::EDITABLE)) && !node.is_readonly(),
         in_dialog: node.and_ancestors().any(|above| above.role().ends_with("dialog")),
     };
-    combobox.choose_all(values).await
+    Box::pin(combobox.choose_all(values)).await
 }
 
+// The steps are boxed where they are awaited. Each caller would hold a copy of their state, and together overflow the stack.
 impl Combobox<'_> {
     async fn choose_all(&self, values: &[String]) -> Result<Entry> {
         let (was_open, element) = (self.is_open().await?, self.label.clone());
         let (mut chosen, at_first) = (Vec::new(), self.shown().await?);
         for value in values {
             let was_shown = if chosen.is_empty() { at_first.clone() } else { self.shown().await? };
-            match self.choose(value, &was_shown).await {
+            match Box::pin(self.choose(value, &was_shown)).await {
                 Ok(choice) => chosen.push(choice),
                 Err(failure) => {
                     if !chosen.is_empty() {
@@ -96,8 +97,8 @@ impl Combobox<'_> {
                         self.tab.call().tell(Event::PartlyChosen { element, options });
                     }
                     if !was_open && !is_reaction(&failure) {
-                        self.close(was_open).await?;
-                        self.put_back(&was_shown).await?;
+                        Box::pin(self.close(was_open)).await?;
+                        Box::pin(self.put_back(&was_shown)).await?;
                     }
                     return Err(failure);
                 }
@@ -105,7 +106,7 @@ impl Combobox<'_> {
         }
         let checked = async {
             let (listing, shown) = (self.listing().await?, self.shown().await?);
-            self.close(was_open).await?;
+            Box::pin(self.close(was_open)).await?;
             Ok((listing, [shown, self.shown().await?].concat()))
         };
         let (listing, shown) = match checked.await {
@@ -137,21 +138,21 @@ impl Combobox<'_> {
         if shown == was_shown {
             return Ok(());
         }
-        let listing = self.open(Deadline::after(0)).await?;
+        let listing = Box::pin(self.open(Deadline::after(0))).await?;
         let only_in = |these: &[String], those: &[String]| {
             listing.rows.iter().find(|row| these.contains(&row.choice.label) && !those.contains(&row.choice.label))
         };
         if let Some(former) = only_in(was_shown, &shown) {
-            self.click(&former.choice.label, former).await?;
+            Box::pin(self.click(&former.choice.label, former)).await?;
         } else if let Some(taken) = only_in(&shown, was_shown) {
             let options = vec![Quoted::new(&taken.choice.label)];
             self.tab.call().tell(Event::PartlyChosen { element: self.label.clone(), options });
         }
-        self.close(false).await
+        Box::pin(self.close(false)).await
     }
 
     async fn choose(&self, wanted: &str, was_shown: &[String]) -> Result<Choice> {
-        let (row, listing) = match self.find(wanted).await {
+        let (row, listing) = match Box::pin(self.find(wanted)).await {
             // Some lists leave out what has been chosen.
             Err(Failure::NoSuchOption { .. }) if was_shown.contains(&collapse(wanted)) => {
                 return Ok(Choice { label: collapse(wanted), ..Choice::default() });
@@ -166,18 +167,18 @@ impl Combobox<'_> {
         if is_chosen {
             return Ok(row.choice);
         }
-        self.click(wanted, &row).await?;
+        Box::pin(self.click(wanted, &row)).await?;
         // A list that does not mark its choices may have had this one, and so has just given it up.
         if was_shown.iter().any(|text| *text == row.choice.label || *text == row.choice.heading)
             && self.is_open().await?
         {
             if let Some(row) = self.matching(wanted, &self.listing().await?)?.filter(|row| !row.selected) {
-                self.click(wanted, &row).await?;
+                Box::pin(self.click(wanted, &row)).await?;
             }
         } else if was_shown.contains(&row.choice.label)
             && self.shown().await.is_ok_and(|now| !is_shown(&row.choice, &now, &[]))
         {
-            self.click(wanted, &self.find(wanted).await?.0).await?;
+            Box::pin(self.click(wanted, &self.find(wanted).await?.0)).await?;
         }
         Ok(row.choice)
     }
@@ -202,7 +203,7 @@ impl Combobox<'_> {
     /// Opens the list, and searches it or scrolls through it until the option is there.
     async fn find(&self, wanted: &str) -> Result<(Row, Listing)> {
         let deadline = Deadline::after(self.tab.call().limits.action);
-        let first = self.open(deadline).await?;
+        let first = Box::pin(self.open(deadline)).await?;
         if let Some(row) = self.matching(wanted, &first)? {
             return Ok((row, first));
         }
@@ -210,7 +211,7 @@ impl Combobox<'_> {
         if let Some(search) = if self.takes_text { Some(self.control.id) } else { first.search } {
             let search = self.control.beside(search);
             let had = search.inspect().await?.node().unmasked_value();
-            self.write(&search, wanted.trim_end_matches('…')).await?;
+            Box::pin(self.write(&search, wanted.trim_end_matches('…'))).await?;
             let found = loop {
                 let listing = self.listing().await?;
                 match self.matching(wanted, &listing) {
@@ -220,7 +221,7 @@ impl Combobox<'_> {
                     other => break other.map(|_| listing),
                 }
             };
-            self.write(&search, &had).await?;
+            Box::pin(self.write(&search, &had)).await?;
             let found = found?.choices();
             // What the search brought up is the nearest to what was asked for.
             offered.retain(|choice| found.iter().all(|other| other.label != choice.label));

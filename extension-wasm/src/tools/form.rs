@@ -27,7 +27,7 @@ pub async fn fill_form(tab: &GrantedTab<Act>, request: &FillForm) -> Result<Outc
     let (mut fields, mut filled) = (Vec::new(), Vec::<Filled>::new());
     for (index, asked) in request.fields.iter().enumerate() {
         let last = filled.last().map(|filled| &filled.field);
-        match fill(tab, asked, last, index + 1 == request.fields.len()).await {
+        match Box::pin(fill(tab, asked, last, index + 1 == request.fields.len())).await {
             Ok((entry, field, before)) => {
                 fields.push(Ok(entry));
                 filled.retain(|earlier| earlier.field.key() != field.key());
@@ -148,10 +148,10 @@ async fn fill(
         let _ = settle::after(tab, &previous.frame, leaving).await;
     }
     let entry = match asked.r#type {
-        FieldType::Checkbox | FieldType::Radio => tick(tab, &field, &seen, value).await,
-        FieldType::Combobox => choose(tab, &named, std::slice::from_ref(&asked.value)).await,
+        FieldType::Checkbox | FieldType::Radio => Box::pin(tick(tab, &field, &seen, value)).await,
+        FieldType::Combobox => Box::pin(choose(tab, &named, std::slice::from_ref(&asked.value))).await,
         FieldType::Textbox | FieldType::Slider => {
-            enter_text(tab, &field, value, Manner { commits: is_last, ..Manner::default() }).await
+            Box::pin(enter_text(tab, &field, value, Manner { commits: is_last, ..Manner::default() })).await
         }
     };
     Ok((entry?, field, content(seen.node())))
