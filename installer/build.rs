@@ -65,8 +65,10 @@ fn build_worker(workspace: &Path, out: &Path) -> Result<PathBuf> {
     let target_dir = out.ancestors().nth(3).unwrap_or(out).join("worker");
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(workspace).args(["build", "--package", "tabhand-worker", "--target", toolchain::WASM]);
+    cargo.current_dir(workspace).args(["rustc", "--lib", "--package", "tabhand-worker", "--target", toolchain::WASM]);
     cargo.args(["--profile", profile]).arg("--target-dir").arg(&target_dir);
+    // Nested futures take most of the default megabyte in a debug build. What is never touched takes no memory.
+    cargo.args(["--", "-C", "link-arg=-zstack-size=4194304"]);
     // The outer build's flags and wrappers are meant for the host, or for clippy.
     for (name, _) in env::vars_os() {
         let inherited = name.to_str().is_some_and(|name| {
