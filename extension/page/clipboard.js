@@ -1,8 +1,6 @@
 // Runs in the page's own world for the length of one action. The agent's click lets a page use the system's clipboard,
 // as the person's would. So what the page copies meanwhile is kept for the agent instead, and it may read nothing.
-(function (
-  /** @type {(owner: any, name: string, around: (call: (...args: any[]) => any, args: any[]) => any) => void} */ wrap,
-) {
+(function (/** @type {Wrap} */ wrap) {
   /** @type {Record<string, string> | null} */
   let copied = null;
 

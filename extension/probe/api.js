@@ -1,7 +1,9 @@
 // What the worker can ask of the probe. Requests and answers are JSON; the worker's `probe.rs` has their types.
-/* global adopt, doc, docId, elementAt, elementOf, focusedElement, idOf, matching, matchingDeep, nextFrame -- dom.js */
-/* global visibleBoxes -- visibility.js */
-/* global listening -- element_facts.js */
+/* global adopt, doc, docId, elementAt, elementOf, elementsAround, focusedElement, idOf, matching -- dom.js */
+/* global matchingDeep, nextFrame -- dom.js */
+/* global isFaint, visibleBoxes -- visibility.js */
+/* global listenerSearch -- listeners.js */
+/* global mutationLog -- mutation_log.js */
 /* global unwatch -- watch.js */
 /* global gather -- gather.js */
 /* global cover, gatherFields, uncover -- cover.js */
@@ -58,11 +60,14 @@ function parsed({ ms }) {
 }
 
 /**
- * Which of the selectors match something that is rendered.
+ * Which of the selectors match something that a person can see.
  * @param {{ selectors: string[] }} request
  */
 function showing({ selectors }) {
-  return selectors.map((selector) => matching(selector).some((element) => visibleBoxes(element).length > 0));
+  const isSeen = (/** @type {Element} */ element) =>
+    visibleBoxes(element).some((box) => box.right + scrollX > 0 && box.bottom + scrollY > 0) &&
+    !elementsAround(element).some((above) => isFaint(above, getComputedStyle(above)));
+  return selectors.map((selector) => matching(selector).some(isSeen));
 }
 
 /**
@@ -160,6 +165,7 @@ const answer = async (method, request) => JSON.stringify((await methods[method](
 
 /** @type {(number: number, method: keyof typeof methods, request: never) => Promise<string>} */
 async function answerOnce(number, method, request) {
+  mutationLog.renew();
   const promised = answers.get(number) ?? answer(method, request);
   answers.set(number, promised);
   for (const old of answers.keys()) if (answers.size > KEPT_ANSWERS) answers.delete(old);
@@ -174,7 +180,6 @@ Reflect.set(globalThis, "tabhandProbe", {
   call: answer,
   once: answerOnce,
   element: elementOf,
-  /** @param {Node[]} nodes */
-  markListening: (nodes) => nodes.forEach((node) => listening.add(node)),
+  listeners: listenerSearch,
   adopt,
 });

@@ -1,6 +1,6 @@
 // Tells whether a point inside an element belongs to that element, or to another control that it holds.
-/* global flatChildren, flatParent, flatPath, isRendered, unclobbered -- dom.js */
-/* global listening -- element_facts.js */
+/* global boxOf, flatChildren, flatParent, flatPath, isRendered, unclobbered -- dom.js */
+/* global listening -- listeners.js */
 
 const roles = (/** @type {string} */ names) =>
   names
@@ -70,6 +70,7 @@ function ownerOfClick(element, path) {
   if (inner.every((below) => below === labelled)) return { owner: "own" };
   const { texts, controls } = ownParts(element);
   const length = (/** @type {Text[]} */ some) => some.reduce((sum, text) => sum + text.data.trim().length, 0);
+  const area = (/** @type {Element} */ of) => boxOf(of).width * boxOf(of).height;
   let owner = /** @type {"own" | "proxy"} */ ("own");
   for (const control of inner) {
     const held = texts.filter((text) => flatPath(text).includes(control));
@@ -77,7 +78,10 @@ function ownerOfClick(element, path) {
       texts.length > 0
         ? held.length === texts.length
         : controls.every((other) => flatPath(control).includes(other) || flatPath(other).includes(control));
-    const isFace = held[0] === texts[0] && length(held) * 2 > length(texts);
+    // In a drawing, a shape's words lie over it and not in it.
+    const isFace =
+      (held[0] === texts[0] && length(held) * 2 > length(texts)) ||
+      (control instanceof SVGElement && area(control) * 2 > area(element));
     if (unclobbered(control).matches(LISTS)) return { owner: "other", control: inner.at(-1) ?? control };
     if (control instanceof HTMLLabelElement ? isAll : !isControl(control) && isFace) continue;
     if (!isAll && !unclobbered(control).matches(TEXT_FIELDS)) return { owner: "other", control };

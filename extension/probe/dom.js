@@ -60,6 +60,20 @@ function idOf(node) {
   return id;
 }
 
+/** @type {WeakMap<Element, Record<string, number>>} */
+const aliases = new WeakMap();
+
+/**
+ * An id for a pseudo-element's text, which leads to its element.
+ * @type {(element: Element, side: string) => number}
+ */
+function aliasOf(element, side) {
+  const known = aliases.get(element) ?? {};
+  if (!known[side]) nodesById.set((known[side] = ++lastId), new WeakRef(element));
+  aliases.set(element, known);
+  return known[side];
+}
+
 /** A file input that a script made and never put in the page. Nothing else may keep it alive. */
 let adopted = /** @type {Node | null} */ (null);
 
@@ -241,10 +255,19 @@ function scrollsItself(element, style = getComputedStyle(element)) {
   return Boolean((down && maxY > 1) || (across && maxX > 1));
 }
 
+/**
+ * For timers that are set while the page handles input. All worlds share the numbers that `setTimeout` gives, and
+ * `extension/page/causes.js` would take one more for the page's own.
+ * @type {(ms: number, run: () => unknown) => void}
+ */
+function afterDelay(ms, run) {
+  AbortSignal.timeout(ms).addEventListener("abort", run);
+}
+
 /** Resolves after the next frame, or soon in a frame that the browser does not paint. */
 function nextFrame() {
   return new Promise((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, 100);
+    afterDelay(100, () => resolve(null));
   });
 }

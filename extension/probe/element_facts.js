@@ -4,13 +4,13 @@
 
 const ATTRIBUTES =
   setOf(`role title alt placeholder id name tabindex draggable for list multiple size scope open label readonly required
-   autocomplete maxlength target rel colspan rowspan start data-testid data-icon`);
+   autocomplete maxlength target rel colspan rowspan start data-testid data-icon data-state data-checked`);
 const RECORD_KEY = /^data-(.*-)?(id|key)$/;
 const MOUSE_HANDLER = /^on(click|dblclick|mouse(down|up|over|enter)|pointer(down|up)|contextmenu|drop|dragover)$/;
 const INVITING_CURSORS = setOf("pointer grab move");
 
-/** Elements that have a listener for the mouse, which only the debugger can find out. */
-const listening = new WeakSet();
+/** Classes that may stand for a state which the markup does not declare. */
+const STATE_CLASS = /checked|ticked|selected|active|\bon\b/i;
 
 /** @param {string} attribute */
 const clipped = (attribute) => (attribute.length > 5000 ? `${attribute.slice(0, 5000)}…` : attribute);
@@ -18,15 +18,17 @@ const clipped = (attribute) => (attribute.length > 5000 ? `${attribute.slice(0, 
 /**
  * @param {Element} element
  * @param {Fact} fact
- * @param {boolean} withClass
+ * @param {"all" | "states" | "none"} classes Which of its classes are wanted.
  */
-function describeAttributes(element, fact, withClass) {
+function describeAttributes(element, fact, classes) {
   const plain = unclobbered(element);
   /** @type {Record<string, string>} */
   const kept = {};
   let any = false;
   for (const name of plain.getAttributeNames()) {
-    if (ATTRIBUTES.has(name) || name.startsWith("aria-") || (name === "class" && withClass) || RECORD_KEY.test(name)) {
+    const isWantedClass =
+      name === "class" && classes !== "none" && (classes === "all" || STATE_CLASS.test(plain.getAttribute(name) ?? ""));
+    if (ATTRIBUTES.has(name) || name.startsWith("aria-") || isWantedClass || RECORD_KEY.test(name)) {
       kept[name] = clipped(plain.getAttribute(name) ?? "");
       any = true;
     } else if (name === "href" || name === "xlink:href" || (name === "src" && fact.tag === "img")) {
@@ -42,19 +44,6 @@ function describeAttributes(element, fact, withClass) {
   const title = element instanceof SVGElement && element.querySelector(":scope > title")?.textContent;
   if (title) kept.title = clipped(title);
   if (any || title) fact.attributes = kept;
-}
-
-/**
- * @param {Element} element
- * @param {Fact} fact
- */
-function describeGenerated(element, fact) {
-  for (const side of ["::before", "::after"]) {
-    const style = getComputedStyle(element, side);
-    const content = style.content;
-    if (content.includes('"') && content !== '""' && style.display !== "none")
-      fact.add(side.slice(2), [content.slice(0, 1000), style.display !== "inline"]);
-  }
 }
 
 /**

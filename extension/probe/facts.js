@@ -69,4 +69,7 @@ const FLAG = {
   root: 1 << 20,
   unseen: 1 << 21,
   dirty: 1 << 22,
+  generated: 1 << 23,
+  exposed: 1 << 24,
+  tick: 1 << 25,
 };

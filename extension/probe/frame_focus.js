@@ -19,6 +19,10 @@ if (!Object.hasOwn(globalThis, "tabhandFocusedFrames")) {
     // No event here tells when the focus goes from one frame to another.
     timer = setTimeout(look, LOOK_MS);
   };
-  addEventListener("blur", (event) => void (event.target === window && (look(), setTimeout(look))), { capture: true });
+  addEventListener(
+    "blur",
+    (event) => void (event.target === window && (look(), (AbortSignal.timeout(0).onabort = look))),
+    { capture: true },
+  );
   Reflect.set(globalThis, "tabhandFocusedFrames", () => (look(), frames));
 }

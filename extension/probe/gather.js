@@ -5,10 +5,13 @@
 /* global isCollapsed, isFaint, mayBeFaint, restingSince, topModal -- visibility.js */
 /* global drawnEditorsIn, drawnText, leavesLinesOut, partsOfEditor -- drawn_text.js */
 /* global describeRowsAbove -- neighbours.js */
-/* global describeAttributes, describeGenerated, isEditingHost, isRepeated, listening, referredBy -- element_facts.js */
-/* global styleFlags -- element_facts.js */
+/* global listenerSearch, listening -- listeners.js */
+/* global describeLooks -- drawn.js */
+/* global GeneratedText, mayHaveGenerated, readStyleSheets -- generated.js */
+/* global mutationLog -- mutation_log.js */
+/* global describeAttributes, isEditingHost, isRepeated, referredBy, styleFlags -- element_facts.js */
 /* global LABELABLE, LabelIndex, describeField, describeTyping -- field_facts.js */
-/* global FOLDED, OPEN, PATH, Watcher, unwatch, watchers -- watch.js */
+/* global FOLDED, OPEN, PATH, Watcher, watchers -- watch.js */
 /* global Folding, LONG_LIST -- folding.js */
 
 /**
@@ -26,6 +29,8 @@
  * @property {boolean} reading Adds what the reading of text needs: classes, and a closer look at what is faint.
  * @property {boolean} inert Adds what is rendered but inert.
  * @property {string | null} mark
+ * @property {boolean} [listeners] Notes the places in which the worker is to look for mouse listeners.
+ * @property {number | null} [since] When the agent last looked. Adds what has happened since.
  */
 
 /**
@@ -41,10 +46,22 @@
  * @property {boolean} naming Whether its content can become a name, for which generated content counts.
  * @property {Fact | null} gap The gap that its last child went into.
  * @property {boolean} resumes Whether the children so far were left out, in whole or in part, to start further on.
+ * @property {Node | null} place The new element or shadow root in which it lies.
+ * @property {Fact | null} after The text that CSS puts after its children.
  */
 
 /** The level above the first element. */
-const OUTSIDE = { index: -1, next: 0, state: OPEN, folds: false, cursor: "", gap: null, resumes: false };
+const OUTSIDE = {
+  index: -1,
+  next: 0,
+  state: OPEN,
+  folds: false,
+  cursor: "",
+  gap: null,
+  resumes: false,
+  place: null,
+  after: null,
+};
 
 const PLACE = FLAG.onScreen | FLAG.near;
 
@@ -69,7 +86,8 @@ class Gathering {
   /** Elements that name others, which are copied after the tree. */
   #labels = /** @type {Set<Element>} */ (new Set());
   #labelIndex = new LabelIndex();
-  #shadowRoots = /** @type {Node[]} */ ([]);
+  #generated = new GeneratedText();
+  #shadowRoots = /** @type {ShadowRoot[]} */ ([]);
   /** Above zero while labels are being copied: the number of facts at which the present copy ends. */
   #copying = 0;
   #focused = focusedElement();
@@ -100,16 +118,20 @@ class Gathering {
 
   run() {
     const { scope, watcher } = this;
+    readStyleSheets(document);
+    if (scope.listeners) listenerSearch.begin();
     if (this.top instanceof Element) this.#walk(this.top);
     this.#copyLabels();
 
     if (watcher && !this.comparing) {
-      unwatch(scope);
+      watchers.get(scope.agent)?.stop();
       watchers.set(scope.agent, watcher);
     }
     watcher?.renew();
     if (this.folded) for (const root of [document, ...this.#shadowRoots]) watcher?.observe(root);
-    return this.#result();
+    if (scope.since) for (const root of this.#shadowRoots) mutationLog.observe(root);
+    const messages = scope.since ? mutationLog.messagesSince(scope.since) : [];
+    return { ...this.#result(), messages, hasQuestions: Boolean(scope.listeners) && listenerSearch.hasQuestions() };
   }
 
   /**
@@ -176,6 +198,7 @@ class Gathering {
       const node = level.children[level.next++];
       if (!node) {
         levels.pop();
+        if (level.after) this.facts.push(level.after);
       } else if (node instanceof Text && !/[^ \t\n\r\f]/.test(node.data)) {
         const space = level.passed & FLAG.pre ? node.data.slice(0, 200) : " ";
         if (!level.gap && node.data) this.facts.push(new Fact(level.index, 0, 0, "", space));
@@ -192,6 +215,7 @@ class Gathering {
     const state = this.#copying ? copied : this.folding.decide(node, level, before, this.facts.length);
     const unseen = before === FOLDED || (before === undefined && level.passed & FLAG.unseen) ? FLAG.unseen : 0;
     const news = this.folding.dirty.has(node) || level.passed & FLAG.dirty ? FLAG.dirty : unseen;
+    if (state === FOLDED && node instanceof SVGGeometryElement && !listening.has(node)) return;
     if (state === FOLDED) {
       this.#fold(node, level, this.comparing && before === undefined && !unseen);
     } else if (node instanceof Text) {
@@ -262,6 +286,8 @@ class Gathering {
     const wanted = this.#copying || isLead || this.targetPath.has(element);
     if (unrendered && !wanted && !this.#isUsedUnseen(element)) return null;
     const cursor = style.cursor;
+    const isSearched = this.scope.listeners && !this.#copying;
+    const place = isSearched ? listenerSearch.visit(element, level, this.comparing && !(news & FLAG.unseen)) : null;
     const isDrawing = SHAPES.has(tag) && cursor === level.cursor && !listening.has(element);
     if (isDrawing && !wanted && !plain.matches(MEANINGFUL_SHAPE)) return null;
 
@@ -285,6 +311,8 @@ class Gathering {
     const looksCloser = this.scope.reading || (isUnplaced && style.position === "absolute");
     const faint = !this.#copying && (looksCloser || mayBeFaint(element, style, box)) && isFaint(element, style);
     if (faint) fact.flags |= FLAG.faint;
+    if (!this.#copying && !unrendered) describeLooks(element, style, fact, naming ? box : null);
+    if (!this.#copying && this.scope.since) mutationLog.describe(element, fact, this.scope.since);
     if (tag === "tr" && (level.gap || level.resumes) && !isLead) describeRowsAbove(element, fact);
     const editor = this.#editors.get(element);
     if (editor?.input === element) this.#describeEditor(editor, fact);
@@ -297,7 +325,12 @@ class Gathering {
     const folds = state === PATH || isLead || (mayFold && this.folding.folds(element, display));
     const passed = fact.flags & (FLAG.hidden | FLAG.pre | PLACE);
     const index = this.facts.push(fact) - 1;
-    return { index, children, next: 0, state, folds, passed, cursor, naming, gap: null, resumes: isLead };
+    const hasGenerated = !CHILDLESS.has(tag) && state === OPEN && (naming || mayHaveGenerated(element, tag));
+    const before = hasGenerated && !isLead && this.#generated.of(element, "::before", fact, index);
+    if (before) this.facts.push(before);
+    const isOutside = this.outside.has(element) && !this.#copying;
+    const after = hasGenerated && !isOutside ? this.#generated.of(element, "::after", fact, index) : null;
+    return { index, children, next: 0, state, folds, passed, cursor, naming, gap: null, resumes: isLead, place, after };
   }
 
   /**
@@ -310,7 +343,8 @@ class Gathering {
     const names = level.naming || NAMED_BY_CONTENT.has(tag) || (flags & FLAG.pointer) !== 0;
     // An icon's classes may be all that tells what it shows.
     const mayBeIcon = !(firstChild instanceof Text) && (names || !firstChild || (flags & FLAG.listens) !== 0);
-    describeAttributes(element, fact, this.scope.reading || mayBeIcon);
+    const isWholeClass = this.scope.reading || mayBeIcon || tag === "g";
+    describeAttributes(element, fact, isWholeClass ? "all" : names || flags & FLAG.listens ? "states" : "none");
     if (LABELABLE.has(tag) || tag === "option" || tag === "optgroup") {
       describeField(element, fact, this.scope.longest);
       if (element.matches(":disabled")) fact.flags |= FLAG.disabled;
@@ -318,7 +352,6 @@ class Gathering {
     describeTyping(element, style, fact);
     const role = fact.attributes?.role;
     const naming = names || (role !== undefined && NAMED_ROLE.test(role));
-    if (naming && !CHILDLESS.has(tag)) describeGenerated(element, fact);
     if (fact.attributes || LABELABLE.has(tag)) this.#relate(element, fact);
     return naming;
   }
@@ -400,8 +433,12 @@ class Gathering {
     if (!leading && style?.contentVisibility === "hidden") return [];
     const children = flatChildren(element);
     const root = children[0] && unclobbered(children[0]).parentNode;
-    if (root instanceof ShadowRoot) this.#shadowRoots.push(root);
-    if (root instanceof ShadowRoot) this.#findEditors(root);
+    if (root instanceof ShadowRoot) {
+      this.#shadowRoots.push(root);
+      this.#findEditors(root);
+      readStyleSheets(root);
+      listenerSearch.applyDelegation(root);
+    }
     if (leading) return children.slice(Math.max(0, children.indexOf(leading)));
     if (tag !== "details" || element.hasAttribute("open")) return children;
     return children.filter((child) => unclobbered(child).nodeName.toLowerCase() === "summary").slice(0, 1);

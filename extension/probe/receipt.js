@@ -1,6 +1,6 @@
 // Tells the worker at once that its input has come, since the page may be gone before it can be asked.
 // The worker's `page/input_check.rs` takes this in.
-/* global doc -- dom.js */
+/* global afterDelay, doc -- dom.js */
 /* global stopMiddlePaste -- clipboard.js */
 
 /** The longest that input takes to come. The worker may go away without a word. */
@@ -13,7 +13,7 @@ let stopExpecting = null;
 function expectInput({ event: type }) {
   stopExpecting?.();
   const [stop, ended] = [new AbortController(), new AbortController()];
-  let timer = setTimeout(() => stop.abort(), EXPECTING_MS);
+  const timer = setTimeout(() => stop.abort(), EXPECTING_MS);
   stopExpecting = () => (stop.abort(), ended.abort(), clearTimeout(timer));
   // Until the worker asks, since a double click has a second release.
   stopMiddlePaste(AbortSignal.any([ended.signal, AbortSignal.timeout(EXPECTING_MS)]));
@@ -23,8 +23,7 @@ function expectInput({ event: type }) {
     if (!event.isTrusted || (event instanceof KeyboardEvent && /^(Alt|Control|Meta|Shift)$/.test(event.key))) return;
     tell("arrived");
     // The page's handlers have run by the next task. One that closes its own tab may leave no time for that.
-    clearTimeout(timer);
-    timer = setTimeout(handled, 0);
+    afterDelay(0, () => stop.signal.aborted || handled());
     addEventListener("beforeunload", handled, { signal: stop.signal });
   };
   // Not on the window, so that it hears nothing which the guard there has stopped.

@@ -2,7 +2,7 @@
 /* global boxOf, doc, elementAt, elementOf, elementsAround, flatPath, pageScroller, scrollsItself, unclobbered -- dom.js */
 /* global visibleBoxes -- visibility.js */
 /* global drawnEditorOf -- drawn_text.js */
-/* global listening -- element_facts.js */
+/* global listening -- listeners.js */
 /* global isControl -- controls.js */
 
 const TICKED = "input:is([type=checkbox], [type=radio]), [role=checkbox], [role=radio], [role=switch]";

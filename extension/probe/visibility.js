@@ -1,5 +1,6 @@
 // Whether and where an element can be seen.
-/* global boxOf, contentsOf, doc, elementsAround, flatParent, focusedElement, isRendered, unclobbered -- dom.js */
+/* global boxOf, contentsOf, doc, elementAt, elementsAround, flatParent, flatPath, focusedElement -- dom.js */
+/* global isRendered, unclobbered -- dom.js */
 
 /**
  * Whether an element is rendered so that nobody can see it: transparent, in no size, or far off the page.
@@ -17,7 +18,7 @@ function isFaint(element, style) {
   if (style.position !== "absolute" && style.position !== "fixed") return parseFloat(style.textIndent) < -900;
   const box = boxOf(element);
   const isClipped = box.width <= 1 && box.height <= 1 && (style.overflowY !== "visible" || style.clip !== "auto");
-  return isClipped || parseFloat(style.left) < -900 || parseFloat(style.top) < -5000;
+  return isClipped || parseFloat(style.left) < -900 || (parseFloat(style.top) < -900 && box.bottom < 0);
 }
 
 /**
@@ -72,6 +73,59 @@ function visibleBoxes(node) {
   const own = node === element ? [...unclobbered(element).getClientRects()].filter(hasArea) : [];
   return (own.length > 0 ? own : [...contentsOf(node).getClientRects()].filter(hasArea)).slice(0, 12);
 }
+
+/**
+ * Whether a box lies where scrolling down or up would show it, and not in a slide that waits its turn.
+ * @type {(box: DOMRect, element: Element) => boolean}
+ */
+function isWithinReach(box, element) {
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const cutsOff = (/** @type {Element} */ above) => {
+    const { overflowX, overflowY } = getComputedStyle(above);
+    if (overflowX === "visible" || above === doc.body || above === doc.documentElement) return false;
+    const { left, right, top, bottom } = boxOf(above);
+    return x < left || x > right || (overflowY === "hidden" && (y < top || y > bottom));
+  };
+  return (
+    box.width > 1 && box.height > 1 && x > 0 && x < innerWidth && !elementsAround(element).slice(0, 6).some(cutsOff)
+  );
+}
+
+/** How many of an element's texts and fields are tried. */
+const SAMPLES = 12;
+
+/**
+ * Whether a person sees words or a field in an element, although `aria-hidden` says that it is not there.
+ * @param {Element} element
+ */
+function isExposed(element) {
+  const [plain, samples] = [unclobbered(element), /** @type {Node[]} */ ([])];
+  const walker = doc.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let [node, left] = [/** @type {Node | null} */ (element), 1000]; node && left-- > 0; node = walker.nextNode()) {
+    const holder = node instanceof Text ? /[\p{L}\p{N}]/u.test(node.data) && node.parentElement : node;
+    const isWanted = holder instanceof Element && (node instanceof Text || node instanceof HTMLInputElement);
+    // A control that is also taken out of the tab order is hidden on purpose, as a second link to one place is.
+    if (isWanted && unclobbered(holder).closest(":is(a, button, input)[tabindex='-1']")) continue;
+    if (isWanted && unclobbered(holder).checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+      if (samples.push(node) === SAMPLES) break;
+  }
+  // An editor's line numbers.
+  const isNumbers = samples.every((node) => /^[\d\s]+$/.test(node.textContent ?? ""));
+  if (isNumbers && plain.nextElementSibling?.matches("[contenteditable], textarea")) return false;
+  const boxes = samples.map((node) => ({ node, box: boxOf(node) }));
+  // An icon font draws a whole word as one glyph.
+  const words = boxes.filter(
+    ({ node, box }) => !(node instanceof Text && /^\s*\w{4,}\s*$/.test(node.data) && box.width < 1.1 * box.height),
+  );
+  const isPassive = !plain.matches(FOCUSABLE) && !plain.querySelector(FOCUSABLE) && samples.length < SAMPLES;
+  if (isPassive) return words.some(({ node, box }) => isWithinReach(box, node.parentElement ?? element));
+  // The page behind a dialog is hidden rightly.
+  const points = words.map(({ box }) => [box.x + box.width / 2, box.y + box.height / 2]);
+  if (samples.length === SAMPLES) points.push([innerWidth / 2, innerHeight / 2]);
+  return points.some(([x = 0, y = 0]) => flatPath(elementAt(x, y)).includes(element));
+}
+
+const FOCUSABLE = "a[href], button, input, select, textarea, iframe, [tabindex]";
 
 /** Where each element was seen, and since when. One that is still there need not be watched for a frame. */
 const restingPlaces = /** @type {WeakMap<Node, { x: number, y: number, since: number }>} */ (new WeakMap());

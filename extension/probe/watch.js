@@ -1,5 +1,6 @@
 // What an agent's last look took in, and what has happened since to the parts that it passed over.
 /* global elementsAround, flatPath, isRendered, unclobbered -- dom.js */
+/* global mutationLog -- mutation_log.js */
 
 /** How a gathering treats a node: with its content, only on the way to something inside it, or not at all. */
 const OPEN = 1;
@@ -138,4 +139,5 @@ const watchers = new Map();
 function unwatch({ agent }) {
   watchers.get(agent)?.stop();
   watchers.delete(agent);
+  if (watchers.size === 0) mutationLog.stop();
 }

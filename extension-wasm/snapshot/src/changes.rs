@@ -1,14 +1,17 @@
 //! Tells an agent what has changed since it last looked, with enough around each change to place it.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fmt::Write;
 
 use tabhand_protocol::{clip, counted, width};
 
 use crate::diff::{Edit, diff};
+use crate::dom::{Dom, Node};
 use crate::facts::{Flags, Key};
 use crate::line::{Line, ancestors, indent, parents, subtree_end};
 use crate::memory::Memory;
+use crate::restless::Restless;
 
 /// How many unchanged ancestors are shown above a change.
 const CONTEXT_LINES: usize = 2;
@@ -22,6 +25,8 @@ pub struct Attention<'a> {
     /// The elements that it acted on. That one of these now has the focus goes without saying.
     pub acted_on: &'a [Key],
     pub reveal: Reveal,
+    /// What the lines were made from, which tells what is restless and what has only lost its line.
+    pub dom: Option<&'a Dom>,
 }
 
 /// How much to tell of what merely came into view.
@@ -64,7 +69,7 @@ impl Memory {
         let entries = self.entries(&old, &lines, attention);
         let (text, complete) = self.write_changes(&entries, &old, &lines, budget);
         if complete {
-            lines.iter().for_each(|line| self.refs.refresh(line));
+            lines.iter().filter(|line| !self.withheld.contains(&line.key)).for_each(|line| self.refs.refresh(line));
         }
         self.remember(lines);
         text
@@ -74,6 +79,9 @@ impl Memory {
         let edits = diff(old, new);
         let old_parents = parents(old);
         let old_keys: HashSet<_> = old.iter().map(|line| line.key).collect();
+        let restless = attention.dom.map(|dom| Restless::of(dom, &self.activity)).unwrap_or_default();
+        let was_withheld = std::mem::take(&mut self.withheld);
+        let wrappers = LazyCell::new(|| remaining_wrappers(old, new, attention.dom));
         let mut survivors = vec![None; old.len()];
         let mut entries = Vec::new();
         // Removed lines below this index went with an ancestor that has been told.
@@ -86,6 +94,9 @@ impl Memory {
                         self.refs.retire(reference, successor.map(|index| new[index].key));
                     }
                     self.shown.remove(&line.key);
+                    if successor.is_some_and(|index| restless.holds(new[index].key)) || wrappers.contains(&line.key) {
+                        continue;
+                    }
                     if index < told_until
                         && let Some(Entry::Gone { inside, .. }) = entries.last_mut()
                     {
@@ -100,8 +111,15 @@ impl Memory {
                 Edit::Kept { old: was, new: index } | Edit::Changed { old: was, new: index } => {
                     survivors[was] = Some(index);
                     let (was, line) = (&old[was], &new[index]);
-                    let reworded =
-                        was.digest() != line.digest() && !line.flags.has(Flags::UNSEEN) && !self.was_shown(line);
+                    let is_untold = was.digest() != line.digest() || was_withheld.contains(&line.key);
+                    if was.digest() != line.digest() && restless.has_ticked(was, line) {
+                        continue;
+                    }
+                    if is_untold && restless.explains(was, line) {
+                        self.withheld.insert(line.key);
+                        continue;
+                    }
+                    let reworded = is_untold && !line.flags.has(Flags::UNSEEN) && !self.was_shown(line);
                     let took_focus = line.flags.has(Flags::FOCUSED) && !was.flags.has(Flags::FOCUSED);
                     let worth_telling = reworded
                         || (took_focus && !attention.acted_on.contains(&line.key))
@@ -110,6 +128,10 @@ impl Memory {
                 }
                 Edit::Added { new: index } => {
                     let line = &new[index];
+                    if restless.holds(line.key) {
+                        self.withheld.insert(line.key);
+                        continue;
+                    }
                     let moved = old_keys.contains(&line.key);
                     let is_news = moved || !(line.flags.has(Flags::UNSEEN) || self.was_shown(line));
                     let was_there = line.flags.has(Flags::DIRTY) && !line.is_gap();
@@ -179,6 +201,26 @@ impl Memory {
         text.pop();
         (text, true)
     }
+}
+
+/// The old lines that have gone while all that they showed is still there.
+fn remaining_wrappers(old: &[Line], new: &[Line], dom: Option<&Dom>) -> HashSet<Key> {
+    let kept: HashSet<_> = new.iter().map(|line| line.key).collect();
+    let nodes = dom.into_iter().flat_map(Dom::documents).flat_map(Dom::nodes);
+    let shown: HashSet<_> = nodes.filter(|node| node.is_rendered()).map(Node::key).collect();
+    let remains = |&(index, line): &(usize, &Line)| {
+        let inside = &old[index + 1..subtree_end(old, index)];
+        let has_lost_its_role =
+            line.role == "generic" && shown.contains(&line.key) && line.states.contains("[clickable]");
+        has_lost_its_role
+            || (line.value.is_empty() && !inside.is_empty() && inside.iter().all(|one| kept.contains(&one.key)))
+    };
+    old.iter()
+        .enumerate()
+        .filter(|(_, line)| !kept.contains(&line.key))
+        .filter(remains)
+        .map(|(_, line)| line.key)
+        .collect()
 }
 
 /// Whether an ancestor helps to place a change.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tabhand_protocol::ScrollPosition;
 use tabhand_protocol::mask::{MASK, without_cards};
 
-use crate::facts::{DocId, Editor, Fact, Facts, Flags, Key, More, NodeId};
+use crate::facts::{DocId, Editor, Fact, Facts, Flags, Key, Message, More, NodeId};
 
 /// Below this depth wrappers are dissolved, so that every walk can be recursive.
 const DEEPEST: usize = 200;
@@ -25,6 +25,7 @@ pub struct Dom {
     pub unwatched: bool,
     /// It is a frame's, and more of it or another document is on the way.
     pub is_loading: bool,
+    pub(crate) messages: Vec<Message>,
     facts: Vec<Fact>,
     children: Vec<Vec<usize>>,
     /// Whether a gap lies at or below each node.
@@ -48,7 +49,9 @@ pub struct Unreadable {
 }
 
 impl Dom {
-    pub fn new(Facts { doc, url, title, nodes: mut facts, scroll, scrolled, untold, unwatched }: Facts) -> Self {
+    pub fn new(
+        Facts { doc, url, title, nodes: mut facts, scroll, scrolled, untold, unwatched, messages, .. }: Facts,
+    ) -> Self {
         if facts.is_empty() {
             facts.push(Fact { tag: "html".into(), ..Fact::default() });
         }
@@ -58,6 +61,7 @@ impl Dom {
         let roots = || facts.iter().enumerate().skip(1).filter(|(_, fact)| fact.parent.is_none());
         let copies = roots().map(|(index, fact)| (fact.id, index)).collect();
         let own = roots().next().map_or(facts.len(), |(index, _)| index);
+        crate::looks::read_generated(&mut facts);
         dissolve_deep_wrappers(&mut facts);
 
         let mut children = vec![Vec::new(); facts.len()];
@@ -82,6 +86,7 @@ impl Dom {
             scrolled,
             untold,
             unwatched,
+            messages,
             facts,
             children,
             partial,
@@ -299,7 +304,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_hidden(self) -> bool {
-        !self.is_rendered() || self.is_true("aria-hidden")
+        !self.is_rendered() || (self.is_true("aria-hidden") && !self.has(Flags::EXPOSED))
     }
 
     /// Whether it is rendered, or lies in something that is rendered, so that nobody can see it.

@@ -1,6 +1,6 @@
 //! What the probe reports about one document. `extension/probe/facts.js` writes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 use tabhand_protocol::ScrollPosition;
@@ -33,6 +33,36 @@ pub struct Facts {
     pub untold: usize,
     /// Whether those parts went unwatched for a time.
     pub unwatched: bool,
+    pub messages: Vec<Message>,
+    /// It has met places whose listeners are not known yet.
+    #[serde(rename = "hasQuestions")]
+    pub has_questions: bool,
+}
+
+impl Facts {
+    /// These facts, with what only an earlier gathering of the same look could tell: what is new since the last.
+    pub fn in_place_of(mut self, earlier: Self) -> Self {
+        let news = earlier.nodes.iter().map(|fact| (fact.id, fact.flags & (Flags::UNSEEN | Flags::DIRTY)));
+        let news: HashMap<_, _> = news.filter(|(_, flags)| !flags.is_empty()).collect();
+        self.nodes.iter_mut().for_each(|fact| fact.flags |= news.get(&fact.id).copied().unwrap_or_default());
+        Self { untold: earlier.untold, unwatched: earlier.unwatched, ..self }
+    }
+}
+
+/// A small text that has come into view and gone again. Times are in milliseconds since the epoch.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub id: NodeId,
+    pub text: String,
+    pub came: f64,
+    pub went: f64,
+    /// Whether it was in a live region, in a small fixed box, and in a dialog, menu, list box or tooltip.
+    pub live: bool,
+    pub floats: bool,
+    pub popup: bool,
+    /// How many links, buttons, fields and choices it held or was.
+    pub controls: usize,
 }
 
 /// Sent as an array of its fields in this order, which may end early.
@@ -60,9 +90,6 @@ pub struct Fact {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct More {
-    /// The computed `content` of `::before` and `::after`, and whether that box is a block.
-    pub before: Option<(String, bool)>,
-    pub after: Option<(String, bool)>,
     pub labelledby: Vec<NodeId>,
     pub labels: Vec<NodeId>,
     pub owns: Vec<NodeId>,
@@ -79,6 +106,14 @@ pub struct More {
     pub editor: Option<Editor>,
     /// For a row that follows some that were passed over: each cell's `colspan` and `rowspan` in those that reach it.
     pub above: Vec<Vec<(usize, usize)>>,
+    /// For a line in a drawing, the targets at its ends.
+    pub ends: Vec<NodeId>,
+    /// For an empty square with a border, whether it is filled.
+    pub filled: Option<bool>,
+    /// The last few times at which its text was replaced, in milliseconds since the epoch.
+    pub changes: Vec<f64>,
+    /// The browser has shown its validation message at this field since the last look.
+    pub reported: bool,
 }
 
 /// A code editor, whose text is not simply its content.
@@ -168,6 +203,12 @@ bitflags::bitflags! {
         const UNSEEN = 1 << 21;
         /// It was passed over at the last gathering, and has changed since.
         const DIRTY = 1 << 22;
+        /// The text of `::before` or `::after`, as their computed `content` has it.
+        const GENERATED = 1 << 23;
+        /// It is `aria-hidden`, but a person sees words or a field in it.
+        const EXPOSED = 1 << 24;
+        /// It shows a tick.
+        const TICK = 1 << 25;
     }
 }
 

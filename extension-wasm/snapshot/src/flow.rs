@@ -38,7 +38,16 @@ pub struct Flow {
 
 impl Flow {
     pub fn text(&mut self, node: Node, parent: Node, flags: Flags) {
-        let text = &node.fact().text;
+        self.add(node, &node.fact().text, parent, flags);
+        self.sentence += &with_cut("", node.fact().count);
+    }
+
+    /// The character that stands for what an element draws.
+    pub fn sign(&mut self, node: Node, sign: &str, flags: Flags) {
+        self.add(node, &format!(" {sign} "), node.parent().unwrap_or(node), flags);
+    }
+
+    fn add(&mut self, node: Node, text: &str, parent: Node, flags: Flags) {
         self.end_if_long(text);
         let is_seen = |flags: Flags| !flags.has(Flags::FAINT);
         if self.start.as_ref().is_some_and(|start| is_seen(start.flags) != is_seen(flags)) && !text.trim().is_empty() {
@@ -65,7 +74,6 @@ impl Flow {
             let lead = self.lead.get_or_insert_with(line);
             lead.flags |= flags & (Flags::ON_SCREEN | Flags::NEAR);
         }
-        self.sentence += &with_cut("", node.fact().count);
     }
 
     /// Marks the start of an element that is an exponent.
@@ -113,7 +121,14 @@ impl Flow {
         match (self.lead.take().filter(|_| worth_a_line), self.start.take()) {
             (Some(lead), Some(start)) => {
                 links.iter_mut().for_each(|link| link.line.joined = true);
-                let line = Line { start: start.start, value: sentence.trim().to_owned(), ..lead };
+                // Only kept white space can begin a sentence. In a line of code it has a meaning.
+                let is_indented = sentence.lines().next().is_some_and(|first| !first.trim().is_empty());
+                let value = if is_indented && sentence.starts_with(['\t', ' ']) {
+                    sentence.trim_end()
+                } else {
+                    sentence.trim()
+                };
+                let line = Line { start: start.start, value: value.to_owned(), ..lead };
                 self.items.push(Item { line, children: links });
             }
             _ => self.items.extend(links),

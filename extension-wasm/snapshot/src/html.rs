@@ -79,6 +79,7 @@ fn element(node: Node, place: Place, html: &mut String) {
         _ if !in_cell && is_data_table(node) => return table(node, html),
         "br" | "hr" if in_cell => return html.push(' '),
         tag @ ("br" | "hr") => return html.push_str(&format!("<{tag}>")),
+        _ if node.is_lone_tick() && node.name().is_empty() => return html.push_str(" ✓ "),
         _ if role == "img" => {
             // The address of an image is of little use in text, and can be megabytes of data.
             let name = Some(node.name()).filter(|name| !name.is_empty() && !node.is_hidden());

@@ -35,6 +35,8 @@ pub struct Record {
     pub time: Option<u32>,
     /// Another record on the page has the same mark, so only their content tells them apart.
     pub has_twin: bool,
+    /// Its markup does not call it an item. It is only built like its neighbour.
+    pub is_guessed: bool,
 }
 
 impl Record {
@@ -42,6 +44,21 @@ impl Record {
     pub fn is_replaced_by(self, now: Self) -> bool {
         let is_rescheduled = self.time.zip(now.time).is_some_and(|(was, now)| !has_ticked(was, now));
         self.mark != now.mark || is_rescheduled || (self.has_twin && self.content != now.content)
+    }
+}
+
+/// Two panels can be built alike. An element needs such a record only if another has an element just like it.
+pub fn drop_needless_records(lines: &mut [Line]) {
+    let guessed = |line: &Line| line.identity.record.filter(|record| record.is_guessed).map(|record| record.node);
+    let kind = |line: &Line| digest((line.role, &line.name, line.states.split_once("[hint=").map(|(_, hint)| hint)));
+    let mut first: HashMap<u64, (NodeId, bool)> = HashMap::new();
+    for (line, record) in lines.iter().filter_map(|line| Some((line, guessed(line)?))) {
+        let (node, shared) = first.entry(kind(line)).or_insert((record, false));
+        *shared |= *node != record;
+    }
+    for line in lines.iter_mut().filter(|line| guessed(line).is_some()) {
+        line.identity.record =
+            line.identity.record.filter(|_| first.get(&kind(line)).is_some_and(|(_, shared)| *shared));
     }
 }
 
@@ -71,13 +88,14 @@ pub fn of(node: Node, role: &str, name: &str, record: Option<Record>) -> Element
     ElementIdentity { own: name.map(|name| digest((role, name))), purpose, record }
 }
 
+fn is_item(node: &Node) -> bool {
+    matches!(node.tag(), "tr" | "li" | "article")
+        || matches!(node.attr("role"), Some("row" | "listitem" | "article" | "option" | "treeitem"))
+}
+
 /// The element that is the record around `node`.
 pub fn record_holder<'a>(node: Node<'a>) -> Option<Node<'a>> {
     let small = || node.and_ancestors().take_while(|above| above.size() <= RECORD_NODES && !above.is_partial());
-    let is_item = |above: &Node| {
-        matches!(above.tag(), "tr" | "li" | "article")
-            || matches!(above.attr("role"), Some("row" | "listitem" | "article" | "option" | "treeitem"))
-    };
     // A list of actions inside a row is no record of its own.
     let items = || small().take(10).filter(is_item);
     let row = items().find(|item| item.role() == "row" || item.role() == "article");
@@ -128,6 +146,7 @@ pub fn record(holder: Node) -> Record {
         content: digest((&pieces, fixed, values)),
         time: all_texts.iter().filter(|text| text.contains(':')).find_map(|text| time_of_day(text)),
         has_twin: false,
+        is_guessed: !is_item(&holder),
     }
 }
 

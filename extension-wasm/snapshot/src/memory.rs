@@ -1,7 +1,7 @@
 //! What one agent has seen of one tab.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use tabhand_protocol::{Label, Ref, counted, quote};
@@ -12,6 +12,7 @@ use crate::dom::Node;
 use crate::facts::Key;
 use crate::line::{Line, indent, parents};
 use crate::refs::{AllowedChanges, Known, Refs, Verdict, label};
+use crate::restless::Activity;
 
 /// The most lines whose wording is remembered. Beyond it they are forgotten, and may be told again.
 const SHOWN_CAPACITY: usize = 200_000;
@@ -26,12 +27,22 @@ pub struct Memory {
     pub(crate) baseline: Option<Vec<Line>>,
     /// A digest of each line as the agent was last shown it.
     pub(crate) shown: HashMap<Key, u64>,
+    pub activity: Activity,
+    /// The lines whose last change was left out because they were restless. It is told when they come to rest.
+    pub(crate) withheld: HashSet<Key>,
+    has_told_of_withholding: bool,
 }
 
 impl Memory {
     /// `next_ref` is shared by all of an agent's tabs, so that no ref is given out twice.
     pub fn new(next_ref: Rc<Cell<u64>>) -> Self {
-        Self { refs: Refs::new(next_ref), baseline: None, shown: HashMap::new() }
+        let (baseline, shown, activity, withheld, has_told_of_withholding) = Default::default();
+        Self { refs: Refs::new(next_ref), baseline, shown, activity, withheld, has_told_of_withholding }
+    }
+
+    /// True once, when a change has first been left out.
+    pub fn begins_to_withhold(&mut self) -> bool {
+        !self.withheld.is_empty() && !std::mem::replace(&mut self.has_told_of_withholding, true)
     }
 
     /// How many lines the last look had, if there was one.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::dom::Node;
 use crate::facts::{Flags, NodeId};
 use crate::role;
-use crate::text::{css_content, flatten_name};
+use crate::text::flatten_name;
 
 #[derive(Debug, Default)]
 pub struct Name {
@@ -54,7 +54,7 @@ impl Computation {
     /// The text that a descendant, or a node that is referred to, contributes.
     fn contribution(&mut self, node: Node, path: Path) -> String {
         // 2A. What is inside `visibility: hidden` may be visible again.
-        if node.is_hidden() && !path.hidden_counts {
+        if is_unspoken(node) && !path.hidden_counts {
             let only_invisible = !node.has(Flags::HIDDEN) && !node.is_true("aria-hidden");
             return if only_invisible { self.content(node, path) } else { String::new() };
         }
@@ -96,7 +96,7 @@ impl Computation {
 
     fn referred<'a>(&mut self, nodes: impl Iterator<Item = Node<'a>>, through_labelledby: bool) -> Option<String> {
         let texts =
-            nodes.map(|node| self.contribution(node, Path { through_labelledby, hidden_counts: node.is_hidden() }));
+            nodes.map(|node| self.contribution(node, Path { through_labelledby, hidden_counts: is_unspoken(node) }));
         Some(texts.collect::<Vec<_>>().join(" ")).filter(|text| !text.trim_ascii().is_empty())
     }
 
@@ -134,15 +134,11 @@ impl Computation {
     /// 2F.
     fn content(&mut self, node: Node, path: Path) -> String {
         let own_text_counts = path.hidden_counts || !node.has(Flags::INVISIBLE);
-        let generated = |pseudo: Option<&(String, bool)>| match pseudo.filter(|_| own_text_counts) {
-            Some((value, true)) => format!(" {} ", css_content(value)),
-            Some((value, false)) => css_content(value),
-            None => String::new(),
-        };
-        let mut text = generated(node.more().and_then(|more| more.before.as_ref()));
+        let mut text = String::new();
         for child in node.children() {
             match child.tag() {
-                "" if own_text_counts => text += &child.fact().text,
+                // A pseudo-element that nobody sees often repeats the text, to keep room for it in bold.
+                "" if own_text_counts && !child.has(Flags::FAINT) => text += &child.fact().text,
                 "" | "#gap" => {}
                 "br" => text.push(' '),
                 // A tree item or menu item is not named by the items that it holds.
@@ -151,8 +147,12 @@ impl Computation {
                 _ => text += &self.contribution(child, path),
             }
         }
-        text + &generated(node.more().and_then(|more| more.after.as_ref()))
+        text
     }
+}
+
+fn is_unspoken(node: Node) -> bool {
+    !node.is_rendered() || node.is_true("aria-hidden")
 }
 
 fn holds_subitems(node: Node) -> bool {

@@ -123,7 +123,7 @@ impl<'a> Node<'a> {
         states
     }
 
-    fn error_message(self) -> String {
+    pub(crate) fn error_message(self) -> String {
         let described: Vec<_> =
             self.related(|more| &more.errors).filter(|node| !node.is_hidden()).map(Node::text).collect();
         // The browser's own message can quote the value.
@@ -139,12 +139,20 @@ impl<'a> Node<'a> {
             "lucide", "feather", "svg", "png", "gif", "outline", "outlined", "small", "large", "sm", "md", "lg", "xl",
             "js", "css",
         ];
-        let inner_first: Vec<_> = self.and_descendants().take(8).collect();
+        // In a drawing, a shape is known by the group that holds nothing else.
+        let group = self.parent().filter(|parent| parent.tag() == "g" && parent.size() <= 3);
+        let inner_first: Vec<_> = self.and_descendants().take(8).chain(group).collect();
         let names = ["data-icon", "data-testid", "icon", "class", "id", "name"];
-        let sources =
+        let mut sources =
             inner_first.into_iter().rev().flat_map(|node| names.into_iter().filter_map(move |name| node.attr(name)));
-        sources.map(words).find_map(|mut words| {
-            words.retain(|word| (word.len() > 1 || word == "x") && word.len() < 16 && !FILLER.contains(&word.as_str()));
+        sources.find_map(|source| {
+            let telling = |text| {
+                let is_word = |word: &String| (word.len() > 1 || word == "x") && word.len() < 16;
+                words(text).into_iter().filter(|word| is_word(word) && !FILLER.contains(&word.as_str())).collect()
+            };
+            // A long class begins with its application's name, and ends with its own.
+            let first: Vec<_> = telling(source.split_whitespace().next()?);
+            let mut words: Vec<_> = if first.len() > 3 { first[first.len() - 3..].to_vec() } else { telling(source) };
             words.dedup();
             words.truncate(3);
             (!words.is_empty()).then(|| words.join("-"))

@@ -38,6 +38,7 @@ impl Dom {
         let mut lines = Vec::new();
         flatten(flow.finish(""), 0, &mut lines);
         mark_behind_modals(&mut lines);
+        identity::drop_needless_records(&mut lines);
         identity::mark_twins(&mut lines);
         lines
     }
@@ -98,7 +99,11 @@ impl<'a> Builder<'a> {
         // Sites forget to take the attribute off a dialog that they show.
         let is_open_dialog = role::is_dialog(role) && node.has(Flags::ON_SCREEN) && !node.has(Flags::FAINT);
         let is_wanted = self.style.aria_hidden || node.has(Flags::ROOT | Flags::LEAD) || is_open_dialog;
-        if node.is_true("aria-hidden") && !is_wanted {
+        let is_hidden = node.is_true("aria-hidden") && !is_wanted && !node.is_wrongly_hidden();
+        if node.is_lone_tick() && (is_hidden || node.name().is_empty()) {
+            return flow.sign(node, "✓", self.flags(node));
+        }
+        if is_hidden {
             return;
         }
         let outer_grid = role::is_table(role).then(|| std::mem::take(&mut self.grid));
@@ -144,7 +149,7 @@ impl<'a> Builder<'a> {
         for child in node.children() {
             if !child.is_text() {
                 self.visit(child, flow);
-            } else if !node.has(Flags::INVISIBLE) {
+            } else if !node.has(Flags::INVISIBLE) && !child.has(Flags::HIDDEN) {
                 flow.text(child, node, self.flags(child));
             }
         }
@@ -159,8 +164,9 @@ impl<'a> Builder<'a> {
         let holds_text = matches!(role, "textbox" | "searchbox") || (role == "combobox" && node.has(Flags::EDITABLE));
         // A name is one line, which would run the lines of a program or its output together.
         let has_lines = role::is_wrapper(role) && children.iter().any(|child| child.line.value.trim().contains('\n'));
-        let has_unspoken =
-            || self.style.aria_hidden && node.and_descendants().any(|inner| inner.is_true("aria-hidden"));
+        let is_unspoken =
+            |inner: Node| inner.is_true("aria-hidden") && (self.style.aria_hidden || inner.is_wrongly_hidden());
+        let has_unspoken = || node.and_descendants().skip(1).any(is_unspoken);
         let is_short = || line.name.chars().count() <= NAME_CHARS;
         let text_is_in_name = from_content && !line.partial && !has_lines && is_short() && !has_unspoken();
         if text_is_in_name || holds_text {
@@ -214,6 +220,9 @@ impl<'a> Builder<'a> {
             _ => Kind::Plain,
         };
         let mut states = node.states(role);
+        if kind == Kind::Control {
+            states.extend(node.drawn_state(role).map(|state| format!(" [{state}]")));
+        }
         if clickable && node.attr("draggable") != Some("true") {
             states += " [clickable]";
         }
@@ -225,6 +234,7 @@ impl<'a> Builder<'a> {
             }
             (_, Some(href)) if href.starts_with("javascript:") => String::new(),
             (_, Some(href)) => match urls::shorten(href, self.style.url) {
+                short if short == "#" => String::new(),
                 short if urls::only_spells(&short, &name.text) => String::new(),
                 short => clip(&short, self.style.longest / 40),
             },
@@ -233,7 +243,7 @@ impl<'a> Builder<'a> {
                 let kept = prefix(&value, self.style.longest);
                 with_cut(kept, value[kept.len()..].chars().count())
             }
-            _ => node.value(),
+            _ => node.joins().unwrap_or_else(|| node.value()),
         };
         // A page often draws a field of its own under a transparent native one.
         let is_restyled =

@@ -21,6 +21,8 @@ pub enum Cleanup {
     /// Takes the object of `extension/page/settle.js` out of its page.
     SettleHook(Session, String),
     Object(Session, String),
+    /// The objects of a group.
+    Objects(Session, String),
     Loading,
     ScriptDebugger(Session),
     PageTool(String),
@@ -74,6 +76,7 @@ impl GrantedTab {
                 tab.fire(&session, cdp::CallOn { function_declaration, object_id, ..Default::default() });
             }
             Cleanup::Object(session, object_id) => tab.fire(&session, cdp::ReleaseObject { object_id }),
+            Cleanup::Objects(session, object_group) => tab.fire(&session, cdp::ReleaseGroup { object_group }),
             Cleanup::Loading => tab.fire(&None, cdp::StopLoading {}),
             Cleanup::ScriptDebugger(session) => tab.fire(&session, cdp::StopDebugging {}),
             Cleanup::PageTool(invocation_id) => tab.fire(&None, cdp::CancelPageTool { invocation_id }),

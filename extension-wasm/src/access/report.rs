@@ -6,6 +6,8 @@ pub struct Report {
     pub changes: Vec<String>,
     pub snapshot: Option<String>,
     pub events: Vec<Event>,
+    /// The ids of the requests that its actions have set off.
+    pub requests: Vec<String>,
     /// The title and URL as last seen.
     pub page: Option<(String, String)>,
     pub follow: Follow,

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use tabhand_protocol::Event;
 use tabhand_snapshot::{DocId, Memory, NodeId};
 
+use crate::platform::clock;
+
 /// What one agent knows of the document in one tab.
 pub struct PageMemory {
     pub memory: Memory,
@@ -23,6 +25,8 @@ pub struct PageMemory {
 impl PageMemory {
     pub fn new(next_ref: Rc<Cell<u64>>, doc: Option<DocId>) -> Self {
         let (places, signs, url) = Default::default();
-        Self { memory: Memory::new(next_ref), places, signs, picture_scale: 1.0, doc, url, folded: false }
+        let mut memory = Memory::new(next_ref);
+        memory.activity.note_look(clock::now());
+        Self { memory, places, signs, picture_scale: 1.0, doc, url, folded: false }
     }
 }

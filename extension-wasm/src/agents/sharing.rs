@@ -5,7 +5,7 @@ use tabhand_protocol::{Event, Failure, Level, TabId};
 use super::agent;
 use super::prompts::{self, AnswerError};
 use crate::consent::{self, Grant, Site, activity_log};
-use crate::platform::{Result, chrome};
+use crate::platform::{Result, chrome, clock};
 
 /// Stands for the person in the activity log's agent column.
 const YOU: &str = "You";
@@ -17,6 +17,12 @@ pub fn share(tab: &chrome::Tab, level: Level) -> Result<(), AnswerError> {
     consent::offer(tab.id, site.clone(), level);
     prompts::answer_with_offer(tab.id, &site, level);
     Ok(())
+}
+
+pub fn pause(agent: &str, tab: TabId, paused: bool) {
+    consent::pause(agent, tab, paused);
+    // The messages that a page shows during a pause are not told afterwards.
+    agent::find(agent).inspect(|agent| agent.page(tab).borrow_mut().memory.activity.note_look(clock::now()));
 }
 
 pub fn take_back(agent: &str, tab: TabId) {

@@ -133,7 +133,7 @@ impl Attachment {
     pub fn release_logged(&self, session: &Session) {
         self.logged.set((self.logged.get() + 1) % LOGGED_KEPT);
         if self.logged.get() == 0 {
-            self.fire(session, cdp::ReleaseGroup { object_group: "console" });
+            self.fire(session, cdp::ReleaseGroup { object_group: "console".into() });
         }
     }
 

@@ -48,6 +48,12 @@ impl Frame {
 #[derive(Debug, Default)]
 pub struct KnownListeners {
     pub document: OnceCell<String>,
-    pub marked: RefCell<HashSet<i64>>,
-    pub has_too_many: Cell<bool>,
+    pub document_id: OnceCell<i64>,
+    /// A digest of what the document listens for on behalf of its elements.
+    pub delegation: RefCell<String>,
+    /// The debugger's numbers of the elements that listen, and of those that the probe has not been told of.
+    pub listed: RefCell<HashSet<i64>>,
+    pub unmarked: RefCell<HashSet<i64>>,
+    /// Some of those are new since the gathered elements were last held against them.
+    pub has_grown: Cell<bool>,
 }

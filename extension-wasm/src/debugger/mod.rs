@@ -25,6 +25,7 @@ pub use self::cdp::probe;
 pub(in crate::gate) use self::connection::{was_cut_short, was_not_sent};
 pub use self::frame::Frame;
 pub use self::observer::Observer;
+pub use self::pending_requests::{Busy, Evidence};
 pub use self::state::{Connection, Stage, State};
 pub use self::webmcp::News;
 pub use self::worlds::Context;

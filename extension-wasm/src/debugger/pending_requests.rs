@@ -1,112 +1,225 @@
-//! Tells the requests that an action set off from a page's own chatter: polls, long polls and analytics.
+//! Which of a page's requests an action has set off, and how long each is worth waiting for.
+//!
+//! The page's hook says when caused code has run, and a request that began then is caused, however it was made.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
+use serde::Deserialize;
 use tabhand_protocol::{Quoted, clip};
 
-/// The most requests and addresses that are kept track of.
+use super::cdp::FrameId;
+use crate::platform::chrome;
+
+/// The most requests of one action that are kept track of.
 const CAPACITY: usize = 500;
 
-/// A request that is open for longer may be a long poll. It is one if the page repeats it as soon as it ends.
-const LONG_MS: f64 = 2000.0;
-const AT_ONCE_MS: f64 = 300.0;
+/// How far the clocks of the hook and of the debugger can differ.
+const EXACT_MS: f64 = 2.0;
+/// What begins this soon after something follows from it: a script after its import, a request after another's end.
+const FOLLOWS_MS: f64 = 40.0;
+/// How long a script that has just loaded is given to make its first requests.
+const START_UP_MS: f64 = 1000.0;
 
-/// How long an address stays known as chatter after it was last asked for.
-const MEMORY_MS: f64 = 60_000.0;
+/// How long a request is waited for while the page shows no answer. After it has shown one, a request that stays open
+/// is more likely a long poll, and most so if it only reads.
+const UNANSWERED_MS: f64 = 3000.0;
+const WRITE_MS: f64 = 1800.0;
+const READ_MS: f64 = 1200.0;
+/// How long a stream is given for its first parts, and a beacon while the page shows nothing.
+const STREAM_MS: f64 = 600.0;
+const BEACON_MS: f64 = 400.0;
 
-/// Parts of a path or host that name a channel or a tracker, not an answer that the page waits for.
-const CHATTER: &[&str] = &[
-    "analytics", "beacon", "collect", "telemetry", "doubleclick", "googletagmanager", "sentry", "poll", "longpoll",
-    "comet", "cometd", "sockjs", "signalr", "heartbeat", "socket",
-];
+/// A request that has been repeated this often, one after the other, is a poll.
+const REPEATS: usize = 3;
 
-struct Request {
-    address: String,
-    description: String,
-    began: f64,
-    awaited: bool,
+/// How plainly the page says that it is at work.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Busy {
+    #[default]
+    No,
+    /// Something has begun to pulse or shimmer.
+    Animated,
+    /// "Saving…", a progress bar that has moved, or a control that was disabled with nothing else to show.
+    Worded,
+    /// `aria-busy`, a progress bar without a value, a spinner, or a waiting cursor.
+    Declared,
 }
 
-/// What is known of one method and URL, apart from the digits in its query.
+/// What the hooks have seen.
+#[derive(Debug, Clone, Default)]
+pub struct Evidence {
+    /// The frames that have told when caused code ran. With none, any request may be caused.
+    pub frames: Vec<FrameId>,
+    pub spans: Vec<(f64, f64)>,
+    /// The addresses of the requests that outlive a page, and of those whose whole body the page waits for.
+    pub beacons: Vec<String>,
+    pub reading: Vec<String>,
+    pub busy: Busy,
+    pub has_answered: bool,
+}
+
+chrome::incoming! {
+    NetworkEvent {
+        request_id: String, document_u_r_l: String, frame_id: FrameId, loader_id: String, r#type: String, wall_time: f64, timestamp: f64,
+        request: RequestInfo, response: ResponseInfo, error_text: String,
+    }
+    RequestInfo { url: String, method: String, post_data: String }
+    ResponseInfo { status: u16, mime_type: String }
+}
+
 #[derive(Default)]
-struct Habit {
-    /// How often it was asked for with no action under way, and how often during the present one.
-    unprompted: u32,
-    in_this_action: u32,
-    last: f64,
-    long_one_ended: Option<f64>,
-    is_long_poll: bool,
+pub struct Request {
+    pub id: String,
+    frame: FrameId,
+    kind: String,
+    method: String,
+    pub url: String,
+    /// What a poll's requests have in common. Digits in a query or a body are cursors and cache busters.
+    pattern: String,
+    /// In milliseconds since the epoch, by the page's own process. The worker may hear of them much later.
+    began: f64,
+    /// What turns an event's timestamp into such a time.
+    clock_offset: f64,
+    responded: Option<f64>,
+    is_event_stream: bool,
+    pub ended: Option<f64>,
+    is_caused: bool,
+    /// Until when it is waited for.
+    pub until: f64,
+    /// It is worth no word when it is given up.
+    pub is_beacon: bool,
 }
 
+impl Request {
+    fn is_code(&self) -> bool {
+        matches!(self.kind.as_str(), "Script" | "Stylesheet")
+    }
+
+    fn patience(&self, seen: &Evidence, is_new_document: bool) -> f64 {
+        let is_stream = self.is_event_stream || (self.kind == "Fetch" && !seen.reading.contains(&self.url));
+        let ms = match (seen.busy, self.responded.filter(|_| is_stream)) {
+            (Busy::Declared, _) => f64::INFINITY,
+            (Busy::No | Busy::Animated, Some(responded)) => responded - self.began + STREAM_MS,
+            (Busy::No | Busy::Animated, _) if self.is_beacon => f64::from(!seen.has_answered) * BEACON_MS,
+            (Busy::No, _) if self.is_code() => UNANSWERED_MS,
+            (Busy::No, _) if is_new_document || (seen.has_answered && self.method != "GET") => WRITE_MS,
+            (Busy::No, _) if seen.has_answered => READ_MS,
+            _ => UNANSWERED_MS,
+        };
+        self.began + ms
+    }
+
+    /// When the page has got its headers, and its end.
+    pub fn moments(&self) -> impl Iterator<Item = f64> {
+        self.responded.into_iter().chain(self.ended)
+    }
+
+    pub fn describe(&self) -> String {
+        let path = self.url.split(['?', '#']).next().unwrap_or_default();
+        format!("{} {}", clip(&self.method, 10), Quoted(clip(path, 120)))
+    }
+}
+
+/// The requests that have begun during the present action.
 #[derive(Default)]
 pub struct Requests {
-    open: HashMap<String, Request>,
-    habits: HashMap<String, Habit>,
+    all: Vec<Request>,
+    /// The frames that have got a new document meanwhile, and since when. All that those ask for is caused.
+    loaded: Vec<(FrameId, f64)>,
     acting: bool,
+    /// Counts the events of those requests.
+    pub news: u64,
 }
 
 impl Requests {
     pub fn set_acting(&mut self, acting: bool) {
-        self.acting = acting;
-        self.habits.values_mut().for_each(|habit| habit.in_this_action = 0);
-        self.open.values_mut().for_each(|request| request.awaited = false);
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.open.clear();
-        self.habits.clear();
-    }
-
-    pub(super) fn began(&mut self, id: String, kind: &str, method: &str, url: &str, now: f64) {
-        // The second test passes over a redirect, which goes on under the same id.
-        if !matches!(kind, "XHR" | "Fetch" | "Script" | "Stylesheet")
-            || self.open.contains_key(&id)
-            || !url.starts_with("http")
-        {
-            return;
-        }
-        self.habits.retain(|_, habit| now - habit.last < MEMORY_MS);
-        if self.habits.len() >= CAPACITY || self.open.len() >= CAPACITY {
-            self.habits.clear();
-            self.open.retain(|_, request| request.awaited && now - request.began < LONG_MS);
-        }
-        let path = url.split(['?', '#']).next().unwrap_or(url);
-        // Digits in a query are cursors and cache busters. In a path they tell files and records apart.
-        let address = [method, path, &url[path.len()..].replace(|c: char| c.is_ascii_digit(), "")].concat();
-        let twin_hangs = self.open.values().any(|other| other.address == address && now - other.began > LONG_MS);
-        let habit = self.habits.entry(address.clone()).or_default();
-        habit.is_long_poll |= habit.long_one_ended.take().is_some_and(|ended| now - ended < AT_ONCE_MS);
-        habit.last = now;
-        *(if self.acting { &mut habit.in_this_action } else { &mut habit.unprompted }) += 1;
-
-        // Voting in a poll is no polling.
-        let is_vote = method != "GET" && path.contains("/poll");
-        let named_so =
-            !is_vote && path.to_ascii_lowercase().split(['/', '.', '-', '_']).any(|part| CHATTER.contains(&part));
-        let is_chatter =
-            named_so || twin_hangs || habit.is_long_poll || habit.unprompted >= 2 || habit.in_this_action > 3;
-        let description = format!("{} {}", clip(method, 10), Quoted(clip(path, 120)));
-        self.open.insert(id, Request { address, description, began: now, awaited: self.acting && !is_chatter });
-    }
-
-    pub(super) fn ended(&mut self, id: &str, now: f64) {
-        if let Some(request) = self.open.remove(id).filter(|request| now - request.began > LONG_MS) {
-            let habit = self.habits.entry(request.address).or_default();
-            (habit.long_one_ended, habit.last) = (Some(now), now);
-        }
+        *self = Self { acting, ..Self::default() };
     }
 
     pub fn is_acting(&self) -> bool {
         self.acting
     }
 
-    pub fn is_awaited(&self, id: &str) -> bool {
-        self.open.get(id).is_some_and(|request| request.awaited)
+    /// No event will tell of their end, and no hook of their cause.
+    pub(super) fn abandon(&mut self, now: f64) {
+        for request in &mut self.all {
+            (request.ended, request.is_caused) = (request.ended.or(Some(now)), true);
+        }
     }
 
-    /// The open requests that the present action set off.
-    pub fn awaited(&self) -> impl Iterator<Item = &str> {
-        self.open.values().filter(|request| request.awaited).map(|request| request.description.as_str())
+    pub(super) fn loaded(&mut self, frame: &FrameId, now: f64) {
+        self.loaded.extend((self.acting && self.loaded.len() < CAPACITY).then(|| (frame.clone(), now)));
+    }
+
+    fn find(&mut self, id: &str) -> Option<&mut Request> {
+        let found = self.all.iter_mut().rev().find(|request| request.id == id);
+        self.news += u64::from(found.is_some());
+        found
+    }
+
+    pub(super) fn began(&mut self, event: NetworkEvent) {
+        let NetworkEvent { request_id: id, frame_id: frame, r#type: kind, request, .. } = event;
+        let RequestInfo { url, method, post_data } = request;
+        let is_wanted = matches!(kind.as_str(), "XHR" | "Fetch" | "Script" | "Stylesheet") && url.starts_with("http");
+        // The end of a worker's own script is told to the worker, and not here.
+        let is_wanted = is_wanted && !(kind == "Script" && event.loader_id.is_empty());
+        if let Some(redirected) = self.find(&id) {
+            redirected.url = url;
+        } else if self.acting && is_wanted && self.all.len() < CAPACITY {
+            let (path, query) = url.split_once('?').unwrap_or((&url, ""));
+            let pattern =
+                [&method, path, &[query, &post_data].concat().replace(|c: char| c.is_ascii_digit(), "")].concat();
+            let (began, clock_offset) = (event.wall_time * 1000.0, event.wall_time - event.timestamp);
+            self.all.push(Request { id, frame, kind, method, url, pattern, began, clock_offset, ..Request::default() });
+        }
+    }
+
+    pub(super) fn responded(&mut self, event: &NetworkEvent) {
+        if let Some(request) = self.find(&event.request_id) {
+            request.responded = Some((event.timestamp + request.clock_offset) * 1000.0);
+            request.is_event_stream = event.response.mime_type == "text/event-stream";
+        }
+    }
+
+    pub(super) fn ended(&mut self, event: &NetworkEvent) {
+        if let Some(request) = self.find(&event.request_id) {
+            request.ended = Some((event.timestamp + request.clock_offset) * 1000.0);
+        }
+    }
+
+    /// Decides which requests are caused, and until when each is waited for.
+    pub fn judge(&mut self, seen: &Evidence) {
+        let mut polls = HashSet::new();
+        for index in 0..self.all.len() {
+            let (earlier, [request, ..]) = self.all.split_at_mut(index) else { continue };
+            let began = request.began;
+            let slack = if request.is_code() || !seen.frames.contains(&request.frame) { FOLLOWS_MS } else { EXACT_MS };
+            let causes = || earlier.iter().filter(|other| other.is_caused && !other.is_beacon);
+            let is_follower = causes().any(|other| {
+                let window = if other.kind == "Script" { START_UP_MS } else { FOLLOWS_MS };
+                other.moments().any(|at| (at - EXACT_MS..at + window).contains(&began))
+            });
+            let loaded = self.loaded.iter().rev().find(|(frame, _)| *frame == request.frame).map(|(_, at)| *at);
+            let is_proven = seen.spans.iter().any(|&(from, to)| (from - EXACT_MS..=to + slack).contains(&began));
+            request.is_caused |= is_proven || is_follower || loaded.is_some() || seen.frames.is_empty();
+            request.is_beacon = seen.beacons.contains(&request.url);
+
+            let is_twin = |other: &&Request| {
+                other.pattern == request.pattern && other.ended.is_some_and(|ended| ended < began + FOLLOWS_MS)
+            };
+            if seen.busy < Busy::Worded && causes().filter(is_twin).count() >= REPEATS {
+                polls.insert(request.pattern.clone());
+            }
+            // A page of advertisements never stops asking.
+            let last = loaded.filter(|_| seen.busy != Busy::Declared).map_or(f64::INFINITY, |at| at + UNANSWERED_MS);
+            let is_poll = polls.contains(&request.pattern);
+            request.until = if is_poll { 0.0 } else { request.patience(seen, loaded.is_some()).min(last) };
+        }
+    }
+
+    pub fn caused(&self) -> impl Iterator<Item = &Request> {
+        self.all.iter().filter(|request| request.is_caused)
     }
 }
 
@@ -114,40 +227,65 @@ impl Requests {
 mod tests {
     use super::*;
 
-    fn is_awaited(requests: &mut Requests, url: &str, now: f64) -> bool {
-        requests.set_acting(true);
-        requests.began(format!("{now}"), "Fetch", "GET", url, now);
-        let awaited = requests.awaited().count() == 1;
-        requests.set_acting(false);
-        awaited
+    fn begin(requests: &mut Requests, id: &str, url: &str, at: f64) {
+        let request = RequestInfo { url: format!("https://a.test{url}"), method: "GET".into(), ..Default::default() };
+        let (request_id, r#type, timestamp) = (id.into(), "Fetch".into(), at / 1000.0);
+        requests.began(NetworkEvent {
+            request_id,
+            r#type,
+            request,
+            wall_time: timestamp,
+            timestamp,
+            ..Default::default()
+        });
+    }
+
+    fn end(requests: &mut Requests, id: &str, at: f64) {
+        requests.ended(&NetworkEvent { request_id: id.into(), timestamp: at / 1000.0, ..Default::default() });
+    }
+
+    fn judged(requests: &mut Requests, seen: Evidence) -> Vec<(String, f64)> {
+        requests.judge(&Evidence { frames: vec![FrameId::new()], spans: vec![(1000.0, 1004.0)], ..seen });
+        requests.caused().map(|request| (request.id.clone(), request.until.round())).collect()
+    }
+
+    fn acting() -> Requests {
+        Requests { acting: true, ..Requests::default() }
     }
 
     #[test]
-    fn an_actions_own_request_is_awaited_each_time() {
-        let mut requests = Requests::default();
-        for time in 0..6 {
-            assert!(is_awaited(&mut requests, "https://a.test/search?q=x", f64::from(time)));
-        }
-        assert!(!is_awaited(&mut requests, "https://www.google-analytics.com/g", 10.0));
+    fn only_what_caused_code_began_counts_whatever_its_address() {
+        let mut requests = acting();
+        begin(&mut requests, "poll", "/analytics/collect", 990.0);
+        begin(&mut requests, "own", "/analytics/collect", 1003.0);
+        begin(&mut requests, "poll again", "/analytics/collect", 1020.0);
+        end(&mut requests, "own", 1300.0);
+        begin(&mut requests, "next", "/basket", 1305.0);
+        assert_eq!(judged(&mut requests, Evidence::default()), [("own".into(), 4003.0), ("next".into(), 4305.0)]);
     }
 
     #[test]
-    fn a_poll_is_not() {
-        let mut requests = Requests::default();
-        for time in [0, 1000] {
-            requests.began(time.to_string(), "XHR", "GET", &format!("https://a.test/news?t={time}"), f64::from(time));
-            requests.ended(&time.to_string(), f64::from(time + 5));
+    fn patience_follows_what_the_page_shows() {
+        for (busy, has_answered, until) in [
+            (Busy::No, false, 4000.0),
+            (Busy::No, true, 2200.0),
+            (Busy::Animated, true, 4000.0),
+            (Busy::Declared, true, f64::INFINITY),
+        ] {
+            let mut requests = acting();
+            begin(&mut requests, "1", "/updates", 1000.0);
+            assert_eq!(judged(&mut requests, Evidence { busy, has_answered, ..Evidence::default() })[0].1, until);
         }
-        assert!(!is_awaited(&mut requests, "https://a.test/news?t=2000", 2000.0));
     }
 
     #[test]
-    fn a_long_poll_is_told_from_a_slow_request_by_its_return() {
-        for (again, awaited) in [(9010.0, false), (15_000.0, true)] {
-            let mut requests = Requests::default();
-            requests.began("1".into(), "Fetch", "GET", "https://a.test/updates", 0.0);
-            requests.ended("1", 9000.0);
-            assert_eq!(is_awaited(&mut requests, "https://a.test/updates", again), awaited);
+    fn a_poll_that_the_action_starts_is_left_after_three_rounds() {
+        let mut requests = acting();
+        for (round, at) in [1000.0, 1105.0, 1210.0, 1315.0].into_iter().enumerate() {
+            begin(&mut requests, &round.to_string(), &format!("/news?after={round}"), at);
+            end(&mut requests, &round.to_string(), at + 100.0);
         }
+        let awaited: Vec<_> = judged(&mut requests, Evidence::default()).iter().map(|one| one.1 > 0.0).collect();
+        assert_eq!(awaited, [true, true, true, false]);
     }
 }

@@ -10,7 +10,7 @@ use wasm_bindgen::JsValue;
 use super::cdp::pointer::Pointer;
 use super::cdp::probe::Receipt;
 use super::cdp::{FrameId, FrameInfo, Session};
-use super::pending_requests::Requests;
+use super::pending_requests::{NetworkEvent, Requests};
 use super::webmcp::PageTools;
 use super::worlds::{Child, World};
 use super::{Frame, probe};
@@ -114,9 +114,6 @@ chrome::incoming! {
     DownloadEvent { url: String, suggested_filename: String }
     DragEvent { data: Value }
     BindingEvent { name: String, payload: Value }
-    NetworkEvent { request_id: String, document_u_r_l: String, frame_id: FrameId, r#type: String, request: RequestInfo, response: ResponseInfo, error_text: String }
-    RequestInfo { url: String, method: String }
-    ResponseInfo { status: u16, mime_type: String }
 }
 
 impl State {
@@ -146,7 +143,7 @@ impl State {
             self.connection = Connection::Cut;
         }
         self.loads.clear();
-        self.requests.clear();
+        self.requests.abandon(clock::now());
         self.lose_worlds();
     }
 
@@ -214,6 +211,9 @@ impl State {
     }
 
     fn frame_event(&mut self, tab: TabId, session: &Session, method: &str, event: FrameEvent) {
+        if method == "Page.frameNavigated" {
+            self.requests.loaded(&event.frame.id, clock::now());
+        }
         match method {
             "Page.frameRequestedNavigation" | "Page.frameStartedNavigating" | "Page.frameStartedLoading"
                 if event.disposition.as_deref().is_none_or(|disposition| disposition == "currentTab") =>
@@ -230,7 +230,7 @@ impl State {
                 // Nothing of the last document may be told once the tab is on another site.
                 self.loads.retain(|frame, _| *frame == event.frame.id);
                 (self.chooser, self.drag, self.dialog) = (None, None, None);
-                self.requests.clear();
+                self.requests.abandon(clock::now());
                 crate::OBSERVER.navigated(tab, &event.frame.loader_id);
                 self.count_commit();
                 self.loader.clear();
@@ -261,21 +261,13 @@ impl State {
                 (self.document_request, self.status) = (event.request_id, None);
             }
             "Network.requestWillBeSent" if consent::bars(&event.document_u_r_l) => {}
-            "Network.requestWillBeSent" => {
-                self.requests.began(
-                    event.request_id,
-                    &event.r#type,
-                    &event.request.method,
-                    &event.request.url,
-                    clock::now(),
-                );
-            }
+            "Network.requestWillBeSent" => self.requests.began(event),
             "Network.responseReceived" if is_top_document => self.status = Some(Ok(event.response.status)),
-            "Network.responseReceived" if event.response.mime_type != "text/event-stream" => {}
+            "Network.responseReceived" => self.requests.responded(&event),
             "Network.loadingFailed" if is_top_document && self.status.is_none() => {
                 self.status = Some(Err(event.error_text))
             }
-            _ => self.requests.ended(&event.request_id, clock::now()),
+            _ => self.requests.ended(&event),
         }
     }
 }

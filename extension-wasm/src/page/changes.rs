@@ -1,7 +1,7 @@
 //! What a reply says about the page: the changes since the agent last looked, or a fresh snapshot.
 
 use tabhand_protocol::{Event, Failure, Shortfall, SnapshotMode, width};
-use tabhand_snapshot::{Attention, Filter, Key, Reveal};
+use tabhand_snapshot::{Attention, Filter, Key, Memory, Reveal};
 
 use super::{challenges, frames, memory, settle, snapshot};
 use crate::access::{Follow, GrantedTab, Report, is_reaction};
@@ -11,15 +11,12 @@ use crate::platform::Result;
 /// A baseline that has grown to this many lines through scrolling starts again from the viewport.
 const BASELINE_LINES: usize = 1200;
 
-/// Up to this many lines, new content is searched for mouse listeners on every look, not only in snapshots.
-const FEW_LINES: usize = 150;
-
 /// Changes of this size, with a new path in the URL, mean that an app has gone to another page.
 const NEW_PAGE_CHARS: usize = 1500;
 
 /// Starts to tell changes from here on, without telling the agent anything now.
 async fn rebase(tab: &GrantedTab) -> Result<()> {
-    let (_, lines) = snapshot::look(tab, Gather { extent: "page", ..Gather::default() }, true).await?;
+    let (_, lines) = snapshot::look(tab, Gather { extent: "page", ..Gather::default() }).await?;
     memory::with(tab, |memory| memory.remember(lines));
     Ok(())
 }
@@ -44,9 +41,7 @@ enum Scrolling {
 /// Adds what has changed to the reply.
 async fn note_changes(tab: &GrantedTab, scrolling: Scrolling) -> Result<()> {
     let scrolled = matches!(scrolling, Scrolling::Asked | Scrolling::BeforeAction);
-    let listeners = baseline_len(tab) < Some(FEW_LINES) && !memory::of(tab).borrow().folded;
-    let (dom, lines) =
-        snapshot::look(tab, Gather { extent: "changes", scrolled, ..Gather::default() }, listeners).await?;
+    let (dom, lines) = snapshot::look(tab, Gather { extent: "changes", scrolled, ..Gather::default() }).await?;
     let reveal = match (
         matches!(scrolling, Scrolling::Unknown | Scrolling::Asked),
         dom.documents().iter().any(|dom| dom.scrolled),
@@ -56,11 +51,14 @@ async fn note_changes(tab: &GrantedTab, scrolling: Scrolling) -> Result<()> {
         (true, true) => Reveal::Everything,
     };
     let acted_on = tab.call().acted_on.borrow().clone();
-    let attention = Attention { acted_on: &acted_on, reveal };
+    let attention = Attention { acted_on: &acted_on, reveal, dom: Some(&dom) };
     let room = room_left(tab);
     let changes = memory::with(tab, |memory| memory.changes(lines, attention, room));
     if !changes.is_empty() {
         tab.call().report().changes.push(changes);
+    }
+    if memory::with(tab, Memory::begins_to_withhold) {
+        snapshot::tell_shortfall(tab, Shortfall::Restless);
     }
     let count = dom.documents().iter().map(|dom| dom.untold).sum();
     let is_wanted = tab.call().agent.setup.snapshot_mode != SnapshotMode::None;

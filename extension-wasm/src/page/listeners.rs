@@ -1,73 +1,187 @@
 //! Tells the probe which elements have a mouse listener, which no script can see.
 //!
-//! React delegates its listeners, but sets `onclick` on each element that has one, so those show too.
+//! React delegates its listeners, but sets `onclick` on each element that has one, so those show too. Only the listeners
+//! of an object's own world are listed, and none in its shadow trees. `pierce` would lift both, but can crash the renderer.
 
 use std::collections::HashSet;
 
+use futures::FutureExt;
 use futures::future::join_all;
-use serde_json::json;
-use tabhand_protocol::{Failure, Shortfall};
+use serde_json::{Value, json};
+use tabhand_protocol::Failure;
+use tabhand_snapshot::Facts;
 
 use super::Handle;
-use crate::access::GrantedTab;
+use crate::access::{Cleanup, GrantedTab, Undo};
 use crate::debugger::Frame;
-use crate::debugger::cdp::{CallOn, Evaluate, GetListeners, ResolveNode};
-use crate::platform::Result;
+use crate::debugger::cdp::probe::Gather;
+use crate::debugger::cdp::{CallOn, Evaluate, EvaluateNodes, GetListeners, Listener, ResolveNode};
+use crate::platform::{Result, chrome, clock};
 
-const EVENTS: [&str; 8] =
-    ["click", "dblclick", "mousedown", "pointerdown", "contextmenu", "mouseenter", "mouseover", "drop"];
+const CLICKS: [&str; 5] = ["click", "dblclick", "mousedown", "pointerdown", "contextmenu"];
+const OTHER_EVENTS: [&str; 3] = ["mouseenter", "mouseover", "drop"];
 
-/// Each element costs a command to mark. A document with more than this is not asked again.
-const MOST_ELEMENTS: usize = 300;
+/// Each element costs a command to mark. With more than this, the gathered elements are numbered in one go instead.
+const FEW_ELEMENTS: usize = 60;
 
-pub fn shortfall(frame: &Frame) -> Option<Shortfall> {
-    frame.listeners.has_too_many.get().then_some(Shortfall::Listeners { most: MOST_ELEMENTS })
+/// A document with more listening elements is slow to list. It is listed once, and after that only where it grows.
+const MANY_ELEMENTS: usize = 2000;
+
+/// How long the browser takes to list some hundreds of listeners.
+const LISTING_MS: f64 = 15.0;
+
+/// Listeners come with their handlers only for an object in a group.
+const GROUP: &str = "tabhand-listeners";
+
+const DELEGATION: &str = include_str!("../../../extension/page/listeners.js");
+
+/// Gathers facts that tell which elements listen. A failure to find that out costs only the refs of click targets that
+/// nothing else gives away.
+pub async fn gather(tab: &GrantedTab, frame: &Frame, request: Gather) -> Result<Facts> {
+    let Some((world, _)) = tab.state().main_world(frame) else { return tab.ask(frame, request).await };
+    let search = Search { tab, frame, world: world.id };
+    let whole = async { request.extent != "changes" && search.in_document(&world.unique).await == Ok(true) }.shared();
+    // After a quick search one gathering is enough. A slow one runs beside the first of two.
+    let is_done = clock::within(LISTING_MS, whole.clone()).await.is_some();
+    let (facts, has_found) = futures::join!(tab.ask(frame, request.clone()), whole);
+    let mut facts = facts?;
+    let has_more = search.in_gathered(facts.has_questions || (has_found && !is_done)).await == Ok(true);
+    if has_more || (has_found && !is_done) {
+        facts = tab.ask(frame, Gather { scrolled: facts.scrolled, ..request }).await?.in_place_of(facts);
+    }
+    Ok(facts)
 }
 
-/// The elements that listen. `None` if there are too many.
-pub async fn find(tab: &GrantedTab, frame: &Frame) -> Result<Option<HashSet<i64>>> {
-    let (session, known) = (&frame.session, &frame.listeners);
-    if known.has_too_many.get() {
-        return Ok(None);
-    }
-    if known.document.get().is_none() {
-        // Only the listeners of the object's own world are reported. `pierce` would lift that, and reach into shadow
-        // trees, but it can crash the renderer.
-        let (world, _) = tab.state().main_world(frame).ok_or(Failure::PageChanged)?;
-        let command =
-            Evaluate { expression: "document".into(), unique_context_id: world.unique, ..Evaluate::default() };
-        let document = tab.send(session, command).await?.result.object_id;
-        known.document.get_or_init(|| document);
-    }
-    let document = known.document.get().cloned().unwrap_or_default();
-    let all = tab.send(session, GetListeners { object_id: document, depth: -1 }).await?;
-    let nodes = all.listeners.into_iter().filter(|listener| EVENTS.contains(&&*listener.r#type));
-    let nodes: HashSet<_> = nodes.map(|listener| listener.backend_node_id).collect();
-    known.has_too_many.set(nodes.len() > MOST_ELEMENTS);
-    Ok((!known.has_too_many.get()).then_some(nodes))
+/// Each step is true if it has found something new.
+struct Search<'a> {
+    tab: &'a GrantedTab,
+    frame: &'a Frame,
+    /// The page's own world.
+    world: i64,
 }
 
-/// True if it has marked anything new.
-pub async fn mark(tab: &GrantedTab, frame: &Frame, nodes: HashSet<i64>) -> Result<bool> {
-    let (session, known) = (&frame.session, &frame.listeners);
-    let earlier = known.marked.replace(nodes.clone());
-    let resolve =
-        |backend_node_id| tab.send(session, ResolveNode { backend_node_id, execution_context_id: frame.world.id });
-    let resolved = join_all(nodes.difference(&earlier).copied().map(resolve)).await;
-    let handles: Vec<_> =
-        resolved.into_iter().flatten().map(|node| Handle::new(tab, session, node.object.object_id)).collect();
-    let arguments: Vec<_> = handles
-        .iter()
-        .filter(|handle| !handle.object.is_empty())
-        .map(|handle| json!({ "objectId": handle.object }))
-        .collect();
-    if let Some(first) = handles.iter().find(|handle| !handle.object.is_empty()) {
-        let function_declaration = "function (...nodes) { tabhandProbe.markListening(nodes) }";
-        tab.send(
-            session,
-            CallOn { function_declaration, object_id: first.object.clone(), arguments, ..CallOn::default() },
-        )
-        .await?;
+impl Search<'_> {
+    async fn in_document(&self, world: &str) -> Result<bool> {
+        let (session, known) = (&self.frame.session, &self.frame.listeners);
+        if known.document.get().is_none() {
+            let command =
+                Evaluate { expression: "document".into(), unique_context_id: world.into(), ..Evaluate::default() };
+            let document = self.tab.send(session, command).await?.result.object_id;
+            known.document.get_or_init(|| document);
+        }
+        if known.listed.borrow().len() > MANY_ELEMENTS {
+            return Ok(false);
+        }
+        let document = known.document.get().cloned().unwrap_or_default();
+        let all = self.tab.send(session, GetListeners { object_id: document.clone(), depth: -1 }).await?.listeners;
+        // Without a listener of its own, a page has no framework and no delegation either.
+        if all.is_empty() {
+            return Ok(false);
+        }
+        let delegation = async {
+            let id = match known.document_id.get() {
+                Some(id) => *id,
+                None => *self.numbers("[document]").await?.first().ok_or(Failure::PageChanged)?,
+            };
+            let (_, found) = self.examine(*known.document_id.get_or_init(|| id), 1).await?;
+            Ok::<_, Failure>(known.delegation.replace(found.clone()) != found)
+        };
+        let (marked, delegation) = futures::join!(self.mark(&all), delegation);
+        Ok(marked? | delegation?)
     }
-    Ok(!handles.is_empty())
+
+    /// Looks into what the gathering has found new, and then into the containers among the listening elements.
+    async fn in_gathered(&self, has_questions: bool) -> Result<bool> {
+        let mut is_new = false;
+        if has_questions {
+            let (listeners, has_delegation) = self.examine_all("takePlaces", -1).await?;
+            is_new = self.mark(&listeners).await? | has_delegation;
+        }
+        if self.has_unmarked() {
+            is_new |= self.mark_gathered().await?;
+        }
+        Ok(is_new | ((has_questions || is_new) && self.examine_all("takeContainers", 1).await?.1))
+    }
+
+    fn has_unmarked(&self) -> bool {
+        !self.frame.listeners.unmarked.borrow().is_empty()
+    }
+
+    /// The debugger's numbers for the nodes that an expression gives in the probe's world.
+    async fn numbers(&self, nodes: &str) -> Result<Vec<i64>> {
+        let serialization_options =
+            json!({ "serialization": "deep", "maxDepth": 1, "additionalParameters": { "maxNodeDepth": 0 } });
+        let (expression, unique_context_id) = (nodes.into(), self.frame.world.unique.clone());
+        let found =
+            self.tab.send(&self.frame.session, EvaluateNodes { expression, unique_context_id, serialization_options });
+        let found = found.await?.result;
+        let _list = Handle::new(self.tab, &self.frame.session, found.object_id);
+        Ok(found.deep_serialized_value.value.iter().map(|node| node.value.backend_node_id).collect())
+    }
+
+    async fn examine_all(&self, which: &str, depth: i32) -> Result<(Vec<Listener>, bool)> {
+        let nodes = self.numbers(&format!("tabhandProbe.listeners.{which}()")).await?;
+        let found: Vec<_> =
+            join_all(nodes.into_iter().map(|id| self.examine(id, depth))).await.into_iter().flatten().collect();
+        let has_delegation = found.iter().any(|(_, delegation)| !delegation.is_empty());
+        Ok((found.into_iter().flat_map(|(listeners, _)| listeners).collect(), has_delegation))
+    }
+
+    /// A node's listeners, to `depth`, and a digest of what it listens for on behalf of others.
+    async fn examine(&self, backend_node_id: i64, depth: i32) -> Result<(Vec<Listener>, String)> {
+        let (tab, session) = (self.tab, &self.frame.session);
+        let group = format!("{GROUP}-{backend_node_id}");
+        let _release = Undo::new(tab, [Cleanup::Objects(session.clone(), group.clone())]);
+        let command = ResolveNode { backend_node_id, execution_context_id: self.world, object_group: Some(group) };
+        let object_id = tab.send(session, command).await?.object.object_id;
+        let all = tab.send(session, GetListeners { object_id: object_id.clone(), depth }).await?.listeners;
+        let own = all.iter().filter(|one| one.backend_node_id == backend_node_id && CLICKS.contains(&&*one.r#type));
+        let handlers =
+            own.map(|one| &one.handler.object_id).filter(|id| !id.is_empty()).map(|id| json!({ "objectId": id }));
+        let arguments = [json!({ "objectId": object_id }), json!({ "value": self.frame.doc })]
+            .into_iter()
+            .chain(handlers)
+            .collect();
+        let function_declaration = chrome::expression(DELEGATION);
+        let command = CallOn { function_declaration, object_id, arguments, return_by_value: true, ..CallOn::default() };
+        Ok((all, tab.send(session, command).await?.result.value.as_str().unwrap_or_default().into()))
+    }
+
+    /// Marks the elements of new listeners if they are few, and else leaves them to [`Self::mark_gathered`].
+    async fn mark(&self, listeners: &[Listener]) -> Result<bool> {
+        let (session, known) = (&self.frame.session, &self.frame.listeners);
+        let wanted = listeners.iter().filter(|one| CLICKS.iter().chain(&OTHER_EVENTS).any(|name| *name == one.r#type));
+        let is_new = |id: &i64| known.listed.borrow_mut().insert(*id);
+        let new: HashSet<_> = wanted.map(|listener| listener.backend_node_id).filter(is_new).collect();
+        if new.len() > FEW_ELEMENTS {
+            known.unmarked.borrow_mut().extend(new);
+            known.has_grown.set(true);
+            return Ok(false);
+        }
+        let execution_context_id = self.frame.world.id;
+        let resolve = |backend_node_id| {
+            self.tab.send(session, ResolveNode { backend_node_id, execution_context_id, object_group: None })
+        };
+        let objects =
+            join_all(new.into_iter().map(resolve)).await.into_iter().flatten().map(|node| node.object.object_id);
+        let handles: Vec<_> =
+            objects.filter(|id| !id.is_empty()).map(|id| Handle::new(self.tab, session, id)).collect();
+        let Some(first) = handles.first() else { return Ok(false) };
+        let arguments = handles.iter().map(|handle| json!({ "objectId": handle.object })).collect();
+        let function_declaration = "function (...nodes) { tabhandProbe.listeners.mark(nodes) }";
+        let command = CallOn { function_declaration, object_id: first.object.clone(), arguments, ..CallOn::default() };
+        self.tab.send(session, command).await.map(|_| true)
+    }
+
+    async fn mark_gathered(&self) -> Result<bool> {
+        let known = &self.frame.listeners;
+        let offered = self.numbers(&format!("tabhandProbe.listeners.offer({})", known.has_grown.take())).await?;
+        let listens = |(_, id): &(usize, &i64)| known.unmarked.borrow_mut().remove(id);
+        let places: Value = offered.iter().enumerate().filter(listens).map(|(place, _)| place).collect();
+        if places == json!([]) {
+            return Ok(false);
+        }
+        let command = self.frame.in_probe(format!("tabhandProbe.listeners.mark({places})"));
+        self.tab.send(&self.frame.session, command).await.map(|_| true)
+    }
 }

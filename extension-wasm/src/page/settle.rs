@@ -1,38 +1,39 @@
 //! After an action, waits for what it set off and for nothing else.
 //!
-//! Navigations and requests are seen through the debugger. Timers and animations are seen from inside the page, by
-//! `extension/page/settle.js`.
+//! A hook in the page follows the input through the page's code, and waits for what happens there. Navigations and
+//! requests are seen through the debugger, and the hook's evidence tells which requests are caused.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::future::join_all;
-use serde_json::json;
 use tabhand_protocol::{Event, Failure};
 
-use super::{Handle, clipboard, frames, handles};
+use super::hook::{self, Awaited, CausedRequests, Hook};
+use super::{clipboard, frames, memory};
 use crate::access::{Cleanup, GrantedTab};
 use crate::agents::popups;
-use crate::debugger::cdp::probe::ClipboardData;
-use crate::debugger::cdp::{CallOn, InterceptChoosers, Session};
-use crate::debugger::{Frame, Stage};
-use crate::platform::{Deadline, Result, chrome, clock};
+use crate::debugger::cdp::{InterceptChoosers, Session};
+use crate::debugger::{Evidence, Frame, Stage};
+use crate::platform::{Deadline, Result, clock};
 
 /// The longest wait after an action, or after the page that it loaded has been parsed.
-const CAP_MS: f64 = 3000.0;
+const CAP_MS: f64 = 5000.0;
+
+/// How long a frame's load is waited for.
+const FRAME_LOAD_MS: f64 = 3000.0;
+
+/// While requests are open, the hooks are asked this often what the page shows.
+const LOOK_MS: f64 = 250.0;
+
+/// What changes this soon after a request has ended is that request's doing.
+const RENDERING_MS: f64 = 100.0;
 
 /// How long a parsed page is given to finish loading. Images and advertisements can take for ever.
 const LOAD_MS: f64 = 500.0;
 
 /// How long a navigation that was asked for is given to start. A script can cancel one without a word.
 const START_MS: f64 = 500.0;
-
-const HOOK: &str = include_str!("../../../extension/page/settle.js");
-const CLIPBOARD_HOOK: &str = include_str!("../../../extension/page/clipboard.js");
-
-chrome::incoming! {
-    Quiet { pending: Vec<String>, copied: Option<ClipboardData> }
-}
 
 /// What is in force while an action runs. Dropping it puts everything back, on cancellation too.
 struct Watch<'a> {
@@ -42,15 +43,19 @@ struct Watch<'a> {
     cuts: u64,
     windows: u64,
     sessions: Vec<Session>,
-    hooks: RefCell<Vec<Rc<Handle>>>,
+    cause: Cause,
+    hooks: RefCell<Vec<Rc<Hook>>>,
+    evidence: RefCell<Evidence>,
 }
 
-/// Which of a page's timers count as set off by the action.
+/// Which of a page's doings count as set off by the action.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     /// Those that descend from an input event.
     Input,
-    /// All that begin by the second frame after it: for scrolling, resizing and scripts, which fire no input event.
+    /// Also all requests, since a script makes them with no event.
+    Script,
+    /// All that begin by the second frame after it: for scrolling and resizing, which fire no input event.
     Any,
 }
 
@@ -59,7 +64,7 @@ pub async fn after<T>(tab: &GrantedTab, frame: &Rc<Frame>, action: impl Future<O
     after_in(tab, Some(frame), Cause::Input, Box::pin(action)).await
 }
 
-/// With no frame, timers are not watched: the page may be blocked, or about to be replaced.
+/// With no frame, no hook is installed: the page may be blocked, or about to be replaced.
 pub async fn after_in<T>(
     tab: &GrantedTab,
     frame: Option<&Rc<Frame>>,
@@ -68,18 +73,16 @@ pub async fn after_in<T>(
 ) -> Result<T> {
     let top = frame.and_then(|frame| frame.owners().last()).map(|(top, _)| top);
     let frames: Vec<_> = frame.into_iter().chain(top).collect();
-    let watch = Watch::begin(tab, &frames);
+    let watch = Watch::begin(tab, &frames, cause);
+    let start = if cause == Cause::Any { "any" } else { "input" };
     // Only while an action runs, so that the person's own file dialogs keep opening.
     let choosers =
         join_all(watch.sessions.iter().map(|session| tab.send(session, InterceptChoosers { enabled: true })));
     // Each action begins with a question to its frame, whose answer shows that these have been done.
     let (_, _, result) =
-        futures::join!(choosers, join_all(frames.iter().map(|frame| watch.hook(frame, cause))), action);
+        futures::join!(choosers, join_all(frames.iter().map(|frame| watch.hook(frame, start))), action);
     // Input that came before a failure has its effects too.
-    if result
-        .as_ref()
-        .map_or_else(|failure| tab.call().has_sent_input() && !matches!(failure, Failure::Stuck { .. }), |_| true)
-    {
+    if result.is_ok() || (tab.call().has_sent_input() && !matches!(result, Err(Failure::Stuck { .. }))) {
         watch.wait().await;
     }
     if let Some(site) = tab.covered().err().and_then(Failure::unseen_site)
@@ -99,13 +102,13 @@ pub async fn await_quiet(tab: &GrantedTab) {
 
 /// Waits for a load that is under way, whoever began it.
 pub async fn await_load(tab: &GrantedTab) {
-    let mut watch = Watch::begin(tab, &[]);
+    let mut watch = Watch::begin(tab, &[], Cause::Input);
     watch.began = 0.0;
     watch.wait_for_page(Deadline::after(CAP_MS)).await;
 }
 
 impl<'a> Watch<'a> {
-    fn begin(tab: &'a GrantedTab, frames: &[&Rc<Frame>]) -> Self {
+    fn begin(tab: &'a GrantedTab, frames: &[&Rc<Frame>], cause: Cause) -> Self {
         let mut sessions: Vec<_> = frames.iter().map(|frame| frame.session.clone()).collect();
         sessions.dedup();
         let mut state = tab.state_mut();
@@ -113,13 +116,13 @@ impl<'a> Watch<'a> {
         // A navigation that a beforeunload dialog holds up goes on when the dialog is answered.
         let began = if state.dialog.is_some() { 0.0 } else { clock::now() };
         let (commits, cuts, windows) = (state.commits, state.cuts, state.windows);
-        Self { tab, began, commits, cuts, windows, sessions, hooks: RefCell::default() }
+        let (hooks, evidence) = (hook::unpark(tab).into(), RefCell::default());
+        Self { tab, began, commits, cuts, windows, sessions, cause, hooks, evidence }
     }
 
-    async fn hook(&self, frame: &Frame, cause: Cause) {
-        let arguments = format!("{}, {}", cause == Cause::Any, chrome::expression(CLIPBOARD_HOOK));
-        let hook = handles::run_in_page(self.tab, frame, HOOK, &arguments).await;
-        self.hooks.borrow_mut().extend(hook.map(Rc::new));
+    async fn hook(&self, frame: &Frame, start: &str) {
+        let hook = Hook::install(self.tab, frame, start).await;
+        self.hooks.borrow_mut().extend(hook);
     }
 
     async fn wait(&self) {
@@ -127,67 +130,70 @@ impl<'a> Watch<'a> {
         let least = Deadline::after(tab.call().limits.settle);
         let navigation = Deadline::after(tab.call().limits.navigation);
         let (mut cap, mut hooked) = (Deadline::after(CAP_MS), (self.commits, self.cuts));
-        let pending = loop {
-            let in_page = self.page_is_quiet(cap).await;
+        let (pending, missed) = loop {
+            let told = self.requests();
+            let (in_page, missed) = self.ask_hooks(cap).await;
             let waited = self.wait_for_page(navigation).await;
             let now = (tab.state().commits, tab.state().cuts);
             if now != hooked && !navigation.has_passed() && (now.0 != hooked.0 || !cap.has_passed()) {
                 // A new document's own start-up is the action's effect too. A cut loses the hooks as well.
-                (hooked, cap) = (now, if now.0 == hooked.0 { cap } else { Deadline::after(CAP_MS) });
+                let is_new = now.0 != hooked.0;
+                (hooked, cap) = (now, if is_new { Deadline::after(CAP_MS) } else { cap });
                 self.hooks.take();
                 if let Ok(top) = frames::top(tab).await {
-                    self.hook(&top, Cause::Input).await;
+                    self.hook(&top, if is_new { "load" } else { "input" }).await;
                 }
                 continue;
             }
             let outside = self.pending();
-            if tab.usable().is_err() || (outside.is_empty() && !waited) || cap.has_passed() {
-                break [in_page, outside].concat();
+            // The hooks have not seen what follows from an answer that came while they were being asked.
+            let has_news = waited || self.requests() != told;
+            if tab.usable().is_err() || (outside.is_empty() && !has_news) || cap.has_passed() {
+                break ([in_page, outside].concat(), missed);
             }
-            let quiet =
-                || (self.pending().is_empty() || self.top_load().is_some() || tab.usable().is_err()).then_some(());
-            clock::wait(cap.left(), quiet).await;
+            let news = tab.state().requests.news;
+            let is_over = || self.pending().is_empty() || self.top_load().is_some() || tab.usable().is_err();
+            let goes_on = || (has_news || self.tab.state().requests.news != news || is_over()).then_some(());
+            clock::wait(cap.left().min(LOOK_MS), goes_on).await;
         };
         if tab.state().windows > self.windows {
             popups::await_announcement(tab.id(), self.began).await;
         }
         if tab.usable().is_ok() {
-            self.report(pending);
+            self.report(pending, missed);
             if !least.has_passed() {
                 clock::sleep(least.left()).await;
             }
         }
     }
 
-    /// Waits for the hooked documents' timers and animations, and gives those that outlast the cap.
-    async fn page_is_quiet(&self, cap: Deadline) -> Vec<String> {
-        let ask = async |hook: &Rc<Handle>| {
-            let command = CallOn {
-                function_declaration: "function (ms) { return this.quiet(ms) }",
-                object_id: hook.object.clone(),
-                arguments: vec![json!({ "value": cap.left() })],
-                await_promise: true,
-                return_by_value: true,
-            };
-            let answer = self
-                .tab
-                .send_within(&hook.session, command, cap.left() + 1000.0)
-                .await
-                .ok()?
-                .returned("settling")
-                .ok()?;
-            let Quiet { pending, copied } = serde_json::from_value(answer.value).ok()?;
-            if let Some(copied) = copied {
+    fn requests(&self) -> CausedRequests {
+        let state = self.tab.state();
+        let awaited = || state.requests.caused().filter(|request| request.until > 0.0 && !request.is_beacon);
+        let moments = awaited().flat_map(|request| request.moments()).collect();
+        CausedRequests { moments, urls: awaited().map(|request| request.url.clone()).collect() }
+    }
+
+    /// Waits for the hooked documents. Gives what outlasts the cap there, and the answers that did not come.
+    async fn ask_hooks(&self, cap: Deadline) -> (Vec<String>, Vec<String>) {
+        let (hooks, requests) = (self.hooks.borrow().clone(), self.requests());
+        let answers = join_all(hooks.iter().map(|hook| hook.quiet(self.tab, cap, &requests))).await;
+        let (mut seen, mut pending, mut missed) = (Evidence::default(), Vec::new(), Vec::new());
+        for (hook, quiet) in hooks.iter().zip(answers).filter_map(|(hook, quiet)| Some((hook, quiet?))) {
+            if let Some(copied) = quiet.copied {
                 Box::pin(clipboard::keep(self.tab, copied)).await;
             }
-            // The page can tamper with the answer, so only our own words are passed on.
-            let says = |word: &&str| pending.iter().any(|one| one == word);
-            Some(["timers", "an animation"].into_iter().filter(says).map(str::to_owned).collect::<Vec<_>>())
-        };
-        let hooks = self.hooks.borrow().clone();
-        let mut pending: Vec<_> = join_all(hooks.iter().map(ask)).await.into_iter().flatten().flatten().collect();
-        pending.dedup();
-        pending
+            pending.extend(quiet.pending.into_iter().map(Awaited::describe));
+            missed.extend(quiet.missed.into_iter().map(Awaited::describe));
+            seen.frames.extend((self.cause != Cause::Script).then(|| hook.frame.clone()));
+            seen.spans.extend(quiet.spans);
+            seen.beacons.extend(quiet.beacons);
+            seen.reading.extend(quiet.reading);
+            (seen.busy, seen.has_answered) = (seen.busy.max(quiet.busy), seen.has_answered || quiet.has_answered);
+        }
+        self.tab.state_mut().requests.judge(&seen);
+        self.evidence.replace(seen);
+        (pending, missed)
     }
 
     /// The top frame's load, if this action began it and it is still worth waiting for: its stage, and for how long.
@@ -214,27 +220,35 @@ impl<'a> Watch<'a> {
         waited
     }
 
+    /// The loads and requests that are still worth waiting for.
     fn pending(&self) -> Vec<String> {
-        let state = self.tab.state();
-        let loading = state
-            .loads
-            .iter()
-            .filter(|(_, load)| load.began >= self.began && matches!(load.stage, Stage::Requested | Stage::Committed));
+        let (state, now) = (self.tab.state(), clock::now());
+        let loading = state.loads.iter().filter(|(frame, load)| {
+            let is_in_time = **frame == state.top || now < load.began + FRAME_LOAD_MS;
+            load.began >= self.began && is_in_time && matches!(load.stage, Stage::Requested | Stage::Committed)
+        });
         let loads = loading.map(|(frame, _)| if *frame == state.top { "the page's load" } else { "a frame's load" });
-        let mut pending: Vec<_> = loads.chain(state.requests.awaited()).map(str::to_owned).collect();
-        pending.sort();
-        pending.dedup();
-        pending
+        let open = state.requests.caused().filter(|request| request.ended.is_none() && request.until > now);
+        loads.map(str::to_owned).chain(open.map(|request| request.describe())).collect()
     }
 
-    fn report(&self, mut pending: Vec<String>) {
-        let (call, state) = (self.tab.call(), self.tab.state());
-        if pending.len() > 4 {
-            let more = pending.split_off(3).len();
-            pending.push(format!("{more} more"));
+    /// `pending` has outlasted the cap, and `missed` was given up before it.
+    fn report(&self, mut pending: Vec<String>, missed: Vec<String>) {
+        let (call, state, now) = (self.tab.call(), self.tab.state(), clock::now());
+        let left = state.requests.caused().filter(|one| one.ended.is_none() && one.until <= now && !one.is_beacon);
+        let mut open: Vec<_> = left.map(|request| request.describe()).chain(missed).collect();
+        let frame_loads =
+            state.loads.values().filter(|load| load.began >= self.began && load.stage == Stage::Requested);
+        open.extend(frame_loads.take(usize::from(pending.is_empty())).map(|_| "a frame's load".into()));
+        // What stays open behind a page that has shown its answer is most likely meant to.
+        if !self.evidence.borrow().has_answered {
+            pending.append(&mut open);
         }
         if !pending.is_empty() {
-            call.tell(Event::Unsettled { pending });
+            call.tell(Event::Unsettled { pending: briefly(pending) });
+        }
+        if !open.is_empty() {
+            call.tell(Event::StillOpen { open: briefly(open) });
         }
         if let Some(chooser) = state.chooser.as_ref().filter(|chooser| chooser.opened >= self.began) {
             call.tell(Event::FileChooser { multiple: chooser.multiple });
@@ -248,14 +262,33 @@ impl<'a> Watch<'a> {
     }
 }
 
+fn briefly(mut names: Vec<String>) -> Vec<String> {
+    names.sort();
+    names.dedup();
+    if names.len() > 4 {
+        let more = names.split_off(3).len();
+        names.push(format!("{more} more"));
+    }
+    names
+}
+
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
-        self.tab.state_mut().requests.set_acting(false);
+        let (tab, seen) = (self.tab, self.evidence.take());
+        tab.state_mut().requests.judge(&seen);
+        let state = tab.state();
+        let told = state.requests.caused().filter(|request| !request.is_beacon || request.ended.is_some());
+        tab.call().report().requests.extend(told.map(|request| request.id.clone()));
+        drop(state);
+        let rendering = self.requests().moments.into_iter().map(|ended| (ended - 10.0, ended + RENDERING_MS));
+        let action = (self.began.max(tab.call().began.0), clock::now());
+        memory::with(tab, |memory| memory.activity.note_action(action, seen.spans.into_iter().chain(rendering)));
+        tab.state_mut().requests.set_acting(false);
         for session in &self.sessions {
-            self.tab.clean_up(Cleanup::ChooserInterception(session.clone()));
+            tab.clean_up(Cleanup::ChooserInterception(session.clone()));
         }
-        for hook in self.hooks.take() {
-            self.tab.clean_up(Cleanup::SettleHook(hook.session.clone(), hook.object.clone()));
+        if tab.state().dialog.is_some() {
+            hook::park(tab, self.hooks.take());
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use futures::FutureExt;
 use futures::future::{LocalBoxFuture, join_all};
 use tabhand_protocol::{Event, Failure, Shortfall};
-use tabhand_snapshot::{DocId, Dom, Facts, Filter, Line, Node, NodeId, Style, Unreadable};
+use tabhand_snapshot::{DocId, Dom, Filter, Line, Node, NodeId, Style, Unreadable};
 
 use super::{Element, challenges, editors, frames, listeners, memory, pdf};
 use crate::access::{GrantedTab, IS_PDF_VIEWER};
@@ -25,16 +24,12 @@ pub const WHOLE_TEXT: usize = 8 << 20;
 /// How long a frame may take to give its facts, so that one stuck frame does not cost the page.
 const FRAME_MS: f64 = 4000.0;
 
-/// How long the browser takes to list some hundreds of listeners.
-const LISTENERS_MS: f64 = 15.0;
-
 /// How much of a document to gather.
 #[derive(Clone, Default)]
 pub struct Scope {
     pub gather: Gather,
     /// Where to start in each document on the way to a `from`.
     pub starts: HashMap<DocId, NodeId>,
-    pub listeners: bool,
 }
 
 impl Scope {
@@ -56,10 +51,11 @@ pub fn gather<'a>(tab: &'a GrantedTab, frame: &'a Rc<Frame>, scope: &'a Scope) -
         if help_requests::find(Kind::Wait, &tab.call().agent, tab.id()).is_some() {
             mask_typing(tab, frame).await;
         }
-        let mut dom = Dom::new(facts(tab, frame, request, scope.listeners).await?);
-        if scope.listeners && scope.gather.extent != "changes" {
-            listeners::shortfall(frame).into_iter().for_each(|shortfall| tell_shortfall(tab, shortfall));
-        }
+        let facts = match request.listeners {
+            true => Box::pin(listeners::gather(tab, frame, request)).await,
+            false => tab.ask(frame, request).await,
+        };
+        let mut dom = Dom::new(facts?);
         dom.is_loading = tab.state().loads.get(&frame.id).is_some_and(|load| match load.stage {
             Stage::Requested => dom.url == "about:blank",
             stage => stage == Stage::Committed,
@@ -114,35 +110,6 @@ pub fn tell_what_is_missing(tab: &GrantedTab, whole: &Dom) {
     missing.into_iter().flatten().for_each(|shortfall| tell_shortfall(tab, shortfall));
 }
 
-/// A failure to find listeners costs only the refs of click targets that nothing else gives away.
-async fn facts(tab: &GrantedTab, frame: &Frame, request: Gather, listeners: bool) -> Result<Facts> {
-    if !listeners {
-        return tab.ask(frame, request).await;
-    }
-    let finding = listeners::find(tab, frame).map(|found| found.ok().flatten()).shared();
-    let marking = async {
-        let Some(nodes) = finding.clone().await else { return false };
-        listeners::mark(tab, frame, nodes).await == Ok(true)
-    };
-    // Where there is seldom anything to mark, it is quicker to gather at once, and again if there is: after an
-    // action, and when the search is so slow that it will probably find too many.
-    let is_unlikely = match request.extent {
-        "changes" => true,
-        "page" => clock::within(LISTENERS_MS, finding.clone()).await.is_none(),
-        _ => false,
-    };
-    if !is_unlikely {
-        marking.await;
-        return tab.ask(frame, request).await;
-    }
-    match futures::join!(tab.ask(frame, request.clone()), marking) {
-        (Ok(Facts { scrolled, untold, unwatched, .. }), true) => {
-            Ok(Facts { untold, unwatched, ..tab.ask(frame, Gather { scrolled, ..request }).await? })
-        }
-        (facts, _) => facts,
-    }
-}
-
 /// Has the probe mask the fields that the person types in while they are asked to take over.
 pub async fn mask_typing(tab: &GrantedTab, frame: &Frame) {
     let late = help_requests::find(Kind::Wait, &tab.call().agent, tab.id()).is_some();
@@ -165,13 +132,19 @@ pub fn page_url(tab: &GrantedTab) -> String {
 }
 
 /// Gathers around the viewport: afresh, or the same parts as last time and what is new.
-pub async fn look(tab: &GrantedTab, gather: Gather, listeners: bool) -> Result<(Dom, Vec<Line>)> {
-    let gather = Gather { agent: tab.call().agent.id.clone(), limit: PAGE_NODES, longest: longest(tab), ..gather };
-    let dom = self::gather(tab, &frames::page(tab).await?, &Scope { gather, listeners, ..Scope::default() }).await?;
+/// Tells the messages that have come and gone since the last look.
+pub async fn look(tab: &GrantedTab, gather: Gather) -> Result<(Dom, Vec<Line>)> {
+    let top = frames::page(tab).await?;
+    let (agent, since) = (tab.call().agent.id.clone(), Some(memory::with(tab, |memory| memory.activity.last_look())));
+    let gather = Gather { agent, limit: PAGE_NODES, longest: longest(tab), listeners: true, since, ..gather };
+    let began = clock::now();
+    let dom = self::gather(tab, &top, &Scope { gather, ..Scope::default() }).await?;
     let lines = lines(tab, &dom, longest(tab));
     let known = memory::of(tab);
     let mut known = known.borrow_mut();
     (known.folded, known.url) = (dom.has_gaps(), dom.url.clone());
+    known.memory.activity.note_look(began);
+    known.memory.messages(&dom, &lines).into_iter().for_each(|message| tab.call().tell(message));
     Ok((dom, lines))
 }
 
@@ -179,7 +152,7 @@ pub async fn look(tab: &GrantedTab, gather: Gather, listeners: bool) -> Result<(
 pub async fn take(tab: &GrantedTab, filter: Filter, boxes: bool, budget: usize) -> Result<String> {
     // Loaded first, or each of the two would load it.
     frames::page(tab).await?;
-    let look = || look(tab, Gather { extent: "page", boxes, ..Gather::default() }, true);
+    let look = || look(tab, Gather { extent: "page", boxes, ..Gather::default() });
     let (first, signs, pdf) = futures::join!(look(), challenges::find(tab), pdf::sign(tab));
     let first = first?;
     let (dom, lines) = if Box::pin(editors::learn_tabs(tab, &first.0)).await { look().await? } else { first };

@@ -114,7 +114,8 @@ async fn conclude(call: &Rc<Call>, mut results: Vec<Result<Outcome>>) -> Reply {
         changes::follow_up(tab, ran().any(tools::shows_its_effect)).await;
         if ran().any(|operation| operation.tool().effect != Effect::Reads) {
             let tab_state = tab_state::of(tab);
-            let caused = tab_state.logs.borrow().caused(call.began, |site| tab_state.may(Level::Look, site));
+            let ids = std::mem::take(&mut call.report().requests);
+            let caused = tab_state.logs.borrow().caused(call.began, &ids, |site| tab_state.may(Level::Look, site));
             caused.into_iter().for_each(|event| call.tell(event));
         }
     }

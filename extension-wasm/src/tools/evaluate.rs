@@ -43,8 +43,12 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     }
     if let Some(target) = &target {
         let backend_node_id = handles::describe(tab, &frame, target.id).await?.backend_node_id;
-        let resolved =
-            tab.send(&frame.session, cdp::ResolveNode { backend_node_id, execution_context_id: world.id }).await?;
+        let resolved = tab
+            .send(
+                &frame.session,
+                cdp::ResolveNode { backend_node_id, execution_context_id: world.id, object_group: None },
+            )
+            .await?;
         let element = Handle::new(tab, &frame.session, resolved.object.object_id);
         let leave =
             cdp::CallOn { function_declaration: LEAVE, object_id: element.object.clone(), ..Default::default() };
@@ -67,7 +71,7 @@ pub async fn evaluate(tab: &GrantedTab<Full>, request: &Evaluate) -> Result<Outc
     let stopper = if needs_stopper { Some(stop_script::prepare(tab, &frame.session).await?) } else { None };
     let deadline = Deadline::after(ms);
     let evaluated =
-        match settle::after_in(tab, Some(&frame), Cause::Input, tab.send_within(&frame.session, command, ms.into()))
+        match settle::after_in(tab, Some(&frame), Cause::Script, tab.send_within(&frame.session, command, ms.into()))
             .await
         {
             // The browser tells of a script that it has stopped as an internal error.

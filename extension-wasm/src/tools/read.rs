@@ -52,9 +52,8 @@ pub async fn snapshot(tab: &GrantedTab, request: &Snapshot) -> Result<Outcome> {
             EXCERPT_NODES * if filter.depth.is_some() || filter.interactive { 8 } else { 1 }
         };
         let scope = Scope {
-            gather: Gather { limit, longest, boxes, ..whole },
+            gather: Gather { limit, longest, boxes, listeners: true, ..whole },
             starts: starts(tab, from).await?,
-            listeners: true,
         };
         let dom = snapshot::gather_within(tab, target.as_ref(), scope).await.map_err(|failure| {
             match (failure, from.and_then(Ref::parse)) {
@@ -121,7 +120,7 @@ async fn pdf_to_read(tab: &GrantedTab, target: Option<&Element>, pages: Option<&
 }
 
 async fn find_in_page(tab: &GrantedTab, request: &Find, pattern: &Pattern, room: usize) -> Result<Outcome> {
-    let scope = Scope { listeners: true, gather: Gather { inert: true, ..Scope::whole().gather }, ..Scope::default() };
+    let scope = Scope { gather: Gather { inert: true, listeners: true, ..Scope::whole().gather }, ..Scope::default() };
     let mut dom = snapshot::gather_within(tab, None, scope).await?;
     editors::complete(tab, &mut dom, |node| node.is_partly_drawn() || node.may_hide_tabs()).await?;
     snapshot::tell_what_is_missing(tab, &dom);

@@ -134,7 +134,8 @@ async fn capture(tab: &GrantedTab, format: ImageType, beyond: Option<(Rect, f64)
 
 /// The refs of the controls in `area`, and where those are.
 async fn labels(tab: &GrantedTab, area: Rect) -> Result<Vec<(Ref, Rect)>> {
-    let mut scope = Scope { listeners: true, ..Scope::whole() };
+    let mut scope = Scope::whole();
+    scope.gather.listeners = true;
     scope.gather.boxes = true;
     let lines = snapshot::lines(tab, &snapshot::gather_within(tab, None, scope).await?, snapshot::longest(tab));
     let placed = lines.iter().filter(|line| line.is_control()).filter_map(|line| {

@@ -164,7 +164,7 @@ pub async fn handle_dialog(tab: &GrantedTab<Act>, request: &HandleDialog) -> Res
     tab.may_enter(&tab.state().dialog_url)?;
     let closed = tab.state().dialogs_closed;
     let prompt_text = request.prompt_text.clone().unwrap_or_else(|| tab.state().default_answer.clone());
-    // A blocked page cannot be hooked, so its requests and navigations are waited for, but not its timers.
+    // A blocked page cannot be hooked, but the hook of the action that opened the dialog is still there.
     settle::after_in(tab, None, Cause::Input, async {
         tab.send(&None, cdp::HandleDialog { accept: request.accept, prompt_text }).await?;
         clock::wait(CLOSING_MS, || (tab.state().dialogs_closed != closed).then_some(())).await;

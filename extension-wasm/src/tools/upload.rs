@@ -109,7 +109,14 @@ async fn file_input(tab: &GrantedTab<Act>, target: Option<&str>) -> Result<(Elem
     let frame =
         frames::all(tab).await?.into_iter().find(|frame| frame.id == chooser.frame).ok_or(Failure::NoFileChooser)?;
     let found = tab
-        .send(&frame.session, cdp::ResolveNode { backend_node_id: chooser.input, execution_context_id: frame.world.id })
+        .send(
+            &frame.session,
+            cdp::ResolveNode {
+                backend_node_id: chooser.input,
+                execution_context_id: frame.world.id,
+                object_group: None,
+            },
+        )
         .await;
     let handle = Handle::new(tab, &frame.session, found.map_err(|_| Failure::NoFileChooser)?.object.object_id);
     let adopt = cdp::CallOn {

@@ -46,7 +46,7 @@ pub async fn run(command: Value) -> Result<Value, AnswerError> {
         Command::ShowPrompt { prompt } => prompts::show(prompt),
         Command::Share { tab, level } => sharing::share(&chrome::tab(tab).await?, level)?,
         Command::Unshare { tab } => consent::withdraw_offer(tab),
-        Command::Pause { agent, tab, paused } => consent::pause(&agent, tab, paused),
+        Command::Pause { agent, tab, paused } => sharing::pause(&agent, tab, paused),
         Command::TakeBack { agent, tab } => sharing::take_back(&agent, tab),
         Command::StopAll => sharing::stop_all(),
         Command::ShowTab { tab } => chrome::show(tab).await?,

@@ -44,6 +44,17 @@ pub enum Event {
     Unsettled {
         pending: Vec<String>,
     },
+    /// The page has shown an answer, and these were not waited for to their end.
+    StillOpen {
+        open: Vec<String>,
+    },
+    /// A message has come and gone since the last look.
+    Message(Quoted),
+    /// The browser has shown its own message at a field, and has not sent the form.
+    Invalid {
+        field: Label,
+        message: Quoted,
+    },
     /// The requests that the call set off: failed ones first, and how many more there were.
     Requests {
         some: Vec<RequestLine>,
@@ -106,8 +117,8 @@ pub enum Shortfall {
     Frames { count: usize, why: String },
     /// A search for a selector has not gone through all the frames.
     FrameCount { most: usize },
-    /// A document has too many elements with a mouse listener for them to be looked up.
-    Listeners { most: usize },
+    /// What keeps changing by itself is left out of the changes.
+    Restless,
     /// Places have changed in the parts of a large page that are not shown.
     Changes { count: usize },
     /// Those parts were not watched for a time.

@@ -11,7 +11,7 @@ fn check(name: &str) -> Vec<String> {
     let (mut memory, mut told, mut whole) = (memory(), Vec::new(), String::new());
     for (step, dom) in gatherings(name).iter().enumerate() {
         if step > 0 {
-            told.push(memory.changes(dom.lines(STYLE), Attention::default(), BUDGET));
+            told.push(memory.changes(dom.lines(STYLE), Attention { dom: Some(dom), ..Attention::default() }, BUDGET));
             whole += &format!("\n## Changes after step {step}\n{}\n\n", told[told.len() - 1]);
         }
         told.push(memory.page(dom.lines(STYLE), Filter::default(), BUDGET));
@@ -123,4 +123,38 @@ fn ordinary_fields_stay_readable() {
 #[test]
 fn changes_name_what_a_rebuilt_list_now_holds() {
     has(&check("rebuilt-list")[1], &["]: Apple (with", "+     - text: Pear"]);
+}
+
+#[test]
+fn text_made_by_css_is_shown_unless_it_is_decoration() {
+    let page = &check("generated")[0];
+    has(page, &["7 |  | - | let a = 1;", "| 7 | + | let a = 2;", "30 EUR", "Overdue", "Home Shop", "New Kettle"]);
+    has(page, &["Step 3, III: Pack", "Step 4, IV: Send"]);
+    ["Unseen", "Total.", "Write here"].iter().for_each(|part| lacks(page, part));
+    has(&html::render(&gatherings("generated")[0], ReadMode::Page), &["30 EUR", "<td>+</td>"]);
+}
+
+#[test]
+fn a_drawn_state_is_shown() {
+    let [before, changes, _] = &check("drawn")[..] else { panic!("not one step") };
+    has(before, &["\"docs\" [ticked]", "\"Gift wrap\" [drawn=empty]", "\"Save\" [drawn=tick]", "Backups | ✓"]);
+    ["bug", "more", "Express", "Insured"].iter().for_each(|name| lacks(line(before, name), "[ticked]"));
+    ["bug", "Express", "Insured"].iter().for_each(|name| has(line(changes, name), &["[ticked]"]));
+    has(changes, &["\"Gift wrap\" [drawn=filled]", "\"Details\" [styled=active]"]);
+}
+
+#[test]
+fn what_aria_hides_is_shown_if_a_person_sees_it() {
+    let [before, changes, after] = &check("wrongly-hidden")[..] else { panic!("not one step") };
+    has(before, &["Delivery on Friday", "12 unread", "button \"Forgotten\""]);
+    assert_eq!(before.matches("Ada Lovelace").count(), 1, "{before}");
+    ["Second slide", "×"].iter().for_each(|part| lacks(before, part));
+    has(changes, &["+ - dialog \"Rename\"", "button \"Confirm\""]);
+    lacks(after, "Inbox");
+}
+
+#[test]
+fn content_is_not_told_as_removed_with_its_wrapper() {
+    let changes = &check("unwrapped")[1];
+    assert!(!changes.lines().any(|line| line.starts_with('-')), "{changes}");
 }

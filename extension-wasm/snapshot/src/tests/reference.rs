@@ -27,7 +27,7 @@ fn section<C: PartialEq + Debug>(heading: &str, rows: &[(C, &str)], meanings: &[
         let terms: Vec<_> = rows.iter().filter(|row| row.0 == *class).map(|row| row.1).collect();
         format!("| {identity} | {} |\n", terms.join(", "))
     });
-    format!("\n## {heading}\n\n| ElementIdentity | Words |\n|---|---|\n{}", lines.collect::<String>())
+    format!("\n## {heading}\n\n| Meaning | Words |\n|---|---|\n{}", lines.collect::<String>())
 }
 
 #[test]

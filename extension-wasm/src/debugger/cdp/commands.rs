@@ -86,7 +86,8 @@ commands! {
     GetFrameTree = "Page.getFrameTree" {} -> FrameTreeReply;
     DescribeNode = "DOM.describeNode" { object_id: String } -> DescribedNode;
     DescribeTree = "DOM.describeNode" { object_id: String, depth: i32, pierce: bool } -> DescribedNode;
-    ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64 } -> ResolvedNode;
+    ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64, object_group: Option<String> } -> ResolvedNode;
+    EvaluateNodes = "Runtime.evaluate" { expression: String, unique_context_id: String, serialization_options: Value } -> EvaluatedNodes;
     GetListeners = "DOMDebugger.getEventListeners" { object_id: String, depth: i32 } -> Listeners;
     GetLayoutMetrics = "Page.getLayoutMetrics" {} -> LayoutMetrics;
     Capture = "Page.captureScreenshot" {
@@ -174,7 +175,7 @@ commands! {
     SetLifecycle = "Page.setWebLifecycleState" { state: &'static str };
     AddBinding = "Runtime.addBinding" { name: &'static str, execution_context_name: &'static str };
     RemoveBinding = "Runtime.removeBinding" { name: &'static str };
-    ReleaseGroup = "Runtime.releaseObjectGroup" { object_group: &'static str };
+    ReleaseGroup = "Runtime.releaseObjectGroup" { object_group: String };
     AddScript = "Page.addScriptToEvaluateOnNewDocument" { source: String, world_name: Option<&'static str>, run_immediately: bool };
     RemoveScript = "Page.removeScriptToEvaluateOnNewDocument" { identifier: String };
     StartScreencast = "Page.startScreencast" { format: &'static str, quality: u8, max_width: u32, max_height: u32, every_nth_frame: u32 };

@@ -36,10 +36,10 @@ macro_rules! files {
 
 // Each may use only those before it.
 files! {
-    "dom", "facts", "visibility", "drawn_text", "neighbours", "element_facts", "field_facts", "watch", "folding", "gather",
-    "cover", "controls", "surfaces", "clipboard", "receipt", "reach", "fields", "option_lists", "typing", "wheel",
-    "editor_keys", "editing", "files", "scroll", "highlight", "pick", "pdf", "storage", "stored_values", "databases",
-    "record", "api"
+    "dom", "facts", "visibility", "drawn_text", "neighbours", "listeners", "counters", "drawn", "generated", "mutation_log",
+    "element_facts", "field_facts", "watch", "folding", "gather", "cover", "controls", "surfaces", "clipboard", "receipt",
+    "reach", "fields", "option_lists", "typing", "wheel", "editor_keys", "editing", "files", "scroll", "highlight", "pick",
+    "pdf", "storage", "stored_values", "databases", "record", "api"
 }
 
 pub trait Method: Serialize {
@@ -75,6 +75,7 @@ methods! {
     Look Gather = "gather" {
         extent: &'static str, agent: String, limit: usize, longest: usize, root: Option<NodeId>, around: Option<NodeId>,
         from: Option<NodeId>, scrolled: bool, boxes: bool, reading: bool, inert: bool, mark: Option<String>,
+        listeners: bool, since: Option<f64>,
     } -> Facts;
     Look GatherFields = "gatherFields" {} -> Fields;
     Look Cover = "cover" { picture: String, ids: Vec<NodeId>, blank: bool, printing: bool, patience: u32 } -> bool;

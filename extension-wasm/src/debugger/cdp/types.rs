@@ -24,7 +24,12 @@ chrome::incoming! {
     NodeInfo { backend_node_id: i64, frame_id: Option<FrameId>, children: Vec<NodeInfo>, shadow_roots: Vec<NodeInfo> }
     ResolvedNode { object: RemoteObject }
     Listeners { listeners: Vec<Listener> }
-    Listener { r#type: String, backend_node_id: i64 }
+    Listener { r#type: String, backend_node_id: i64, handler: ObjectId }
+    ObjectId { object_id: String }
+    EvaluatedNodes { result: NodeList }
+    NodeList { object_id: String, deep_serialized_value: SerializedList }
+    SerializedList { value: Vec<SerializedNode> }
+    SerializedNode { value: NodeInfo }
     LayoutMetrics { css_visual_viewport: VisualViewport }
     VisualViewport { zoom: Option<f64> }
     AddedScript { identifier: String }

@@ -103,9 +103,9 @@ impl Logs {
     }
 
     /// What an action set off, briefly. It began at the time `began`, when the next number was `first`.
-    pub fn caused(&self, (began, first): (f64, u64), may_see: impl Fn(&Site) -> bool) -> Vec<Event> {
+    pub fn caused(&self, (began, first): (f64, u64), ids: &[String], may_see: impl Fn(&Site) -> bool) -> Vec<Event> {
         let new = self.requests.entries.iter().rev().take_while(|entry| entry.exchange.line.index >= first);
-        let mut requests: Vec<_> = new.filter(|entry| entry.is_news() && may_see(&entry.site)).collect();
+        let mut requests: Vec<_> = new.filter(|entry| entry.is_news(ids) && may_see(&entry.site)).collect();
         requests.sort_by_key(|entry| (!entry.exchange.line.failed(), entry.exchange.line.index));
         let some = requests.iter().take(MENTIONS).map(|entry| entry.line(&self.mask)).collect();
         let requests =

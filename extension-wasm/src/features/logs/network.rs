@@ -23,8 +23,6 @@ pub struct Entry {
     pub page: u64,
     /// Ties a document's request to the page that it becomes.
     pub loader: Option<String>,
-    /// An action set it off.
-    pub prompted: bool,
     /// A list has shown it as open, so the next incremental one shows it again once it has ended.
     pub listed_open: bool,
     /// In seconds of the browser's own clock: when it began, and when its response's headers were in.
@@ -77,11 +75,11 @@ impl Entry {
     }
 
     /// Whether an action's reply mentions it. A page load is told in other ways, unless it sent a form.
-    pub fn is_news(&self) -> bool {
+    pub fn is_news(&self, caused: &[String]) -> bool {
         let line = &self.exchange.line;
         match line.kind.as_str() {
             "document" => line.method != "GET",
-            "fetch" | "xhr" => self.prompted && line.redirected_to.is_none(),
+            "fetch" | "xhr" => caused.contains(&self.id) && line.redirected_to.is_none(),
             "script" | "stylesheet" | "websocket" => line.failed(),
             _ => false,
         }

@@ -84,7 +84,6 @@ pub fn event(attachment: &Rc<Attachment>, session: &Session, name: &str, params:
             sender: sender.clone().unwrap_or_else(|| site.clone()),
             page: 0,
             loader: is_page.then(|| traffic.loader_id.clone()),
-            prompted: state.requests.is_awaited(&traffic.request_id),
             listed_open: false,
             began: traffic.timestamp,
             answered: None,

@@ -42,6 +42,11 @@ impl ReplyRenderer<'_> {
             Event::Unsettled { pending } => {
                 format!("Stopped waiting. Still pending: {}. browser_wait_for waits longer.", pending.join("; "))
             }
+            Event::StillOpen { open } => {
+                format!("Left open, as a stream or a long poll would be: {}.", open.join("; "))
+            }
+            Event::Message(text) => format!("Shown and gone again: {text}"),
+            Event::Invalid { field, message } => format!("The browser stopped the form at {field}: {message}"),
             Event::Requests { some, more } => format!("Requests: {}", and_more(some.iter().map(logs::mention), *more)),
             Event::ConsoleErrors { some, more } => {
                 format!("Console errors: {}", and_more(some.iter().map(ToString::to_string), *more))
@@ -106,10 +111,9 @@ fn incomplete(shortfall: &Shortfall) -> String {
         Shortfall::FrameCount { most } => {
             format!("The search stopped at about {most} frames, which is the limit. A ref reaches the others.")
         }
-        Shortfall::Listeners { most } => format!(
-            "Over {most} elements have a mouse listener, which is the limit, so some that take clicks may have no \
-             ref. browser_find gives any text one."
-        ),
+        Shortfall::Restless => {
+            "Part of the page keeps changing by itself. That is left out of changes until it comes to rest.".into()
+        }
         Shortfall::Changes { count } => format!(
             "At least {} off screen changed too, not told here. browser_find and browser_read see the whole page.",
             counted(*count, "more place")

@@ -1,5 +1,6 @@
 //! Giving a page input, and telling truthfully what came of it.
 
+mod answers;
 mod background;
 mod batch;
 mod choosing;

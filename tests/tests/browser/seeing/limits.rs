@@ -3,13 +3,8 @@
 use tabhand_tests::{Route, Shared, json, until};
 
 #[test]
-fn too_many_listeners_nodes_or_frames_are_told() {
+fn too_many_nodes_or_frames_are_told() {
     let shared = Shared::blank();
-    let items = "<div>Item</div>".repeat(301);
-    shared
-        .show(&format!("{items}<script>document.querySelectorAll('div').forEach((div) => div.addEventListener('click', () => {{}}))</script>"))
-        .has_in("Events", "Over 300 elements have a mouse listener");
-
     shared.show(&"<iframe></iframe>".repeat(101));
     shared.call("snapshot", json!({ "target": "#absent" })).fails("not-found").has("100 frames");
 

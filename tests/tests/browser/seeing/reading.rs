@@ -88,8 +88,8 @@ fn what_is_rendered_can_be_found_and_read() {
         <iframe aria-hidden=true srcdoc="Total 4"></iframe><p hidden>Total 5</p>
         <div role=dialog aria-hidden=true style="position: fixed; bottom: 0">Total 6</div><dialog id=modal>Sure?</dialog>"#,
     )
-    .has("Total 6")
-    .lacks("Total 1");
+    .has_all(&["Total 1", "Total 6"])
+    .lacks("Total 2");
     let totals = ["Total 1", "Total 2", "Total 3", "Total 4", "Total 6"];
     shared.find("Total").has("5 matches").has_all(&totals);
     shared.ok("read", json!({ "mode": "page" })).has_all(&totals).lacks("Total 5");

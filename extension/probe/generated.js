@@ -1,0 +1,104 @@
+// Text that CSS puts before and after an element.
+//
+// Asking for a pseudo-element's style costs three times the rest of an element's facts. So the style sheets are read
+// first, for the classes, attributes and tags of the elements that can have any.
+/* global aliasOf, unclobbered -- dom.js */
+/* global FLAG, Fact -- facts.js */
+/* global Counters -- counters.js */
+/* global isDrawnTick -- drawn.js */
+
+/** Content that is more than a picture, an icon font's glyph or a blank. */
+const SAYS_SOMETHING = /^(?!url\(|none$|normal$).*[^\s"\p{Co}]/u;
+
+/** `.class`, `#id`, `[attribute` or a tag; `-` for any custom element, and `*` for any element. */
+const subjects = /** @type {Set<string>} */ (new Set());
+const ruleCounts = /** @type {WeakMap<CSSStyleSheet, number>} */ (new WeakMap());
+
+/**
+ * For each selector in a list whose last part passes `wanted`, one thing that its subject must have.
+ * @type {(list: string, outer: string[], wanted: RegExp) => string[]}
+ */
+function subjectsOf(list, outer, wanted) {
+  const escapes = /** @type {string[]} */ ([]);
+  let plain = list.replace(/\\([\da-f]{1,6} ?|.)/g, (_, code) => {
+    escapes.push(/^[\da-f]/.test(code) ? String.fromCodePoint(Math.min(parseInt(code, 16), 0x10ffff)) : code);
+    return `\0${escapes.length - 1}\0`;
+  });
+  plain = plain.replace(/"[^"]*"/g, "");
+  for (let before; before !== plain;) [before, plain] = [plain, plain.replace(/\([^()]*\)/g, "")];
+  const lasts = plain.split(",").map((selector) => selector.split(/[\s>+~]+(?![^[]*\])/).at(-1) ?? "");
+  return lasts
+    .filter((last) => wanted.test(last))
+    .flatMap((last) => {
+      const key = /[.#][^.#:[]+|\[[\w-]+/.exec(last)?.[0] ?? /^[\w-]+/.exec(last)?.[0];
+      if (!key) return last.includes("&") ? outer : last.startsWith(":host") ? "-" : "*";
+      return key.replace(/\0(\d+)\0/g, (_, index) => escapes[index] ?? "");
+    });
+}
+
+/** @type {(rules: CSSRuleList, outer: string[]) => void} */
+function readRules(rules, outer) {
+  for (const rule of rules) {
+    if (rule instanceof CSSStyleRule) {
+      if (SAYS_SOMETHING.test(rule.style.content))
+        for (const subject of subjectsOf(rule.selectorText, outer, /::(before|after)/)) subjects.add(subject);
+      if (rule.cssRules.length > 0) readRules(rule.cssRules, subjectsOf(rule.selectorText, outer, /./));
+    } else if (rule instanceof CSSGroupingRule) {
+      readRules(rule.cssRules, outer);
+    } else if (rule instanceof CSSImportRule && rule.styleSheet) {
+      readSheet(rule.styleSheet);
+    } else if (rule instanceof CSSNestedDeclarations && SAYS_SOMETHING.test(rule.style.content)) {
+      for (const subject of outer) subjects.add(subject);
+    }
+  }
+}
+
+/** @param {CSSStyleSheet} sheet */
+function readSheet(sheet) {
+  try {
+    if (ruleCounts.get(sheet) !== sheet.cssRules.length) readRules(sheet.cssRules, []);
+    ruleCounts.set(sheet, sheet.cssRules.length);
+  } catch {
+    // Another origin's sheet cannot be read.
+    subjects.add("*");
+  }
+}
+
+/** @param {Document | ShadowRoot} root */
+function readStyleSheets(root) {
+  const { styleSheets, adoptedStyleSheets } = unclobbered(root);
+  if (!subjects.has("*")) [...styleSheets, ...adoptedStyleSheets].forEach(readSheet);
+}
+
+/** @type {(element: Element, tag: string) => boolean} */
+function mayHaveGenerated(element, tag) {
+  if (subjects.size === 0) return false;
+  if (subjects.has("*") || subjects.has(tag) || (subjects.has("-") && tag.includes("-"))) return true;
+  const plain = unclobbered(element);
+  return plain.getAttributeNames().some((name) => {
+    if (name === "class") return [...plain.classList].some((token) => subjects.has(`.${token}`));
+    return subjects.has(`[${name}`) || (name === "id" && subjects.has(`#${plain.id}`));
+  });
+}
+
+class GeneratedText {
+  #counters = /** @type {Counters | null} */ (null);
+
+  /**
+   * The fact of a pseudo-element's text, as its `content` has it. A tick that it draws goes to its element's fact.
+   * @type {(element: Element, side: "::before" | "::after", owner: Fact, index: number) => Fact | null}
+   */
+  of(element, side, owner, index) {
+    const style = getComputedStyle(element, side);
+    let { content } = style;
+    if (content === "none" || content === "normal" || style.display === "none") return null;
+    const isSeen = style.visibility === "visible" && style.opacity !== "0";
+    if (isSeen && isDrawnTick(element, style)) owner.flags |= FLAG.tick;
+    if (content.includes("counter")) content = (this.#counters ??= new Counters()).resolve(element, side, content);
+    if (content === '""' || !content.includes('"')) return null;
+    const isFaint = !isSeen || style.fontSize === "0px" || style.color === "rgba(0, 0, 0, 0)";
+    const looks = (style.display === "inline" ? 0 : FLAG.block) | (isFaint ? FLAG.faint : 0);
+    const place = owner.flags & (FLAG.onScreen | FLAG.near | FLAG.unseen | FLAG.dirty);
+    return new Fact(index, aliasOf(element, side), FLAG.generated | looks | place, "", content.slice(0, 1000));
+  }
+}
