@@ -1,6 +1,6 @@
 //! Builds Tabhand, installs its peers, and starts the benchmark in `tests/bench`.
 
-use std::{env, fs};
+use std::env;
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,7 +12,7 @@ pub fn run_with(arguments: &[&str]) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the benchmark reads /proc, so it runs only on Linux");
     ensure!(on_path("node").is_some(), "Install Node.js 20.19 or later, with npm.");
     setup::for_running()?;
-    install_peers()?;
+    setup::pinned_node_modules("tests/bench/peers", &workspace().join("target/bench"), "the peers and a tokenizer")?;
     let mut node = command("node");
     node.arg("tests/bench/run.mjs").args(arguments).env("CHROME_PATH", locate::chromium().context("no browser")?);
     if env::var_os("TABHAND_BIN").is_none() {
@@ -20,14 +20,4 @@ pub fn run_with(arguments: &[&str]) -> Result<()> {
         node.env("TABHAND_BIN", locate::build_folder().with_file_name("release").join("tabhand"));
     }
     run(&mut node)
-}
-
-/// Into a folder of their own, so that the tests never wait for them.
-fn install_peers() -> Result<()> {
-    let (pinned, folder) = (workspace().join("tests/bench/peers"), workspace().join("target/bench"));
-    fs::create_dir_all(&folder)?;
-    for file in [".npmrc", "package.json", "package-lock.json"] {
-        fs::copy(pinned.join(file), folder.join(file))?;
-    }
-    setup::node_modules(&folder, "the peers and a tokenizer")
 }

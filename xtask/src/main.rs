@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up, checks, demonstrates, installs and packages Tabhand.
 
+mod apps;
 mod apt;
 mod bench;
 mod checks;
@@ -26,6 +27,8 @@ usage: cargo xtask <task>
   setup               install what building and the demo need: the WebAssembly target and a browser
   demo                watch an agent ask for a tab and place an order, in a throwaway browser
   test [ARGS...]      run every check and test; ARGS go to `cargo test`
+  test-apps [--rounds N] [APPLICATION...]
+                      install Gitea, Node-RED, JupyterLab and TiddlyWiki, and do whole jobs in them
   soak [load|recover|idle]
                       the long tests of docs/reliability.md, against a release build
   bench [ARGS...]     time a release build beside its peers; `--help` lists the rows
@@ -48,6 +51,8 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["setup"] => setup::for_running(),
         ["demo"] => demo(),
         ["test", rest @ ..] => checks::all(rest),
+        ["test-apps", "--rounds", rounds, rest @ ..] => apps::test(rounds, rest),
+        ["test-apps", rest @ ..] => apps::test("1", rest),
         ["soak"] => ["recover", "load"].into_iter().try_for_each(soak),
         ["soak", part] => soak(part),
         ["bench", rest @ ..] => bench::run_with(rest),

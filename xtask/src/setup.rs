@@ -1,7 +1,7 @@
 //! Installs what is missing, and says so. With nothing missing it does nothing.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -50,6 +50,26 @@ pub fn node_modules(folder: &Path, what: &str) -> Result<()> {
     Ok(fs::write(installed, lock)?)
 }
 
+/// Installs the packages that a folder pins into another, so that the tests never wait for them.
+pub fn pinned_node_modules(pinned: &str, folder: &Path, what: &str) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for file in [".npmrc", "package.json", "package-lock.json"] {
+        fs::copy(workspace().join(pinned).join(file), folder.join(file))?;
+    }
+    node_modules(folder, what)
+}
+
+pub fn conda() -> Option<PathBuf> {
+    ["micromamba", "mamba", "conda"].into_iter().find_map(on_path)
+}
+
+pub fn from_conda_forge(conda: &Path, prefix: &Path, packages: impl IntoIterator<Item = String>) -> Result<()> {
+    // What an earlier run left would make `create` refuse the folder.
+    let _ = fs::remove_dir_all(prefix);
+    let create = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"];
+    run(command(conda).args(create).arg(prefix).args(packages))
+}
+
 pub fn linters() -> Result<()> {
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if output(cargo().args([subcommand, "--version"])).is_none() {
@@ -72,18 +92,13 @@ pub fn targets(targets: &[&str]) -> Result<()> {
         return Ok(());
     }
     let names = targets.join(" ");
-    let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path) else {
+    let Some(conda) = conda() else {
         bail!("Run `rustup target add {names}`, or install micromamba so that conda-forge can supply them");
     };
     let prefix = cached_prefix().context("cannot tell where your cache folder is; set XDG_CACHE_HOME")?;
     eprintln!("Installing Rust {CONDA_RUST} for {names} from conda-forge into {}.", prefix.display());
-    // What an earlier run left would make `create` refuse the folder.
-    let _ = fs::remove_dir_all(&prefix);
-    run(command(conda)
-        .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
-        .arg(&prefix)
-        .arg(format!("rust={CONDA_RUST}"))
-        .args(targets.iter().map(|target| format!("rust-std-{target}={CONDA_RUST}"))))?;
+    let libraries = targets.iter().map(|target| format!("rust-std-{target}={CONDA_RUST}"));
+    from_conda_forge(&conda, &prefix, libraries.chain([format!("rust={CONDA_RUST}")]))?;
     ensure!(targets.iter().all(is_there), "the toolchain in {} cannot build for {names}", prefix.display());
     Ok(())
 }
