@@ -151,8 +151,9 @@ impl<'a> Node<'a> {
                 words(text).into_iter().filter(|word| is_word(word) && !FILLER.contains(&word.as_str())).collect()
             };
             // A long class begins with its application's name, and ends with its own.
-            let first: Vec<_> = telling(source.split_whitespace().next()?);
-            let mut words: Vec<_> = if first.len() > 3 { first[first.len() - 3..].to_vec() } else { telling(source) };
+            let mut first = words(source.split_whitespace().next()?);
+            first.dedup();
+            let mut words: Vec<_> = if first.len() > 3 { first.split_off(first.len() - 3) } else { telling(source) };
             words.dedup();
             words.truncate(3);
             (!words.is_empty()).then(|| words.join("-"))

@@ -186,7 +186,11 @@ impl<'a> Builder<'a> {
             (line.value, children) = (only.line.value, only.children);
             children.iter_mut().for_each(|link| link.line.joined = true);
         }
-        if line.kind == Kind::Control && line.name.is_empty() && children.is_empty() {
+        if line.kind == Kind::Control
+            && line.name.is_empty()
+            && children.is_empty()
+            && (line.value.is_empty() || role::is_control(role))
+        {
             line.states += &node.icon_hint().map_or(String::new(), |hint| format!(" [hint={hint}]"));
         }
 

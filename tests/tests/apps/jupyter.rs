@@ -59,7 +59,7 @@ fn calculate(job: Job, app: &App) {
     job.type_into("textbox [hint=cm-content", "print(f'{total([50]):>6} EUR')");
     job.press("Shift+Enter").has("100 EUR");
     job.select("Cell type", &["Markdown"]);
-    job.type_into("textbox [hint=cm-content", "# Totals\n\n- doubled");
+    job.type_into("You can use Markdown", "# Totals\n\n- doubled");
     job.press("Shift+Enter").has("heading \"Totals");
     job.click("Save and create checkpoint");
     job.type_into("textbox \"File name\"", "sums.ipynb");

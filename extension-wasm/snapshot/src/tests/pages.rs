@@ -137,10 +137,13 @@ fn text_made_by_css_is_shown_unless_it_is_decoration() {
 #[test]
 fn a_drawn_state_is_shown() {
     let [before, changes, _] = &check("drawn")[..] else { panic!("not one step") };
-    has(before, &["\"docs\" [ticked]", "\"Gift wrap\" [drawn=empty]", "\"Save\" [drawn=tick]", "Backups | ✓"]);
+    has(
+        before,
+        &["\"docs\" [ticked]", "[drawn=empty] [clickable] [ref=e5]: Gift wrap", "\"Save\" [drawn=tick]", "Backups | ✓"],
+    );
     ["bug", "more", "Express", "Insured"].iter().for_each(|name| lacks(line(before, name), "[ticked]"));
     ["bug", "Express", "Insured"].iter().for_each(|name| has(line(changes, name), &["[ticked]"]));
-    has(changes, &["\"Gift wrap\" [drawn=filled]", "\"Details\" [styled=active]"]);
+    has(changes, &["[drawn=filled] [clickable] [ref=e5]: Gift wrap", "[styled=active] [clickable] [ref=e8]: Details"]);
 }
 
 #[test]

@@ -20,3 +20,8 @@ fn check(name: &str, stale: &[&str], same: &[&str]) {
 fn another_time_slot_is_stale_and_an_age_in_any_language_is_not() {
     check("times", &["slot", "duration", "evening", "beside", "buttons"], &["clock", "german", "french", "japanese"]);
 }
+
+#[test]
+fn a_panel_that_is_only_built_like_its_neighbour_is_no_record() {
+    check("panels", &["first"], &["next", "search"]);
+}
