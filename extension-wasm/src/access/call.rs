@@ -1,12 +1,8 @@
 //! One tool call as it runs: its steps, its tab and turn, and what it has gathered for the reply.
 
-use std::cell::{Cell, RefCell, RefMut};
-use std::rc::Rc;
+use std::cell::RefMut;
 
-use tabhand_protocol::{
-    CallId, Effect, Event, Failure, FromWorker, Level, Limits, LocalFile, Locator, Operation, Ref, Request, Step,
-    TabId, Tool,
-};
+use tabhand_protocol::{CallId, Effect, FromWorker, Limits, LocalFile, Locator, Operation, Ref, Request, Step, Tool};
 use tabhand_snapshot::Key;
 
 use super::{GrantedTab, Report};
@@ -14,7 +10,7 @@ use crate::agents::tab_queue::{Acting, Turn};
 use crate::agents::{Agent, Ask, Subject, prompts};
 use crate::consent::{self, Site};
 use crate::debugger;
-use crate::platform::{Result, clock};
+use crate::platform::prelude::*;
 
 /// What a reply's result, page line and events may take beside its snapshot.
 const RESERVED_CHARS: usize = 1800;

@@ -1,15 +1,12 @@
 //! What may be undone in a tab whatever has become of the grant. The list is closed, since none of it is checked.
 
-use std::rc::Rc;
-
-use serde_json::json;
 use tabhand_protocol::args::Button;
 
 use super::{GrantedTab, content_script};
 use crate::debugger::cdp::probe::{Method, Point};
 use crate::debugger::cdp::{self, COMMAND_MS, Session};
 use crate::debugger::{Attachment, Frame, probe};
-use crate::platform::clock;
+use crate::platform::prelude::*;
 
 pub enum Cleanup {
     /// Lets go of every mouse button.

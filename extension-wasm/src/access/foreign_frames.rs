@@ -1,16 +1,12 @@
 //! Sets other extensions' frames aside while an agent acts, and gives them back. See `extension/probe/shield.js`.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
-use tabhand_protocol::TabId;
 
 use super::{GrantedTab, content_script};
 use crate::debugger;
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long after the agent's last call the frames come back.
 const IDLE_MS: f64 = 4000.0;

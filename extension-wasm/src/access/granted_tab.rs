@@ -2,15 +2,12 @@
 
 use std::cell::{Ref, RefMut};
 use std::ops::Deref;
-use std::rc::Rc;
-
-use tabhand_protocol::{Failure, Level, TabId};
 
 use super::Call;
 use crate::consent::{self, Site};
 use crate::debugger::cdp::level::Allows;
 use crate::debugger::{Act, Attachment, Full, Look, State};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// The origin of the extension that shows PDFs, which is a part of Chrome.
 pub const PDF_VIEWER: &str = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai";

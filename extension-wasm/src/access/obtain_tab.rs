@@ -1,16 +1,14 @@
 //! Gets an agent a further tab: from an offer, on a remembered site, by asking the person, or by opening one.
 
-use std::rc::Rc;
-
-use serde_json::json;
+use tabhand_protocol::Effect;
 use tabhand_protocol::args::RequestTab;
-use tabhand_protocol::{Effect, Failure, Level, TabId};
 
 use super::{Call, GrantedTab, admit};
 use crate::agents::{Subject, opened_tabs, prompts};
 use crate::consent::{self, Site};
 use crate::debugger::Act;
-use crate::platform::{Result, chrome, profile};
+use crate::platform::prelude::*;
+use crate::platform::profile;
 
 /// Gets the agent a tab that is already open.
 pub async fn obtain(call: &Rc<Call>, needed: Level, request: Option<&RequestTab>) -> Result<TabId> {

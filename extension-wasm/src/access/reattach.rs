@@ -1,13 +1,11 @@
 //! Gets the debugger back when another extension's frame has cut it off, or else goes on without it.
 
-use tabhand_protocol::{Event, Failure, Level};
-
 use super::foreign_frames::ForeignFrames;
 use super::{GrantedTab, admit, content_script};
 use crate::agents::Purpose;
 use crate::consent;
 use crate::debugger::{self, Connection};
-use crate::platform::{Deadline, Result, clock};
+use crate::platform::prelude::*;
 
 /// How long frames are given to go, and their owners to stop putting them back.
 const SETTING_ASIDE_MS: f64 = 4000.0;

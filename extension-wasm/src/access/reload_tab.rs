@@ -1,11 +1,8 @@
 //! Gives a tab a working page again: one that the browser discarded to save memory, that crashed, or that is stuck.
 
-use serde_json::json;
-use tabhand_protocol::{Event, Failure, TabId};
-
 use super::{Call, Intent};
 use crate::debugger;
-use crate::platform::{Deadline, Result, chrome};
+use crate::platform::prelude::*;
 
 /// How long a page that has begun to arrive is given to finish loading.
 const LOAD_MS: f64 = 3000.0;

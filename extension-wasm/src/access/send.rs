@@ -1,16 +1,12 @@
 //! The ways to send something to a granted tab.
 
-use serde_json::{Value, json};
-use tabhand_protocol::Failure;
-use wasm_bindgen::JsValue;
-
 use super::granted_tab::Rank;
 use super::{GrantedTab, admit, content_script, reattach};
 use crate::debugger::cdp::level::Allows;
 use crate::debugger::cdp::probe::Method;
 use crate::debugger::cdp::{COMMAND_MS, Check, Command, Repeat, Session};
 use crate::debugger::{self, Act, Connection, Frame};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How often one command is sent while the debugger keeps being cut off.
 const SENDINGS: usize = 4;

@@ -1,16 +1,14 @@
 //! The agents that are connected, and what each has seen.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use serde_json::json;
 use tabhand_protocol::chunk::LinkId;
-use tabhand_protocol::{Event, Failure, FromWorker, Greeting, Hello, Ref, Setup, TabId, Welcome, clip};
+use tabhand_protocol::{FromWorker, Greeting, Hello, Ref, Setup, Welcome, clip};
 
 use super::{PageMemory, downloads, prompts};
 use crate::consent::{self, Site};
-use crate::platform::{chrome, clock, native_port, profile};
+use crate::platform::prelude::*;
+use crate::platform::{native_port, profile};
 
 /// How long the grants of an agent whose link broke are kept for its return.
 const RETURN_MS: f64 = 30_000.0;

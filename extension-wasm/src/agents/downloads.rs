@@ -1,14 +1,10 @@
 //! Downloads that granted pages begin. The debugger says which tab began one; only `chrome.downloads` knows its path.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-use serde_json::{Value, json};
-use tabhand_protocol::{DownloadState, Event, Failure, Quoted, TabId};
+use tabhand_protocol::{DownloadState, Quoted};
 
 use super::{agent, tab_queue};
 use crate::consent::{self, Grant, Site};
-use crate::platform::{Deadline, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long the first reply after a download began waits for its end.
 const FIRST_WAIT_MS: f64 = 2000.0;

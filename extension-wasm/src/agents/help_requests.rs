@@ -1,13 +1,11 @@
 //! Requests for the person to do something in a tab. They show in the popup and as notifications, and raise no window.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-use tabhand_protocol::{TabId, clip};
+use tabhand_protocol::clip;
 
 use super::Agent;
 use crate::consent::Site;
-use crate::platform::{chrome, clock, notifications};
+use crate::platform::notifications;
+use crate::platform::prelude::*;
 
 /// How long a request stays up after its call has ended, for the next call to go on with.
 pub const LINGER_MS: f64 = 120_000.0;

@@ -1,14 +1,11 @@
 //! Tabs that agents open: how many each may have, and closing those that nobody has used for long.
 
-use std::cell::RefCell;
-
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tabhand_protocol::{Failure, TabId};
 
 use super::{Agent, help_requests, tab_queue};
 use crate::consent::{self, activity_log};
-use crate::platform::{Chore, Result, chrome, clock, profile};
+use crate::platform::prelude::*;
+use crate::platform::{Chore, profile};
 
 /// The longest between two looks at whether the person has taken to one of the tabs.
 const LOOK_MS: f64 = 10_000.0;

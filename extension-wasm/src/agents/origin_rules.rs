@@ -4,17 +4,15 @@
 //! Unlike the debugger's interception, those also hold while it is detached, for WebSockets, and for the first request
 //! of a popup.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
-use serde_json::{Value, json};
-use tabhand_protocol::{AddressFilter, OriginLists, OriginPattern, TabId};
+use tabhand_protocol::{AddressFilter, OriginLists, OriginPattern};
 
 use super::{Agent, help_requests, tab_queue};
 use crate::consent::{self, Site};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// The tab id of requests that come from no tab.
 const NO_TAB: TabId = -1;

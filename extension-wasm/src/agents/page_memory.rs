@@ -1,11 +1,6 @@
-use std::cell::Cell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use tabhand_protocol::Event;
 use tabhand_snapshot::{DocId, Memory, NodeId};
 
-use crate::platform::clock;
+use crate::platform::prelude::*;
 
 /// What one agent knows of the document in one tab.
 pub struct PageMemory {

@@ -1,16 +1,11 @@
 //! Tabs that a granted page opens.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
-use serde_json::json;
-use tabhand_protocol::{Event, TabId};
 
 use super::{agent, downloads, opened_tabs, tab_events, tab_queue};
 use crate::consent::{self, Site};
-use crate::platform::{Deadline, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long a reply waits for a new tab to exist, and then to load.
 const OPEN_MS: f64 = 2000.0;

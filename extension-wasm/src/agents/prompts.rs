@@ -1,15 +1,12 @@
 //! Asking the person. A prompt is an extension page in a window of its own, where no agent's input can reach.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-use serde_json::json;
 use tabhand_protocol::args::RequestTab;
-use tabhand_protocol::{Failure, Level, TabId, clip};
+use tabhand_protocol::clip;
 
 use super::Agent;
 use crate::consent::{self, Approval, SettingsError, Site, SiteRule, activity_log};
-use crate::platform::{Result, chrome, clock, notifications};
+use crate::platform::notifications;
+use crate::platform::prelude::*;
 
 /// How long the same request stays refused, without a prompt, after a denial.
 const QUIET_MS: f64 = 60_000.0;

@@ -1,11 +1,9 @@
 //! What the person does unasked: share a tab, take one back, and stop all agents.
 
-use tabhand_protocol::{Event, Failure, Level, TabId};
-
 use super::agent;
 use super::prompts::{self, AnswerError};
 use crate::consent::{self, Grant, Site, activity_log};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// Stands for the person in the activity log's agent column.
 const YOU: &str = "You";

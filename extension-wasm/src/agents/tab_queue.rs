@@ -1,13 +1,7 @@
 //! Calls queue per tab, and one agent at a time acts in a tab.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use tabhand_protocol::{Failure, TabId};
-
 use super::{opened_tabs, origin_rules};
-use crate::platform::{Result, clock};
+use crate::platform::prelude::*;
 
 /// The longest that a call waits for those before it.
 const QUEUE_MS: f64 = 45_000.0;

@@ -2,14 +2,13 @@
 //!
 //! It is stored in pages, `activity.<number>`, so that an action rewrites only the last few entries.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::Site;
-use crate::platform::{Chore, Result, chrome, clock};
+use crate::platform::Chore;
+use crate::platform::prelude::*;
 
 const VERSION: u32 = 1;
 const PAGE_ENTRIES: usize = 50;

@@ -1,12 +1,11 @@
 //! What the person has set for good: remembered sites, the never list, and two options. Also their file format.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use tabhand_protocol::{Level, Quoted, clip, counted};
+use tabhand_protocol::{Quoted, clip, counted};
 
 use super::Site;
 use super::site::{never_matches, never_pattern};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 /// The version of the stored and the exported form.
 const VERSION: u32 = 1;

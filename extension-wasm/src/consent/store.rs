@@ -1,14 +1,13 @@
 //! The one ledger, its storage, and every question and change that others may put to it.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
-use tabhand_protocol::{Failure, Level, OriginLists, Setup, TabId};
+use tabhand_protocol::{OriginLists, Setup};
 
 use super::ledger::{Ledger, Offer};
 use super::{Approval, Grant, Settings, Site};
-use crate::platform::{Chore, Result, chrome, clock, profile};
+use crate::platform::prelude::*;
+use crate::platform::{Chore, profile};
 
 thread_local! {
     static LEDGER: RefCell<Ledger> = RefCell::default();

@@ -1,10 +1,9 @@
 //! What agents and the person are shown of the browser's tabs.
 
-use serde_json::json;
-use tabhand_protocol::{Failure, Page, Place, Quoted};
+use tabhand_protocol::{Page, Place, Quoted};
 
 use super::{Site, store};
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// What is told of a page that is not on the web.
 pub const BROWSER_PAGE: &str = "a page of the browser's own";

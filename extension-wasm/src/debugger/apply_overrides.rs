@@ -1,18 +1,16 @@
 //! Sends each of a tab's sessions the difference between what is in force there and what is wanted.
 
-use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use futures::FutureExt;
-use futures::future::{Shared, join_all};
-use tabhand_protocol::Failure;
+use futures::future::Shared;
 
 use super::cdp::overrides::{Reach, Script, Setting, SetupCommand, Wanted};
 use super::cdp::probe::Method;
 use super::cdp::{self, Command, Session};
 use super::connection::Sent;
 use super::{Attachment, probe};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 const SCREENCAST: &str = cdp::StartScreencast::METHOD;
 

@@ -1,12 +1,10 @@
-use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::cell::OnceCell;
 
 use tabhand_snapshot::{DocId, NodeId};
 
 use super::Context;
 use super::cdp::{self, FrameId, Session};
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// One document in one frame.
 #[derive(Debug)]

@@ -10,15 +10,6 @@ mod state;
 mod webmcp;
 mod worlds;
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use futures::future::join_all;
-use serde_json::json;
-use tabhand_protocol::{Failure, TabId};
-use wasm_bindgen::JsValue;
-
 use self::cdp::Session;
 pub use self::cdp::level::{Act, Full, Look};
 pub use self::cdp::probe;
@@ -31,7 +22,8 @@ pub use self::webmcp::News;
 pub use self::worlds::Context;
 use crate::agents::{sharing, tab_queue};
 use crate::consent;
-use crate::platform::{Chore, Result, chrome, clock};
+use crate::platform::Chore;
+use crate::platform::prelude::*;
 
 /// How long after its last call a tab is let go, and Chrome's debugging bar with it.
 const IDLE_MS: f64 = 30_000.0;

@@ -1,14 +1,10 @@
 //! How the debugger tells and asks the layers above it, without knowing them.
 
-use std::rc::Rc;
-
-use tabhand_protocol::TabId;
-use wasm_bindgen::JsValue;
-
 use super::Attachment;
 use super::cdp::Session;
 use super::cdp::overrides::{SetupCommand, Wanted};
 use crate::agents::Agent;
+use crate::platform::prelude::*;
 
 /// `crate::OBSERVER` is the one that there is.
 pub trait Observer {

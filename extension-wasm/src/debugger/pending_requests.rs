@@ -2,13 +2,11 @@
 //!
 //! The page's hook says when caused code has run, and a request that began then is caused, however it was made.
 
-use std::collections::HashSet;
-
 use serde::Deserialize;
 use tabhand_protocol::{Quoted, clip};
 
 use super::cdp::FrameId;
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// The most requests of one action that are kept track of.
 const CAPACITY: usize = 500;

@@ -1,11 +1,6 @@
 //! What an attached tab's events have told: its frames, its loads, and what is waiting for an answer.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use serde_json::Value;
-use tabhand_protocol::{Dialog, Failure, Quoted, TabId};
-use wasm_bindgen::JsValue;
+use tabhand_protocol::{Dialog, Quoted};
 
 use super::cdp::pointer::Pointer;
 use super::cdp::probe::Receipt;
@@ -16,7 +11,7 @@ use super::worlds::{Child, World};
 use super::{Frame, probe};
 use crate::agents::downloads;
 use crate::consent::{self, Site};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long an unanswered file chooser keeps an idle tab attached.
 const CHOOSER_MS: f64 = 300_000.0;

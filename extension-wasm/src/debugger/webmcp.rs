@@ -1,10 +1,9 @@
 //! What a tab's WebMCP events have told.
 
-use serde_json::Value;
 use tabhand_protocol::{PageTool, json};
 
 use super::cdp;
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// The most tools, and answers that no call has taken, that are kept.
 const KEPT: usize = 200;

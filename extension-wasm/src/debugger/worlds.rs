@@ -1,12 +1,10 @@
 //! A tab's JavaScript worlds, and the sessions of its cross-site frames and workers.
 
-use wasm_bindgen::JsValue;
-
 use super::cdp::overrides::Reach;
 use super::cdp::{FrameId, Session};
 use super::{Frame, State};
 use crate::consent::{self, Site};
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// The browser ends the sessions around another extension's frame just before it cuts off the tab's own.
 const LATELY_DETACHED: usize = 8;

@@ -7,18 +7,13 @@ pub mod overrides;
 pub mod recordings;
 pub mod tab_state;
 
-use std::rc::Rc;
-
-use tabhand_protocol::{Event, TabId};
-use wasm_bindgen::JsValue;
-
 pub use self::overrides::Overrides;
 pub use self::tab_state::TabState;
 use crate::agents::Agent;
 use crate::debugger::cdp::Session;
 use crate::debugger::cdp::overrides::{SetupCommand, Wanted};
 use crate::debugger::{self, Attachment};
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 pub struct Observer;
 

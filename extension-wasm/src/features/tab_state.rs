@@ -1,17 +1,12 @@
 //! What an agent has going in a tab between its calls. It outlasts the debugger's attachments, and ends with the grant.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-use tabhand_protocol::{Level, TabId};
-
 use super::Overrides;
 use super::logs::Logs;
 use super::recordings::{StepRecorder, Tracing, VideoRecorder};
 use crate::access::GrantedTab;
 use crate::agents::Agent;
 use crate::consent::{self, Site};
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 pub struct TabState {
     pub agent: Rc<Agent>,

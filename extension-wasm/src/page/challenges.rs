@@ -1,11 +1,9 @@
 //! Signs that a page needs a person. Tabhand points them out, and never tries a challenge.
 
-use tabhand_protocol::Event;
-
 use super::{frames, memory};
 use crate::access::GrantedTab;
 use crate::debugger::probe;
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 const LOGIN: &str = "input[type=password]:not([autocomplete~=new-password])";
 

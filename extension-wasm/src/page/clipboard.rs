@@ -2,14 +2,13 @@
 //!
 //! `extension/probe/clipboard.js` stands in for the shortcuts, and `extension/page/clipboard.js` for the page's own calls.
 
-use tabhand_protocol::{Event, Failure};
 use tabhand_snapshot::Node;
 
 use super::{Inspection, Scope, snapshot};
 use crate::access::GrantedTab;
 use crate::debugger::cdp::probe::{ClipboardCommand, ClipboardData, KeyInit};
 use crate::debugger::{Act, Frame, probe};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 const MOST_BYTES: usize = 4 << 20;
 

@@ -1,9 +1,7 @@
 //! Keeps secret fields out of pictures. `extension/probe/cover.js` paints over them.
 
-use std::rc::Rc;
-
-use futures::future::{LocalBoxFuture, join_all};
-use tabhand_protocol::{Event, Failure, Shortfall};
+use futures::future::LocalBoxFuture;
+use tabhand_protocol::Shortfall;
 use tabhand_snapshot::{DocId, Dom, Key, Node, NodeId};
 
 use super::frames;
@@ -11,7 +9,7 @@ use crate::access::{Cleanup, GrantedTab};
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Frame, probe};
 use crate::platform::canvas::Rect;
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How often a picture is taken of a page whose secret fields keep changing.
 const ATTEMPTS: usize = 4;

@@ -1,9 +1,7 @@
 //! One element: checking that it still means what the agent saw, and reaching it with the mouse.
 
-use std::rc::Rc;
-
 use tabhand_protocol::args::Offset;
-use tabhand_protocol::{Failure, Label, Ref};
+use tabhand_protocol::{Label, Ref};
 use tabhand_snapshot::{AllowedChanges, Dom, Key, Node, NodeId, Verdict};
 
 use super::snapshot::WHOLE_TEXT;
@@ -11,7 +9,7 @@ use super::{changes, frames, memory, targets};
 use crate::access::GrantedTab;
 use crate::debugger::cdp::probe::{Gather, Point, Reached};
 use crate::debugger::{Frame, probe};
-use crate::platform::{Deadline, Result};
+use crate::platform::prelude::*;
 
 /// About the most nodes gathered to check or name one element. It leaves room for a whole record.
 const INSPECTED_NODES: usize = 400;

@@ -1,10 +1,7 @@
 //! A tab's frames, each with the probe loaded in it.
 
-use std::rc::Rc;
-
-use futures::future::{LocalBoxFuture, join_all};
-use serde_json::json;
-use tabhand_protocol::{Failure, Shortfall};
+use futures::future::LocalBoxFuture;
+use tabhand_protocol::Shortfall;
 use tabhand_snapshot::{DocId, NodeId};
 
 use super::{handles, memory, snapshot};
@@ -12,7 +9,7 @@ use crate::access::{GrantedTab, content_script};
 use crate::agents::PageMemory;
 use crate::debugger::cdp::{CreateWorld, Evaluate, FrameId, GetFrameTree, Session};
 use crate::debugger::{Context, Frame, probe};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long a frame gets to announce its session or its world, and to finish parsing.
 pub const FRAME_MS: u32 = 2500;

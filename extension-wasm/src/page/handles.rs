@@ -1,12 +1,11 @@
 //! Objects in a page, which the debugger holds for the worker.
 
-use tabhand_protocol::Failure;
 use tabhand_snapshot::NodeId;
 
 use crate::access::{Cleanup, GrantedTab};
 use crate::debugger::Frame;
 use crate::debugger::cdp::{DescribeNode, Evaluate, NodeInfo, Session};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// The debugger's handle for an element.
 pub async fn of(tab: &GrantedTab, frame: &Frame, id: NodeId) -> Result<Handle> {

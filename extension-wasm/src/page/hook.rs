@@ -1,19 +1,13 @@
 //! The hook in a page's own world that follows what an action sets off: `extension/page/settle.js` and its parts.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tabhand_protocol::TabId;
 
 use super::{Handle, handles};
 use crate::access::{Cleanup, GrantedTab};
 use crate::debugger::cdp::probe::ClipboardData;
 use crate::debugger::cdp::{CallOn, FrameId};
 use crate::debugger::{Busy, Frame, State};
-use crate::platform::{Deadline, chrome, clock};
+use crate::platform::prelude::*;
 
 macro_rules! parts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../extension/page/", $name, ".js")))),*] };

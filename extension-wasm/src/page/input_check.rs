@@ -3,14 +3,10 @@
 //! The browser calls input delivered even when its page is closing, so only the page's own word counts. That comes
 //! through a binding, from `extension/probe/receipt.js`.
 
-use std::rc::Rc;
-
-use tabhand_protocol::Failure;
-
 use crate::access::{Cleanup, GrantedTab, is_reaction};
 use crate::debugger::cdp::probe::Receipt;
 use crate::debugger::{Act, Frame, probe};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// Does `input`, which the DOM event `last` completes, and makes sure that it was not lost with its page.
 pub async fn delivered(

@@ -1,16 +1,14 @@
 //! Trusted keyboard input, and the focus that it goes to.
 
-use std::rc::Rc;
-
-use futures::future::{join_all, try_join_all};
-use tabhand_protocol::{Failure, Label};
+use futures::future::try_join_all;
+use tabhand_protocol::Label;
 
 use super::{Element, Inspection, changes, frames};
 use crate::access::{Cleanup, GrantedTab, Undo, is_reaction};
 use crate::debugger::cdp::probe::{Caret, KeyArrival, Paste};
 use crate::debugger::cdp::{self, keys};
 use crate::debugger::{Act, Frame, probe};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How often one key is sent, if the page keeps taking the focus away.
 const ATTEMPTS: usize = 3;

@@ -3,12 +3,7 @@
 //! React delegates its listeners, but sets `onclick` on each element that has one, so those show too. Only the listeners
 //! of an object's own world are listed, and none in its shadow trees. `pierce` would lift both, but can crash the renderer.
 
-use std::collections::HashSet;
-
 use futures::FutureExt;
-use futures::future::join_all;
-use serde_json::{Value, json};
-use tabhand_protocol::Failure;
 use tabhand_snapshot::Facts;
 
 use super::Handle;
@@ -16,7 +11,7 @@ use crate::access::{Cleanup, GrantedTab, Undo};
 use crate::debugger::Frame;
 use crate::debugger::cdp::probe::Gather;
 use crate::debugger::cdp::{CallOn, Evaluate, EvaluateNodes, GetListeners, Listener, ResolveNode};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 const CLICKS: [&str; 5] = ["click", "dblclick", "mousedown", "pointerdown", "contextmenu"];
 const OTHER_EVENTS: [&str; 3] = ["mouseenter", "mouseover", "drop"];

@@ -1,12 +1,10 @@
 //! What the call's agent remembers of the tab's page.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use tabhand_snapshot::Memory;
 
 use crate::access::GrantedTab;
 use crate::agents::PageMemory;
+use crate::platform::prelude::*;
 
 pub fn of(tab: &GrantedTab) -> Rc<RefCell<PageMemory>> {
     tab.call().agent.page(tab.id())

@@ -1,9 +1,8 @@
 //! Trusted mouse input, and the check that it reached its element.
 
-use futures::future::{join_all, try_join_all};
-use serde_json::Value;
+use futures::future::try_join_all;
+use tabhand_protocol::Label;
 use tabhand_protocol::args::{Button, Modifier};
-use tabhand_protocol::{Failure, Label};
 use tabhand_snapshot::Node;
 
 use super::{Element, Need, changes, input_check};
@@ -13,7 +12,7 @@ use crate::debugger::cdp::pointer::{Gesture, Pointer};
 use crate::debugger::cdp::probe::{Point, Receipt};
 use crate::debugger::cdp::{DragEvent, MouseEvent, keys};
 use crate::debugger::{Act, probe};
-use crate::platform::{Deadline, Result, chrome};
+use crate::platform::prelude::*;
 
 /// Sends events without waiting between them. Awaited alone, a move waits for the next frame.
 pub async fn send<I: IntoIterator<Item = MouseEvent>>(

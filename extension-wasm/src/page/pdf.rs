@@ -1,16 +1,14 @@
 //! Finds the PDF that a tab shows, and gets its bytes. No request is sent for them: the answer could differ from what
 //! the person sees, and asking again may do something.
 
-use std::rc::Rc;
-
-use tabhand_protocol::{Event, Failure, ShownPdf, json};
+use tabhand_protocol::{ShownPdf, json};
 
 use super::{Element, Handle, frames};
 use crate::access::{GrantedTab, PDF_VIEWER};
 use crate::debugger::Frame;
 use crate::debugger::cdp::probe::{CachedPdf, EmbeddedDocuments, IsPdf, PdfBytes};
 use crate::debugger::cdp::{DescribeTree, Evaluate, NodeInfo};
-use crate::platform::{Deadline, Result, chrome, clock};
+use crate::platform::prelude::*;
 
 const IN_VIEWER: &str = include_str!("../../../extension/page/pdf_viewer.js");
 

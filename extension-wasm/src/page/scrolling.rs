@@ -1,17 +1,15 @@
 //! Scrolls what the person's wheel would: the first that moves of the regions, frames and documents under it.
 
-use std::rc::Rc;
-
 use futures::future::LocalBoxFuture;
+use tabhand_protocol::Shortfall;
 use tabhand_protocol::args::{Direction, ScrollTo};
-use tabhand_protocol::{Event, Shortfall};
 use tabhand_snapshot::NodeId;
 
 use super::{Element, frames};
 use crate::access::{self, GrantedTab};
 use crate::debugger::cdp::probe::RegionKind;
 use crate::debugger::{Frame, probe};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct Movement {

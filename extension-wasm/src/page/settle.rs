@@ -3,19 +3,13 @@
 //! A hook in the page follows the input through the page's code, and waits for what happens there. Navigations and
 //! requests are seen through the debugger, and the hook's evidence tells which requests are caused.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use futures::future::join_all;
-use tabhand_protocol::{Event, Failure};
-
 use super::hook::{self, Awaited, CausedRequests, Hook};
 use super::{clipboard, frames, memory};
 use crate::access::{Cleanup, GrantedTab};
 use crate::agents::popups;
 use crate::debugger::cdp::{InterceptChoosers, Session};
 use crate::debugger::{Evidence, Frame, Stage};
-use crate::platform::{Deadline, Result, clock};
+use crate::platform::prelude::*;
 
 /// The longest wait after an action, or after the page that it loaded has been parsed.
 const CAP_MS: f64 = 5000.0;

@@ -1,10 +1,7 @@
 //! Looking at a tab: gathering facts through its frames, and taking snapshots.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use futures::future::{LocalBoxFuture, join_all};
-use tabhand_protocol::{Event, Failure, Shortfall};
+use futures::future::LocalBoxFuture;
+use tabhand_protocol::Shortfall;
 use tabhand_snapshot::{DocId, Dom, Filter, Line, Node, NodeId, Style, Unreadable};
 
 use super::{Element, challenges, editors, frames, listeners, memory, pdf};
@@ -12,7 +9,7 @@ use crate::access::{GrantedTab, IS_PDF_VIEWER};
 use crate::agents::help_requests::{self, Kind};
 use crate::debugger::cdp::probe::{Gather, MaskTyping};
 use crate::debugger::{Frame, Stage};
-use crate::platform::{Result, clock};
+use crate::platform::prelude::*;
 
 /// About the most nodes in a look at the viewport, and in a whole document.
 const PAGE_NODES: usize = 7000;

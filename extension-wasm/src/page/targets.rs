@@ -1,13 +1,11 @@
 //! Finds the element that a target names.
 
-use std::rc::Rc;
-
-use tabhand_protocol::{Failure, Quoted, Ref};
+use tabhand_protocol::{Quoted, Ref};
 
 use super::{Element, Inspection, changes, frames, locators, memory};
 use crate::access::GrantedTab;
 use crate::debugger::{Act, Frame, probe};
-use crate::platform::{Deadline, Result};
+use crate::platform::prelude::*;
 
 /// Finds a target now. A ref's meaning is checked when its element is inspected.
 pub async fn resolve(tab: &GrantedTab, target: &str) -> Result<Element> {

@@ -5,6 +5,7 @@ pub mod chrome;
 pub mod clock;
 pub mod native_port;
 pub mod notifications;
+pub mod prelude;
 pub mod profile;
 pub mod wake_alarm;
 

@@ -1,18 +1,14 @@
 //! One tool call: its steps in order, and then one reply.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use tabhand_protocol::{
-    CallId, Choosing, Effect, Event, Failure, FromWorker, Level, Outcome, Page, Place, Quoted, Reply, Request, Tool,
-};
+use tabhand_protocol::{CallId, Choosing, Effect, FromWorker, Page, Place, Quoted, Reply, Request, Tool};
 
 use crate::access::{self, Call, Cleanup, GrantedTab, Report};
 use crate::agents::{Agent, downloads};
 use crate::consent::{self, Site, activity_log};
 use crate::features::tab_state;
 use crate::page::{changes, settle};
-use crate::platform::{Result, chrome, clock, wake_alarm};
+use crate::platform::prelude::*;
+use crate::platform::wake_alarm;
 use crate::tools;
 use crate::ui;
 

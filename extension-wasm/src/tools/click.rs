@@ -1,6 +1,5 @@
 //! Clicking and hovering.
 
-use tabhand_protocol::Outcome;
 use tabhand_protocol::args::{Click, Hover};
 
 use crate::access::GrantedTab;
@@ -8,7 +7,7 @@ use crate::debugger::Act;
 use crate::debugger::cdp::keys;
 use crate::debugger::cdp::pointer::Gesture;
 use crate::page::{mouse, settle, targets};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 pub async fn click(tab: &GrantedTab<Act>, request: &Click) -> Result<Outcome> {
     let target = targets::wait_for(tab, &request.target).await?.at(request.position);

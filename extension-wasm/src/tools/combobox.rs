@@ -1,9 +1,7 @@
 //! Choosing in a select that a page has built itself. Its list may come late and elsewhere, be searched on a server, or
 //! draw only the rows in view.
 
-use std::collections::HashMap;
-
-use tabhand_protocol::{Entry, Event, Failure, Holds, Label, Quoted, Shortfall};
+use tabhand_protocol::{Entry, Holds, Label, Quoted, Shortfall};
 use tabhand_snapshot::{Flags, Node, NodeId, collapse};
 
 use super::options::{self, Choice};
@@ -13,7 +11,7 @@ use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Caret;
 use crate::debugger::{Act, probe};
 use crate::page::{Cause, Element, FocusedField, Inspection, Scope, changes, keyboard, mouse, settle, snapshot};
-use crate::platform::{Deadline, Result};
+use crate::platform::prelude::*;
 
 /// For how many action timeouts a list is scrolled through.
 const SCROLLING_PATIENCE: u32 = 3;

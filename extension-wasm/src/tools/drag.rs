@@ -1,16 +1,14 @@
 //! Dragging, for native drag and drop and for libraries that follow the pointer. Which it is shows once it starts.
 
-use std::rc::Rc;
-
+use tabhand_protocol::Label;
 use tabhand_protocol::args::{Button, Drag};
-use tabhand_protocol::{Failure, Label, Outcome};
 
 use crate::access::{self, Cleanup, GrantedTab, Undo};
 use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Act, Frame, cdp, probe};
 use crate::page::{Element, Need, frames, input_check, mouse, settle, targets};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 /// The first moves, in pixels. Browsers and libraries begin a drag only after a few.
 const NUDGES: [f64; 3] = [2.0, 6.0, 12.0];

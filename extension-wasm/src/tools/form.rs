@@ -1,8 +1,7 @@
 //! Filling several fields, and checking at the end that each has kept its value.
 
-use futures::future::join_all;
 use tabhand_protocol::args::{FieldType, FillForm, FormField};
-use tabhand_protocol::{Entry, Failure, Holds, Outcome, Quoted};
+use tabhand_protocol::{Entry, Holds, Quoted};
 use tabhand_snapshot::Node;
 
 use super::options::{self, Choice};
@@ -15,7 +14,7 @@ use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Caret;
 use crate::debugger::{Act, probe};
 use crate::page::{Element, FocusedField, Inspection, mouse, settle, targets};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 const MOST_FIELDS: usize = 100;
 

@@ -1,10 +1,8 @@
 //! Handing over to the person, and letting them point.
 
-use std::rc::Rc;
-
 use futures::future::select_all;
 use tabhand_protocol::args::{PickElement, WaitForHuman};
-use tabhand_protocol::{Event, Failure, Handover, Level, Outcome, Place, Quoted, TabId};
+use tabhand_protocol::{Handover, Place, Quoted};
 use tabhand_snapshot::{Filter, Pattern};
 
 use super::read::wait_ms;
@@ -13,7 +11,7 @@ use crate::agents::help_requests::{self, Kind};
 use crate::consent::{self, Site};
 use crate::debugger::probe;
 use crate::page::{Element, Scope, challenges, frames, memory, settle, snapshot};
-use crate::platform::{Deadline, Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// Many clients give up on a call after a minute.
 const WAIT_S: f64 = 50.0;

@@ -28,16 +28,14 @@ mod upload;
 mod verify;
 mod webmcp;
 
-use std::rc::Rc;
-
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tabhand_protocol::args::{Navigate, Tabs, TabsAction};
-use tabhand_protocol::{Choosing, Effect, Failure, Group, Operation, Outcome};
+use tabhand_protocol::{Choosing, Effect, Group, Operation};
 
 use self::storage::{LOCAL, SESSION};
 use crate::access::{self, Call, admit};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 /// Each of these handlers is given the call's tab, at the level that its first parameter names.
 macro_rules! handlers {

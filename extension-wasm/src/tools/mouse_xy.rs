@@ -1,9 +1,7 @@
 //! The mouse by coordinates, which are pixels of the agent's last viewport screenshot.
 
-use std::rc::Rc;
-
+use tabhand_protocol::Label;
 use tabhand_protocol::args::{Button, MouseButton, MouseClick, MouseDrag, MouseMove, MouseWheel};
-use tabhand_protocol::{Failure, Label, Outcome};
 
 use super::drag;
 use crate::access::{Cleanup, GrantedTab, Undo};
@@ -11,7 +9,7 @@ use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::Point;
 use crate::debugger::{Act, Frame, cdp, probe};
 use crate::page::{Cause, Element, frames, input_check, memory, mouse, settle};
-use crate::platform::{Result, clock};
+use crate::platform::prelude::*;
 
 const MOST_CLICKS: u32 = 5;
 const LONGEST_PRESS_MS: f64 = 10_000.0;

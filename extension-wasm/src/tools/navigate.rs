@@ -1,10 +1,8 @@
 //! Loading pages.
 
-use std::rc::Rc;
-
 use tabhand_protocol::args::{Navigate, NavigateBack, Route, Travel};
 use tabhand_protocol::mask::masked;
-use tabhand_protocol::{Event, Failure, Level, Outcome, Place, Quoted, TabId};
+use tabhand_protocol::{Place, Quoted};
 use url::Url;
 
 use crate::access::{self, Call, Cleanup, Follow, GrantedTab, Intent};
@@ -14,7 +12,7 @@ use crate::debugger::{Act, Full, Stage, cdp};
 use crate::features::overrides::rules::Rule;
 use crate::features::{Overrides, overrides};
 use crate::page::{Cause, frames, settle};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long a step through the history is given to begin.
 const START_MS: f64 = 1000.0;

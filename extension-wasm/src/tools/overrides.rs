@@ -1,20 +1,19 @@
 //! The tools that put something in force in a tab until it is undone: emulation, network rules and scripts.
 
 use js_sys::{Array, Function, Reflect};
-use serde_json::json;
 use tabhand_protocol::args::{
     Connection, Emulate, EmulateMedia, InjectScript, NetworkStateSet, Nothing, RemoveScript, Resize, Route, Size,
     Unroute,
 };
-use tabhand_protocol::{Failure, Outcome, Quoted, RuleUse, listed};
-use wasm_bindgen::{JsCast, JsValue};
+use tabhand_protocol::{Quoted, RuleUse, listed};
+use wasm_bindgen::JsCast;
 
 use crate::access::GrantedTab;
 use crate::debugger::{Act, Full, cdp, probe};
 use crate::features::overrides::rules::Rule;
 use crate::features::{Overrides, overrides, tab_state};
 use crate::page::{Cause, frames, settle};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 50..=10_000;
 

@@ -1,10 +1,7 @@
 //! The tools that read a page, or wait for it.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use tabhand_protocol::args::{Find, Read, ReadMode, Snapshot, WaitFor};
-use tabhand_protocol::{Failure, Outcome, PageRanges, Quoted, Ref, Shortfall, ShownPdf, width};
+use tabhand_protocol::{PageRanges, Quoted, Ref, Shortfall, ShownPdf, width};
 use tabhand_snapshot::{DocId, Filter, MATCHES, NodeId, Pattern, Style, html};
 
 use crate::access::{Follow, GrantedTab};
@@ -12,7 +9,7 @@ use crate::debugger::Frame;
 use crate::debugger::cdp::probe::Gather;
 use crate::page::snapshot::{self, WHOLE_TEXT};
 use crate::page::{Element, Scope, editors, memory, pdf, targets};
-use crate::platform::{Deadline, Result, clock};
+use crate::platform::prelude::*;
 
 /// About the most nodes gathered for one page of an excerpt.
 const EXCERPT_NODES: usize = 3000;

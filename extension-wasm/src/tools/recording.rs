@@ -1,9 +1,7 @@
 //! The tools that leave a record: PDFs, traces, videos, demonstrations and highlights.
 
-use std::cell::RefCell;
-
+use tabhand_protocol::Video;
 use tabhand_protocol::args::{HideHighlight, Highlight, Nothing, Size, StartVideo, ToFile};
-use tabhand_protocol::{Failure, Level, Outcome, Video};
 
 use super::overrides::check_size;
 use crate::access::{self, GrantedTab};
@@ -14,7 +12,7 @@ use crate::features::recordings::{StepRecorder, Tracing, VideoRecorder};
 use crate::features::tab_state;
 use crate::page::covers::{self, Medium};
 use crate::page::{frames, targets};
-use crate::platform::{Result, chrome, clock};
+use crate::platform::prelude::*;
 
 /// How long the browser gets to print a page, or to hand over a trace.
 const WRITING_MS: f64 = 45_000.0;

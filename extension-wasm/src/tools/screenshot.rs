@@ -1,10 +1,8 @@
 //! Screenshots that are right at any zoom and pixel ratio.
 
-use std::rc::Rc;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use tabhand_protocol::args::{ImageType, Scale, TakeScreenshot};
-use tabhand_protocol::{Event, Failure, Image, Outcome, Picture, Ref, Shortfall};
+use tabhand_protocol::{Image, Picture, Ref, Shortfall};
 
 use crate::access::GrantedTab;
 use crate::debugger::cdp::probe::{RegionKind, Viewport};
@@ -12,7 +10,7 @@ use crate::debugger::{Frame, cdp, probe};
 use crate::page::covers::{self, Medium};
 use crate::page::{Element, Scope, frames, memory, snapshot, targets};
 use crate::platform::canvas::{self, Rect};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// A larger image can make every later request to a model fail.
 const INLINE_SIDE: f64 = 2000.0;

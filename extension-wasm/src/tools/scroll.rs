@@ -1,13 +1,12 @@
 //! Scrolling on request.
 
 use tabhand_protocol::args::{Scroll, ScrollTo};
-use tabhand_protocol::{Failure, Outcome};
 
 use crate::access::GrantedTab;
 use crate::debugger::probe;
 use crate::page::scrolling::{self, Movement, Scrolled};
 use crate::page::{Cause, Element, frames, settle, targets};
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 pub async fn scroll(tab: &GrantedTab, request: &Scroll) -> Result<Outcome> {
     let target = targets::resolve_checked(tab, request.target.as_deref()).await?;

@@ -1,17 +1,15 @@
 //! Getting, listing and leaving tabs, and what belongs to a tab rather than its page.
 
-use std::rc::Rc;
-
-use serde_json::json;
 use tabhand_protocol::args::{HandleDialog, RequestTab, Tabs, TabsAction};
-use tabhand_protocol::{Event, Failure, HeldTab, Level, Outcome, Quoted, TabId};
+use tabhand_protocol::{HeldTab, Quoted};
 
 use super::navigate;
 use crate::access::{self, Call, Follow, GrantedTab, Intent};
 use crate::consent::{self, Site};
 use crate::debugger::{Act, cdp, probe};
 use crate::page::{Cause, frames, settle};
-use crate::platform::{Result, chrome, clock, profile};
+use crate::platform::prelude::*;
+use crate::platform::profile;
 
 /// The most titles of unshared tabs that a list gives.
 const TITLES: usize = 50;

@@ -3,9 +3,8 @@
 //! The browser reads a path itself only if the extension is allowed file access. Otherwise the bytes come from the
 //! server in pieces, and the probe builds the files.
 
-use serde_json::json;
 use tabhand_protocol::args::{DropOn, FileUpload};
-use tabhand_protocol::{Event, Failure, LocalFile, Outcome, Quoted};
+use tabhand_protocol::{LocalFile, Quoted};
 
 use super::drag::carry_and_drop;
 use crate::access::{Delivery, GrantedTab};
@@ -14,7 +13,7 @@ use crate::debugger::cdp::pointer::Gesture;
 use crate::debugger::cdp::probe::StagedFile;
 use crate::debugger::{Act, Frame, cdp, probe};
 use crate::page::{Cause, Element, Handle, Need, changes, frames, handles, mouse, settle, targets};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 const PIECE_BYTES: u32 = 3 << 20;
 

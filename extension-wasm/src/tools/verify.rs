@@ -1,15 +1,13 @@
 //! The tools for writing tests: locators, and checks that wait until they hold.
 
-use std::cell::RefCell;
-
 use tabhand_protocol::args::{GenerateLocator, VerifyElement, VerifyList, VerifyText, VerifyValue};
-use tabhand_protocol::{Failure, Label, Outcome, Quoted, listed};
+use tabhand_protocol::{Label, Quoted, listed};
 use tabhand_snapshot::{Dom, Node, Pattern, collapse};
 
 use crate::access::GrantedTab;
 use crate::debugger::probe;
 use crate::page::{Scope, locators, memory, snapshot, targets};
-use crate::platform::{Deadline, Result, clock};
+use crate::platform::prelude::*;
 
 /// The element that bears a check out, or what was seen instead.
 type Finding = Result<Option<Label>, String>;

@@ -3,15 +3,12 @@
 //! The marks are in the browser's own frame: a tab group and the toolbar badge. So no snapshot, screenshot or hit
 //! test meets them, and no page can fake or hide them.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-
-use serde_json::{Value, json};
-use tabhand_protocol::TabId;
 
 use crate::agents::{help_requests, prompts};
 use crate::consent;
-use crate::platform::{Chore, chrome};
+use crate::platform::Chore;
+use crate::platform::prelude::*;
 
 const GROUP: &str = "Tabhand";
 const NO_GROUP: i32 = -1;

@@ -1,13 +1,12 @@
 //! What the extension's pages can ask for.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
-use tabhand_protocol::{Level, TabId};
 
 use crate::agents::prompts::{self, AnswerError};
 use crate::agents::{agent, help_requests, sharing};
 use crate::consent::{self, Approval, Settings, SettingsError, Site, SiteRule, activity_log};
-use crate::platform::{Result, chrome, native_port};
+use crate::platform::native_port;
+use crate::platform::prelude::*;
 
 /// `site` in `allow` is the one that the person was shown: the worker refuses if the tab has left it since.
 #[derive(Deserialize)]

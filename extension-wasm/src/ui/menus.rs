@@ -1,10 +1,8 @@
 //! The browser's own controls: the context menu, shortcuts and notifications.
 
-use serde_json::json;
-use tabhand_protocol::Level;
-
 use crate::agents::{help_requests, prompts, sharing};
-use crate::platform::{chrome, clock, notifications, profile};
+use crate::platform::prelude::*;
+use crate::platform::{notifications, profile};
 
 const MENU: [(&str, &str, Level); 2] = [
     ("share-act", "Share this tab with an agent", Level::Act),

@@ -9,13 +9,10 @@ mod declarations;
 pub mod menus;
 mod state;
 
-use std::cell::RefCell;
-
-use serde_json::{Value, json};
-
 use crate::agents::prompts;
+use crate::platform::Chore;
 use crate::platform::chrome::{self, Port};
-use crate::platform::{Chore, clock};
+use crate::platform::prelude::*;
 
 const SOON_MS: f64 = 200.0;
 

@@ -1,15 +1,13 @@
 //! The state that the extension's pages show.
 
-use std::rc::Rc;
-
-use serde_json::json;
-use tabhand_protocol::{Level, TabId, VERSION};
+use tabhand_protocol::VERSION;
 
 use crate::agents::help_requests::{self, HelpRequest};
 use crate::agents::{self, Purpose, Subject, agent, prompts};
 use crate::consent::{self, Site, SiteRule};
 use crate::platform::native_port::{self, Host};
-use crate::platform::{chrome, profile};
+use crate::platform::prelude::*;
+use crate::platform::profile;
 
 macro_rules! shown {
     ($($item:item)*) => {$(

@@ -2,11 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use serde_json::Value;
+use tabhand_protocol::Body;
 use tabhand_protocol::args::SameSite;
-use tabhand_protocol::{Body, Failure};
 
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// A child target's session. `None` is the tab's own.
 pub type Session = Option<String>;

@@ -1,12 +1,7 @@
 //! Console messages, uncaught errors and the browser's own reports.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use serde_json::json;
 use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::{ConsoleMessage, clip};
-use wasm_bindgen::JsValue;
 
 use super::preview::{self, Argument};
 use super::ring::Kept;
@@ -14,7 +9,7 @@ use super::{Logs, witnesses};
 use crate::consent::{self, Site};
 use crate::debugger::Attachment;
 use crate::debugger::cdp::{self, Session};
-use crate::platform::{chrome, clock};
+use crate::platform::prelude::*;
 
 const DESCRIBE: &str = include_str!("../../../../extension/page/describe.js");
 

@@ -8,14 +8,11 @@ mod raw_headers;
 mod ring;
 mod traffic;
 
-use std::cell::Cell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use tabhand_protocol::args::ConsoleLevel;
 use tabhand_protocol::mask::Mask;
-use tabhand_protocol::{Event, Level, Quoted, clip};
-use wasm_bindgen::JsValue;
+use tabhand_protocol::{Quoted, clip};
 
 pub use self::console::Message;
 pub use self::network::Entry;
@@ -24,7 +21,7 @@ use super::{TabState, tab_state};
 use crate::consent::Site;
 use crate::debugger::Attachment;
 use crate::debugger::cdp::Session;
-use crate::platform::clock;
+use crate::platform::prelude::*;
 
 const REQUESTS: usize = 1000;
 const REQUEST_BYTES: usize = 16 << 20;

@@ -1,18 +1,15 @@
 //! Turns the debugger's network events into a log's entries.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
-use serde_json::Value;
-use tabhand_protocol::{Body, Exchange, Headers, Level, RequestLine, StreamMessage, Timing, clip, header};
-use wasm_bindgen::JsValue;
+use tabhand_protocol::{Body, Exchange, Headers, RequestLine, StreamMessage, Timing, clip, header};
 
 use super::{Entry, Logs, witnesses};
 use crate::consent::{self, Site};
 use crate::debugger::Attachment;
 use crate::debugger::cdp::{self, Session};
 use crate::features::{TabState, tab_state};
-use crate::platform::{chrome, clock};
+use crate::platform::prelude::*;
 
 /// The largest response that is copied as it ends. The browser keeps larger ones for as long as it has room.
 const COPIED_BYTES: f64 = 512.0 * 1024.0;

@@ -7,9 +7,8 @@ mod emulation;
 mod pattern;
 pub mod rules;
 
-use serde_json::json;
+use tabhand_protocol::Setup;
 use tabhand_protocol::args::{Emulate, EmulateMedia};
-use tabhand_protocol::{Failure, Level, Setup, TabId};
 
 pub use self::pattern::Pattern;
 use super::{TabState, recordings, tab_state};
@@ -17,7 +16,7 @@ use crate::access::{self, GrantedTab};
 use crate::consent;
 use crate::debugger::Act;
 use crate::debugger::cdp::overrides::{Script, Wanted};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 const GUARD: &str = include_str!("../../../../extension/page/guard.js");
 

@@ -1,9 +1,8 @@
 //! The URL patterns of network rules: Playwright's globs, and regular expressions.
 
 use regex_lite::Regex;
-use tabhand_protocol::Failure;
 
-use crate::platform::Result;
+use crate::platform::prelude::*;
 
 #[derive(Debug, Clone)]
 pub struct Pattern(Regex);

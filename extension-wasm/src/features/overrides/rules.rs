@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
 use tabhand_protocol::args::Route;
-use tabhand_protocol::{Failure, Headers, Level, Quoted, header};
+use tabhand_protocol::{Headers, Quoted, header};
 use url::Url;
 
 use super::Pattern;
@@ -13,7 +12,7 @@ use crate::consent::Site;
 use crate::debugger::cdp::overrides::{Reach, SetupCommand, Wanted};
 use crate::debugger::{State, cdp};
 use crate::features::{TabState, tab_state};
-use crate::platform::{Result, chrome};
+use crate::platform::prelude::*;
 
 /// Headers by which a server tells who is asking. A rule may change them only for a site that is granted.
 const IDENTIFYING: [&str; 5] = ["cookie", "host", "origin", "referer", "sec-"];

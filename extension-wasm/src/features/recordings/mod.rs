@@ -5,9 +5,7 @@ mod user_steps;
 mod video;
 mod vitals;
 
-use tabhand_protocol::Level;
 use tabhand_protocol::args::Size;
-use wasm_bindgen::JsValue;
 
 pub use self::trace::Tracing;
 pub use self::user_steps::StepRecorder;
@@ -17,6 +15,7 @@ use crate::agents::help_requests;
 use crate::debugger::Attachment;
 use crate::debugger::cdp::overrides::{Reach, Wanted};
 use crate::debugger::cdp::{self, Session};
+use crate::platform::prelude::*;
 
 pub fn want(tab_state: &TabState, wanted: &mut Wanted) {
     if tab_state.trace.borrow().as_ref().is_some_and(|trace| trace.is_running) {

@@ -1,18 +1,14 @@
 //! A performance trace. The browser gives an extension the events of the tab's processes, and those may run other
 //! tabs and other sites too, so what is not this tab's own is taken out again.
 
-use std::collections::HashSet;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tabhand_protocol::Trace;
 use tabhand_protocol::mask::masked;
-use wasm_bindgen::JsValue;
 
 use super::vitals::Vitals;
 use crate::debugger::cdp;
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 /// The most bytes of events that are kept.
 const LARGEST: usize = 48 << 20;

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
 use tabhand_protocol::args::BatchStep;
 use tabhand_protocol::mask::masked;
-use tabhand_protocol::{Demonstration, Label, Level, Omission, Quoted};
+use tabhand_protocol::{Demonstration, Label, Omission, Quoted};
 use tabhand_snapshot::{Dom, Facts, Flags, Node, NodeId};
-use wasm_bindgen::JsValue;
 
 use crate::consent::{self, Site};
 use crate::debugger::cdp::overrides::{Reach, Script, Wanted};
@@ -15,7 +13,7 @@ use crate::debugger::cdp::probe::{Gather, Method};
 use crate::debugger::cdp::{self, FrameInfo, Session};
 use crate::debugger::{State, probe};
 use crate::features::TabState;
-use crate::platform::chrome;
+use crate::platform::prelude::*;
 
 const WORLD: &str = "Tabhand recorder";
 const BINDING: &str = "tabhandReport";
