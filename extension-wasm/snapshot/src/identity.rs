@@ -47,14 +47,14 @@ impl Record {
     }
 }
 
-/// Two panels can be built alike. An element needs such a record only if another has an element just like it.
+/// Two panels can be built alike. An element needs such a record only if there is another just like it.
 pub fn drop_needless_records(lines: &mut [Line]) {
     let guessed = |line: &Line| line.identity.record.filter(|record| record.is_guessed).map(|record| record.node);
     let kind = |line: &Line| digest((line.role, &line.name, line.states.split_once("[hint=").map(|(_, hint)| hint)));
     let mut first: HashMap<u64, (NodeId, bool)> = HashMap::new();
     for (line, record) in lines.iter().filter_map(|line| Some((line, guessed(line)?))) {
-        let (node, shared) = first.entry(kind(line)).or_insert((record, false));
-        *shared |= *node != record;
+        let is_alike = |(node, shared): &mut (NodeId, bool)| *shared |= *node != record || !line.name.is_empty();
+        first.entry(kind(line)).and_modify(is_alike).or_insert((record, false));
     }
     for line in lines.iter_mut().filter(|line| guessed(line).is_some()) {
         line.identity.record =

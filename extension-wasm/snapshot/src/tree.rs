@@ -316,6 +316,10 @@ fn is_clickable(node: Node, role: &str) -> bool {
     {
         return false;
     }
+    // An editor listens on behalf of all its lines.
+    if !invites && node.and_ancestors().skip(1).take(4).any(|above| above.has(Flags::EDITABLE)) {
+        return false;
+    }
     let inside = || node.and_descendants().skip(1).take(2 * LISTENER_NODES);
     let control = inside().find(|inner| role::is_control(inner.role()));
     let only_wraps =

@@ -125,8 +125,8 @@ fn report_an_invoice(job: Job, app: &App, repository: &str) {
     job.type_into("textbox \"Title\"", &format!("Pay {total}"));
     job.type_into("Leave a comment", "See `invoice.pdf`:\n\n- page 2\n- last line");
     job.click(": Labels");
-    job.click("link \"bug").has_line("link \"bug", "[ticked]");
-    job.click("link \"help wanted").has_line("link \"help wanted", "[ticked]");
+    job.click("link \"bug").has("working\" [ticked]");
+    job.click("link \"help wanted").has("help\" [ticked]");
     job.click("button \"Create Issue\"").has("Pay 86.40 EUR #2");
     job.end();
 

@@ -95,7 +95,7 @@ fn mend_a_module(job: Job, app: &App) {
     job.click("menuitem \"Rename");
     job.call("type", json!({ "target": job.target(": prices-Copy1.py"), "text": "sale.py", "submit": true }));
     job.call("click", json!({ "target": job.target("Name: sale.py"), "doubleClick": true })).has("return n * 2");
-    let editor = job.target("textbox [hint=cm-content");
+    let editor = job.target("def price(n)");
     let text = "    if n > 10:\n        return n\n    return n * 2";
     job.call("type", json!({ "target": editor, "replace": "    return n * 2", "text": text }));
     job.call("type", json!({ "target": editor, "at": "start", "text": "\"\"\"Sale prices.\"\"\"\n" }));

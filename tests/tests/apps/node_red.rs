@@ -106,7 +106,8 @@ fn serve(job: Job, app: &App) {
 
 fn import(job: Job, app: &App) {
     let flow = json!([
-        { "id": "a1", "type": "inject", "name": "Start", "payloadType": "date", "x": 120, "y": 100, "wires": [["a2"]] },
+        { "id": "a1", "type": "inject", "name": "Start", "props": [{ "p": "payload" }], "payload": "", "payloadType": "date", "topic": "",
+          "repeat": "", "crontab": "", "once": false, "onceDelay": 0.1, "x": 120, "y": 100, "wires": [["a2"]] },
         { "id": "a2", "type": "delay", "name": "Hold", "pauseType": "delay", "timeout": "5", "timeoutUnits": "seconds",
           "rate": "1", "nbRateUnits": "1", "rateUnits": "second", "randomFirst": "1", "randomLast": "5",
           "randomUnits": "seconds", "outputs": 1, "x": 300, "y": 100, "wires": [[]] },

@@ -65,7 +65,7 @@ fn revise(job: Job, app: &App, title: &str) {
     job.click("button \"more\"");
     job.click("Clone this tiddler");
     job.type_into("textbox [hint=tc-titlebar", &format!("Iced {title}"));
-    click_after(&job, "text: hot things", "[hint=tc-image-close]");
+    click_after(&job, "text: hot things", "[hint=image-close");
     job.call("type", json!({ "target": job.target("Type the text"), "replace": "three", "text": "ten" }));
     job.call("type", json!({ "target": job.target("Type the text"), "at": "end", "text": "\n* ice" }));
     job.type_into(": Assam", "Ceylon");
