@@ -10,6 +10,8 @@
   const BUSY_MS = 3000;
   /** An answer can come in parts. */
   const TRAILING_MS = 200;
+  /** What a task counts for in a chain, and where a chain of them ends. */
+  const [TASK_MS, CHAIN_MS] = [4, 1200];
 
   /** @type {Map<object, Wait>} */
   const open = new Map();
@@ -45,16 +47,16 @@
 
   /** Schedulers post to themselves to get a task of their own, and what they post says nothing. */
   let posts = 0;
-  const awaitTask = async (/** @type {Cause} */ cause, /** @type {object} */ receivers) => {
+  const awaitTask = async (/** @type {Cause} */ cause) => {
+    if (cause.delay > CHAIN_MS) return;
     /** @type {Wait} */
     const wait = { what: "task", until: () => Infinity };
-    if (cause.delay > (TIMER_MS[0] ?? 0) + 2 * TRAILING_MS) return;
     hook.waits.add(wait);
-    causes.tie(receivers, { ...cause, delay: cause.delay + 4 });
+    causes.tie(MessagePort.prototype, { ...cause, delay: cause.delay + TASK_MS });
     const post = ++posts;
     await hook.nextTask();
     await hook.nextTask();
-    if (post === posts) for (const all of [MessagePort.prototype, window]) causes.tie(all, null);
+    if (post === posts) causes.tie(MessagePort.prototype, null);
     hook.waits.delete(wait);
     hook.wake();
   };
@@ -68,11 +70,8 @@
     });
   followSending(WebSocket.prototype, "send", (cause, socket) => expect("socket", MESSAGE_MS, cause, socket));
   followSending(Worker.prototype, "postMessage", (cause, worker) => expect("worker", MESSAGE_MS, cause, worker));
-  followSending(window, "postMessage", (cause) => awaitTask(cause, window));
   followSending(MessagePort.prototype, "postMessage", (cause, port, message) =>
-    message && typeof message !== "number"
-      ? expect("worker", MESSAGE_MS, cause, port)
-      : awaitTask(cause, MessagePort.prototype),
+    message && typeof message !== "number" ? expect("worker", MESSAGE_MS, cause, port) : awaitTask(cause),
   );
   for (const name of ["WebSocket", "EventSource", "Worker"]) {
     hook.wrap(window, name, (make, args) => {

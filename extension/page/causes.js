@@ -5,7 +5,7 @@
     auxclick contextmenu wheel keydown keypress keyup beforeinput input change focusin focusout submit reset drop
     dragstart dragend paste cut`.split(/\s+/);
   /** The browser sends these a little after the input. */
-  const LATE_EVENTS = ["selectionchange", "toggle", "close", "hashchange", "popstate"];
+  const LATE_EVENTS = ["selectionchange", "toggle", "close"];
   /** Nothing tells when the microtasks have run out, so a cause lasts through this many turns of them. */
   const MICROTASKS = 500;
   const MOST_SPANS = 2000;
@@ -18,11 +18,21 @@
   let events = [];
   /** @type {Cause | null} */
   let current = null;
+  let hasHadInput = false;
   let [holds, fullHolds, entries] = [0, 0, 0];
   /** @type {{ began: number, unseen: number } | null} */
   let span = null;
 
   const isDispatching = (/** @type {Event} */ event) => event.eventPhase !== Event.NONE;
+
+  /**
+   * Input in a frame reaches the page around it as a message. A wrapper around `postMessage` would change its `source`.
+   * @param {Event} event One of the window's own.
+   */
+  const followsInput = (event) =>
+    event instanceof MessageEvent
+      ? !hasHadInput && event.source !== window
+      : /^(hashchange|popstate)$/.test(event.type);
 
   /** A document numbers its timers in order. So this grows by one with each that is set past the hook. */
   const countUnseenTimers = () => {
@@ -60,11 +70,12 @@
       if (hook.signal.aborted) return null;
       if (current) return current;
       if (fullHolds > 0 || events.some(isDispatching)) return causes.input;
-      // The events of a request, a socket or a worker reach the page's listeners before any of the hook's.
+      // The events of the window, a request, a socket or a worker reach the page's listeners before any of the hook's.
       const event = Reflect.get(window, "event");
       const target = event?.target instanceof IDBRequest ? (event.target.transaction ?? event.target) : event?.target;
       const isEnding = !(target instanceof Node) || /^(animation|transition)end$/.test(event?.type ?? "");
-      const cause = target && isEnding && (tied.get(target) ?? tied.get(Object.getPrototypeOf(target)));
+      const tie = target && isEnding && (tied.get(target) ?? tied.get(Object.getPrototypeOf(target)));
+      const cause = event && target === window && followsInput(event) ? causes.input : tie;
       if (cause) causes.enter(cause);
       return cause || null;
     },
@@ -93,7 +104,10 @@
     // This listener comes last. An event that is stopped on its way, or does not bubble, never gets there.
     addEventListener(event.type, close, { once: true, signal: hook.signal });
     void hook.nextTask().then(() => close());
-    if (!LATE_EVENTS.includes(event.type)) causes.onInput(event);
+    if (!INPUT_EVENTS.includes(event.type)) return;
+    // The mouse also passes through the page on its way to a frame.
+    hasHadInput ||= /down$|input$/.test(event.type);
+    causes.onInput(event);
   };
   for (const type of [...INPUT_EVENTS, ...LATE_EVENTS])
     addEventListener(type, begin, { capture: true, passive: true, signal: hook.signal });

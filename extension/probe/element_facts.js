@@ -1,4 +1,4 @@
-// The facts that any element has: its attributes, its style, and the elements that it refers to.
+// The facts that any element has: its attributes and its style.
 /* global doc, setOf, unclobbered -- dom.js */
 /* global FLAG -- facts.js */
 
@@ -64,20 +64,6 @@ function isRepeated(element) {
     );
   };
   return alike(plain.nextElementSibling) || alike(plain.previousElementSibling);
-}
-
-/**
- * The elements that an attribute names, by their ids or through the matching property.
- * @param {Element} element
- * @param {"Controls" | "DescribedBy" | "ErrorMessage" | "LabelledBy" | "Owns"} relation
- * @returns {readonly Element[]}
- */
-function referredBy(element, relation) {
-  const ids = unclobbered(element).getAttribute(`aria-${relation.toLowerCase()}`);
-  if (!ids) return (ids === "" && Reflect.get(element, `aria${relation}Elements`)) || [];
-  const root = unclobbered(element).getRootNode();
-  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
-  return ids.split(/\s+/, 100).flatMap((id) => unclobbered(root).getElementById(id) ?? []);
 }
 
 /**

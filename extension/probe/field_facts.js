@@ -1,5 +1,5 @@
-// The facts of a field: its value, its labels, and what it has been. From these the worker decides what is secret.
-/* global idOf, setOf, unclobbered -- dom.js */
+// The facts of a field: its value, and what it has been. From these the worker decides what is secret.
+/* global idOf, setOf -- dom.js */
 /* global FLAG -- facts.js */
 /* global describeNeighbours -- neighbours.js */
 
@@ -69,25 +69,5 @@ function describeField(element, fact, longest) {
   ) {
     fact.flags |= FLAG.invalid;
     fact.add("validation", element.validationMessage);
-  }
-}
-
-/** Finds fields' labels. Each field's own `labels` would search the whole document again. */
-class LabelIndex {
-  /** @type {Map<Node, Map<Element, Element[]>>} */
-  #roots = new Map();
-
-  /** @param {Element} field */
-  of(field) {
-    const root = field.getRootNode();
-    let index = this.#roots.get(root);
-    if (!index) {
-      this.#roots.set(root, (index = new Map()));
-      const labels =
-        root instanceof Document || root instanceof ShadowRoot ? unclobbered(root).querySelectorAll("label") : [];
-      for (const label of labels)
-        if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
-    }
-    return index.get(field) ?? [];
   }
 }

@@ -9,8 +9,9 @@
 /* global describeLooks -- drawn.js */
 /* global GeneratedText, mayHaveGenerated, readStyleSheets -- generated.js */
 /* global mutationLog -- mutation_log.js */
-/* global describeAttributes, isEditingHost, isRepeated, referredBy, styleFlags -- element_facts.js */
-/* global LABELABLE, LabelIndex, describeField, describeTyping -- field_facts.js */
+/* global describeAttributes, isEditingHost, isRepeated, styleFlags -- element_facts.js */
+/* global LABELABLE, describeField, describeTyping -- field_facts.js */
+/* global Relations -- relations.js */
 /* global FOLDED, OPEN, PATH, Watcher, watchers -- watch.js */
 /* global Folding, LONG_LIST -- folding.js */
 
@@ -83,9 +84,7 @@ class Gathering {
   folded = false;
   /** The ancestors of where the gathering starts, each with the child that leads there. */
   #lead = /** @type {Map<Node, Node>} */ (new Map());
-  /** Elements that name others, which are copied after the tree. */
-  #labels = /** @type {Set<Element>} */ (new Set());
-  #labelIndex = new LabelIndex();
+  #relations = new Relations();
   #generated = new GeneratedText();
   #shadowRoots = /** @type {ShadowRoot[]} */ ([]);
   /** Above zero while labels are being copied: the number of facts at which the present copy ends. */
@@ -170,7 +169,7 @@ class Gathering {
   }
 
   #copyLabels() {
-    for (const label of this.#labels) {
+    for (const label of this.#relations.labels) {
       this.#copying = this.facts.length + LABEL_NODES;
       this.#walk(label);
     }
@@ -284,7 +283,7 @@ class Gathering {
     const unrendered = display === "none" || display === "" || isShut;
     const isLead = this.#lead.has(element);
     const wanted = this.#copying || isLead || this.targetPath.has(element);
-    if (unrendered && !wanted && !this.#isUsedUnseen(element)) return null;
+    if (unrendered && !wanted && !this.#relations.isUsedUnseen(element)) return null;
     const cursor = style.cursor;
     const isSearched = this.scope.listeners && !this.#copying;
     const place = isSearched ? listenerSearch.visit(element, level, this.comparing && !(news & FLAG.unseen)) : null;
@@ -352,7 +351,7 @@ class Gathering {
     describeTyping(element, style, fact);
     const role = fact.attributes?.role;
     const naming = names || (role !== undefined && NAMED_ROLE.test(role));
-    if (fact.attributes || LABELABLE.has(tag)) this.#relate(element, fact);
+    if (fact.attributes || LABELABLE.has(tag)) this.#relations.describe(element, fact);
     return naming;
   }
 
@@ -386,36 +385,6 @@ class Gathering {
     if (this.scope.boxes) fact.bounds = [box.x, box.y, box.width, box.height].map(wholePixels);
     if (this.scope.boxes && fact.tag === "iframe") fact.add("inset", [element.clientLeft, element.clientTop]);
     return box;
-  }
-
-  /**
-   * A hidden element that is still used: through its label or its image, or by being given files.
-   * @param {Element} element
-   */
-  #isUsedUnseen(element) {
-    if (!(element instanceof HTMLInputElement)) return unclobbered(element).matches("area[href]");
-    const labels = element.type === "checkbox" || element.type === "radio" ? this.#labelIndex.of(element) : [];
-    return element.type === "file" || labels.some((label) => label.checkVisibility({ visibilityProperty: true }));
-  }
-
-  /**
-   * @param {Element} element
-   * @param {Fact} fact
-   */
-  #relate(element, fact) {
-    /** @type {(key: string, elements: readonly Element[]) => void} */
-    const copy = (key, elements) => {
-      if (elements.length > 0) fact.add(key, elements.map(idOf));
-      for (const other of elements) this.#labels.add(other);
-    };
-    const attributes = fact.attributes ?? {};
-    if ("aria-labelledby" in attributes) copy("labelledby", referredBy(element, "LabelledBy"));
-    if (LABELABLE.has(fact.tag)) copy("labels", this.#labelIndex.of(element));
-    if ("aria-owns" in attributes) fact.add("owns", referredBy(element, "Owns").map(idOf));
-    if ((attributes["aria-invalid"] ?? "false") !== "false" || fact.flags & FLAG.invalid) {
-      const errors = referredBy(element, "ErrorMessage");
-      copy("errors", errors.length > 0 || fact.flags & FLAG.invalid ? errors : referredBy(element, "DescribedBy"));
-    }
   }
 
   /**

@@ -1,6 +1,6 @@
 // Which elements the page listens to the mouse on. Only the debugger can see listeners, so the worker's
 // `page/listeners.rs` finds them, in the places that the last gathering has noted here.
-/* global doc, docId, unclobbered -- dom.js */
+/* global boxOf, doc, docId, unclobbered -- dom.js */
 
 /** The most new places that are asked about one by one, and the most of each other kind after one gathering. */
 const [FEW_PLACES, MOST_PLACES, MOST_UNNUMBERED] = [10, 60, 20_000];
@@ -101,15 +101,16 @@ class ListenerSearch {
 
   takePlaces() {
     const all = [...this.#places];
-    const [roots, added] = [
-      all.filter((node) => node instanceof ShadowRoot),
-      all.filter((node) => node instanceof Element),
-    ];
+    const isNear = (/** @type {ShadowRoot} */ { host }) =>
+      boxOf(host).bottom > -innerHeight && boxOf(host).top < 2 * innerHeight;
+    // Each root costs three commands. Those that are far away can wait for later looks.
+    const roots = all
+      .filter((node) => node instanceof ShadowRoot)
+      .filter((root, index) => index < MOST_PLACES || isNear(root));
+    const added = all.filter((node) => node instanceof Element);
     const parents = [...new Set(added.flatMap((element) => unclobbered(element).parentNode ?? []))];
-    const taken = new Set([
-      ...roots.slice(0, MOST_PLACES),
-      ...(added.length > FEW_PLACES ? parents : added).slice(0, MOST_PLACES),
-    ]);
+    const places = [added, parents].find((some) => some.length <= FEW_PLACES) ?? [document];
+    const taken = new Set([...roots, ...places]);
     for (const node of taken) this.#asked.add(node);
     this.#places.clear();
     return [...taken];
@@ -132,9 +133,11 @@ class ListenerSearch {
       );
     };
     for (const element of unexamined) this.#examined.add(element);
-    return unexamined
-      .filter((element) => isAlone(element) && (isLarge(element) || itemsOf(element).length > 0))
-      .slice(0, MOST_PLACES);
+    const containers = unexamined.filter(
+      (element) => isAlone(element) && (isLarge(element) || itemsOf(element).length > 0),
+    );
+    for (const later of containers.splice(MOST_PLACES)) this.#examined.delete(later);
+    return containers;
   }
 
   /**

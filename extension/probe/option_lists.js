@@ -2,7 +2,7 @@
 /* global boxOf, doc, elementOf, elementsAround, flatChildren, focusedElement, idOf, matchingDeep -- dom.js */
 /* global unclobbered -- dom.js */
 /* global visibleBoxes -- visibility.js */
-/* global referredBy -- element_facts.js */
+/* global referredBy -- relations.js */
 /* global EDITORS -- fields.js */
 
 const LISTBOXES = "[role=listbox], [role=menu], [role=tree]";

@@ -5,6 +5,7 @@
 
 mod agent;
 mod browser;
+pub mod bundle;
 mod cdp;
 mod display;
 mod home;

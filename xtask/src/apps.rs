@@ -9,7 +9,7 @@ use crate::{lint, setup};
 const GITEA: &str = "gitea=1.25.5";
 const JUPYTER: [&str; 2] = ["jupyterlab==4.7.0", "ipykernel==7.4.0"];
 
-/// Each job is done `rounds` times. `filters` choose the applications.
+/// Each job is done `rounds` times. `filters` choose the applications and libraries.
 pub fn test(rounds: &str, filters: &[&str]) -> Result<()> {
     ensure!(cfg!(unix), "the applications are started as on Linux and macOS");
     ensure!(rounds.parse::<u32>().is_ok_and(|rounds| rounds > 0), "--rounds takes a number above 0");
@@ -17,7 +17,7 @@ pub fn test(rounds: &str, filters: &[&str]) -> Result<()> {
     setup::for_running()?;
     install()?;
     run(lint::linting_cargo().args(["build", "--workspace", "--bins"]))?;
-    let arguments = ["test", "--workspace", "--test", "apps", "--", "--nocapture", "--test-threads=1"];
+    let arguments = ["test", "--workspace", "--test", "apps", "--", "--nocapture"];
     run(lint::linting_cargo().args(arguments).args(filters).env("TABHAND_ROUNDS", rounds))
 }
 

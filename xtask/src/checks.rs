@@ -53,6 +53,8 @@ fn tests_beside(arguments: &[&str], other: fn() -> Result<()>) -> [Result<()>; 2
     let mut tests = lint::linting_cargo();
     let arguments = if arguments.is_empty() { &["--all-targets"] } else { arguments };
     tests.args(["test", "--workspace", "--no-fail-fast"]).args(arguments);
+    // A browser test waits for a third of its time.
+    tests.env("RUST_TEST_THREADS", (thread::available_parallelism().map_or(2, usize::from) + 1).to_string());
     let mut child = match tests.stdout(Stdio::piped()).spawn().context("cannot run the tests") {
         Ok(child) => child,
         Err(error) => return [Err(error), other()],

@@ -37,7 +37,7 @@ macro_rules! files {
 // Each may use only those before it.
 files! {
     "dom", "facts", "visibility", "drawn_text", "neighbours", "listeners", "counters", "drawn", "generated", "mutation_log",
-    "element_facts", "field_facts", "watch", "folding", "gather", "cover", "controls", "surfaces", "clipboard", "receipt",
+    "element_facts", "field_facts", "relations", "watch", "folding", "gather", "cover", "controls", "surfaces", "clipboard", "receipt",
     "reach", "fields", "option_lists", "typing", "wheel", "editor_keys", "editing", "files", "scroll", "highlight", "pick",
     "pdf", "storage", "stored_values", "databases", "record", "api"
 }

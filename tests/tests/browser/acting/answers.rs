@@ -88,6 +88,7 @@ fn a_request_is_awaited_wherever_it_goes_and_however_it_is_made() {
             "const get = fetch.bind(window);
          b.onclick = async () => { await get('/api'); await sleep(200); show(await (await get('/api')).text()) }",
             "b.onclick = () => import('/late.js')",
+            "onhashchange = () => post('/api').then(show); b.onclick = () => location.hash = 'basket'",
             "b.onclick = async () => show(await (await fetch('/fees/collect', { keepalive: true })).text())",
             "b.onclick = (event) => { event.stopPropagation(); post('/api').then(show) }",
             "const { port1, port2 } = new MessageChannel();
@@ -178,4 +179,18 @@ fn a_long_poll_or_a_stream_is_left_open_and_named() {
         );
         click(&shared, &script).has_in("Changes", "First words").has("/chat");
     }
+}
+
+#[test]
+fn input_in_a_frame_is_followed_into_the_page_around_it() {
+    let shared = Shared::blank();
+    shared.site.route("/api", Route::text("Added").delay_ms(200));
+    let page = shared.show(
+        "<iframe id=inner srcdoc='<button onclick=\"parent.postMessage(1)\">Pay</button>'></iframe><p id=o></p>
+         <script>
+           onmessage = ({ source }) => source === inner.contentWindow &&
+             setTimeout(async () => o.textContent = await (await fetch('/api')).text(), 200);
+         </script>",
+    );
+    shared.click(&page.ref_of("Pay")).has_in("Changes", "Added");
 }

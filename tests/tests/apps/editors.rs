@@ -1,8 +1,7 @@
 //! Real editors from npm, with all that they do to typed text switched on. Each check reads the editor's own model.
 
+use tabhand_tests::bundle::{show, show_in};
 use tabhand_tests::{Agent, Browser, Level, Reply, Shared, json};
-
-use super::libraries::{show, show_in};
 
 const OLD: &str = "function old() {\n    return [1, 2];\n\n}";
 

@@ -1,8 +1,7 @@
 //! Selects, boxes, sliders and number fields as component libraries build them. Each check reads the library's own state.
 
+use tabhand_tests::bundle::show;
 use tabhand_tests::{Reply, Shared, Value, json};
-
-use super::libraries::show;
 
 /// `bind(name, first)` gives a value and its setter, and `state()` all of them.
 const REACT: &str = r#"import { useState } from "react";
