@@ -42,5 +42,5 @@
       KEPT_HANDLER.test(key) || (key.startsWith("__") && KEPT_PROPS.some((name) => own(element, key)?.[name]));
     if (Object.keys(element).some(isHandler)) kept += Number(tell(element, ""));
   }
-  return kept > 0 || delegation ? `${kept} ${delegation}` : "";
+  return kept > 0 || delegation !== "";
 });

@@ -1,9 +1,11 @@
 // Which elements the page listens to the mouse on. Only the debugger can see listeners, so the worker's
 // `page/listeners.rs` finds them, in the places that the last gathering has noted here.
-/* global boxOf, doc, docId, unclobbered -- dom.js */
+/* global boxOf, doc, docId, setOf, unclobbered -- dom.js */
 
 /** The most new places that are asked about one by one, and the most of each other kind after one gathering. */
 const [FEW_PLACES, MOST_PLACES, MOST_UNNUMBERED] = [10, 60, 20_000];
+
+const NATIVE_CONTROLS = setOf("button input select summary textarea");
 
 /** The elements that have a listener, or that an ancestor listens for. */
 const listening = new WeakSet();
@@ -76,14 +78,15 @@ class ListenerSearch {
    * @param {boolean} mayBeAdded Whether one that has not been met is new to the page.
    */
   visit(element, level, mayBeAdded) {
-    const { parentNode, firstChild, firstElementChild } = unclobbered(element);
+    const { parentNode, firstChild, firstElementChild, localName } = unclobbered(element);
     const added = mayBeAdded && !this.#asked.has(element) ? element : null;
     const place =
       parentNode instanceof ShadowRoot && !this.#asked.has(parentNode) ? parentNode : (level.place ?? added);
     this.#asked.add(element);
     if (listening.has(element)) this.applyDelegation(element);
-    // What lies in a control is no target of its own.
-    if (level.naming && !(element instanceof SVGElement)) return place;
+    // A control is a target anyway, and what lies in one is no target of its own.
+    const isControl = NATIVE_CONTROLS.has(localName) || (localName === "a" && element.hasAttribute("href"));
+    if (isControl || (level.naming && !(element instanceof SVGElement))) return place;
     this.#gathered.push(element);
     if (place && (!firstElementChild || firstChild !== firstElementChild)) this.#places.add(place);
     return place;

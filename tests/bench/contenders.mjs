@@ -31,7 +31,8 @@ const tabhand = {
   name: "Tabhand",
   version: () => execFileSync(TABHAND, ["--version"], { encoding: "utf8" }).trim().split(" ").at(-1),
   command: () => [TABHAND],
-  env: ({ folder }) => ({ TABHAND_HOME: join(folder, "tabhand") }),
+  // The folder is also the home folder, which is no workspace unless it is named.
+  env: ({ folder }) => ({ TABHAND_HOME: join(folder, "tabhand"), TABHAND_WORKSPACE: folder }),
   browserFlags(session) {
     const run = (...args) => execFileSync(TABHAND, args, { env: session.env, encoding: "utf8" }).trim();
     run("install", "--user-data-dir", profileIn(session.folder));

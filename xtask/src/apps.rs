@@ -16,7 +16,8 @@ pub fn test(rounds: &str, filters: &[&str]) -> Result<()> {
     setup::for_testing()?()?;
     setup::for_running()?;
     install()?;
-    run(lint::linting_cargo().args(["build", "--workspace", "--bins"]))?;
+    // This builds the program with the features that the tests have, so that no dependency is built twice.
+    run(lint::linting_cargo().args(["test", "--workspace", "--test", "host", "--no-run"]))?;
     let arguments = ["test", "--workspace", "--test", "apps", "--", "--nocapture"];
     run(lint::linting_cargo().args(arguments).args(filters).env("TABHAND_ROUNDS", rounds))
 }

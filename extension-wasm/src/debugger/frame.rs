@@ -46,9 +46,7 @@ impl Frame {
 #[derive(Debug, Default)]
 pub struct KnownListeners {
     pub document: OnceCell<String>,
-    pub document_id: OnceCell<i64>,
-    /// A digest of what the document listens for on behalf of its elements.
-    pub delegation: RefCell<String>,
+    pub document_id: Cell<Option<i64>>,
     /// The debugger's numbers of the elements that listen, and of those that the probe has not been told of.
     pub listed: RefCell<HashSet<i64>>,
     pub unmarked: RefCell<HashSet<i64>>,

@@ -3,7 +3,6 @@
 //! React delegates its listeners, but sets `onclick` on each element that has one, so those show too. Only the listeners
 //! of an object's own world are listed, and none in its shadow trees. `pierce` would lift both, but can crash the renderer.
 
-use futures::FutureExt;
 use tabhand_snapshot::Facts;
 
 use super::Handle;
@@ -17,13 +16,12 @@ const CLICKS: [&str; 5] = ["click", "dblclick", "mousedown", "pointerdown", "con
 const OTHER_EVENTS: [&str; 3] = ["mouseenter", "mouseover", "drop"];
 
 /// Each element costs a command to mark. With more than this, the gathered elements are numbered in one go instead.
+/// That costs the more, the more is gathered.
 const FEW_ELEMENTS: usize = 60;
+const FEW_IN_WHOLE_PAGE: usize = 1500;
 
 /// A document with more listening elements is slow to list. It is listed once, and after that only where it grows.
 const MANY_ELEMENTS: usize = 2000;
-
-/// How long the browser takes to list some hundreds of listeners.
-const LISTING_MS: f64 = 15.0;
 
 /// Listeners come with their handlers only for an object in a group.
 const GROUP: &str = "tabhand-listeners";
@@ -34,29 +32,30 @@ const DELEGATION: &str = include_str!("../../../extension/page/listeners.js");
 /// nothing else gives away.
 pub async fn gather(tab: &GrantedTab, frame: &Frame, request: Gather) -> Result<Facts> {
     let Some((world, _)) = tab.state().main_world(frame) else { return tab.ask(frame, request).await };
-    let search = Search { tab, frame, world: world.id };
-    let whole = async { request.extent != "changes" && search.in_document(&world.unique).await == Ok(true) }.shared();
-    // After a quick search one gathering is enough. A slow one runs beside the first of two.
-    let is_done = clock::within(LISTING_MS, whole.clone()).await.is_some();
-    let (facts, has_found) = futures::join!(tab.ask(frame, request.clone()), whole);
-    let mut facts = facts?;
-    let has_more = search.in_gathered(facts.has_questions || (has_found && !is_done)).await == Ok(true);
-    if has_more || (has_found && !is_done) {
+    let few = if request.extent == "stream" { FEW_IN_WHOLE_PAGE } else { FEW_ELEMENTS };
+    let search = Search { tab, frame, world: world.id, few };
+    if request.extent != "changes" {
+        let _ = search.in_document(&world.unique).await;
+    }
+    let mut facts = tab.ask(frame, request.clone()).await?;
+    if search.in_gathered(facts.has_questions).await == Ok(true) {
         facts = tab.ask(frame, Gather { scrolled: facts.scrolled, ..request }).await?.in_place_of(facts);
     }
     Ok(facts)
 }
 
-/// Each step is true if it has found something new.
+/// A step that gives a `bool` tells whether it has found something new.
 struct Search<'a> {
     tab: &'a GrantedTab,
     frame: &'a Frame,
     /// The page's own world.
     world: i64,
+    /// The most elements that are marked one by one.
+    few: usize,
 }
 
 impl Search<'_> {
-    async fn in_document(&self, world: &str) -> Result<bool> {
+    async fn in_document(&self, world: &str) -> Result<()> {
         let (session, known) = (&self.frame.session, &self.frame.listeners);
         if known.document.get().is_none() {
             let command =
@@ -65,24 +64,21 @@ impl Search<'_> {
             known.document.get_or_init(|| document);
         }
         if known.listed.borrow().len() > MANY_ELEMENTS {
-            return Ok(false);
+            return Ok(());
         }
         let document = known.document.get().cloned().unwrap_or_default();
         let all = self.tab.send(session, GetListeners { object_id: document.clone(), depth: -1 }).await?.listeners;
-        // Without a listener of its own, a page has no framework and no delegation either.
-        if all.is_empty() {
-            return Ok(false);
-        }
         let delegation = async {
-            let id = match known.document_id.get() {
-                Some(id) => *id,
-                None => *self.numbers("[document]").await?.first().ok_or(Failure::PageChanged)?,
-            };
-            let (_, found) = self.examine(*known.document_id.get_or_init(|| id), 1).await?;
-            Ok::<_, Failure>(known.delegation.replace(found.clone()) != found)
+            if known.document_id.get().is_none() && !all.is_empty() {
+                known.document_id.set(self.numbers("[document]").await?.pop());
+            }
+            let is_its_own = |one: &&Listener| Some(one.backend_node_id) == known.document_id.get();
+            match all.iter().filter(is_its_own).find(|one| CLICKS.contains(&&*one.r#type)) {
+                Some(listener) => self.examine(listener.backend_node_id, 1).await.map(drop),
+                None => Ok(()),
+            }
         };
-        let (marked, delegation) = futures::join!(self.mark(&all), delegation);
-        Ok(marked? | delegation?)
+        futures::try_join!(self.mark(&all), delegation).map(drop)
     }
 
     /// Looks into what the gathering has found new, and then into the containers among the listening elements.
@@ -118,12 +114,12 @@ impl Search<'_> {
         let nodes = self.numbers(&format!("tabhandProbe.listeners.{which}()")).await?;
         let found: Vec<_> =
             join_all(nodes.into_iter().map(|id| self.examine(id, depth))).await.into_iter().flatten().collect();
-        let has_delegation = found.iter().any(|(_, delegation)| !delegation.is_empty());
+        let has_delegation = found.iter().any(|(_, delegation)| *delegation);
         Ok((found.into_iter().flat_map(|(listeners, _)| listeners).collect(), has_delegation))
     }
 
-    /// A node's listeners, to `depth`, and a digest of what it listens for on behalf of others.
-    async fn examine(&self, backend_node_id: i64, depth: i32) -> Result<(Vec<Listener>, String)> {
+    /// A node's listeners, to `depth`, and whether it listens on behalf of others.
+    async fn examine(&self, backend_node_id: i64, depth: i32) -> Result<(Vec<Listener>, bool)> {
         let (tab, session) = (self.tab, &self.frame.session);
         let group = format!("{GROUP}-{backend_node_id}");
         let _release = Undo::new(tab, [Cleanup::Objects(session.clone(), group.clone())]);
@@ -139,7 +135,7 @@ impl Search<'_> {
             .collect();
         let function_declaration = chrome::expression(DELEGATION);
         let command = CallOn { function_declaration, object_id, arguments, return_by_value: true, ..CallOn::default() };
-        Ok((all, tab.send(session, command).await?.result.value.as_str().unwrap_or_default().into()))
+        Ok((all, tab.send(session, command).await?.result.value == true))
     }
 
     /// Marks the elements of new listeners if they are few, and else leaves them to [`Self::mark_gathered`].
@@ -148,7 +144,7 @@ impl Search<'_> {
         let wanted = listeners.iter().filter(|one| CLICKS.iter().chain(&OTHER_EVENTS).any(|name| *name == one.r#type));
         let is_new = |id: &i64| known.listed.borrow_mut().insert(*id);
         let new: HashSet<_> = wanted.map(|listener| listener.backend_node_id).filter(is_new).collect();
-        if new.len() > FEW_ELEMENTS {
+        if new.len() > self.few {
             known.unmarked.borrow_mut().extend(new);
             known.has_grown.set(true);
             return Ok(false);

@@ -22,7 +22,7 @@ fn past_the_checks(tab: &GrantedTab, attachment: &Attachment, wanted: &mut Wante
     attachment.observe(&None, cdp::GetCookies {}); // E0277
     wanted.set(Reach::Tab, cdp::RunScript::default(), cdp::EndTracing {}); // E0277
     access::content_script::remind(1, "", serde_json::Value::Null, 0.0); // E0603
-    access::granted_tab::reattached(tab, todo!()); // E0603
+    access::granted_tab::reattached(tab, tab.attachment()); // E0603
 }
 
 fn out_of_nothing(tab: &GrantedTab) {

@@ -23,7 +23,7 @@ fn start() -> App {
         let settings = format!(
             "I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true\n[database]\nDB_TYPE = sqlite3\n[security]\nINSTALL_LOCK = true\n\
              [server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = http://127.0.0.1:{port}/\nOFFLINE_MODE = true\n\
-             DISABLE_SSH = true\n[cron.update_checker]\nENABLED = false\n"
+             DISABLE_SSH = true\n[repository]\nDEFAULT_PRIVATE = public\n[cron.update_checker]\nENABLED = false\n"
         );
         fs::create_dir_all(folder.join("custom/conf")).unwrap();
         fs::write(folder.join("custom/conf/app.ini"), settings).unwrap();
