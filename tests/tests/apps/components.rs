@@ -13,7 +13,7 @@ const REACT: &str = r#"import { useState } from "react";
     const options = labels => labels.map((label, n) => ({ label, value: `v${n}` }));
     createRoot(root).render(<div ref={() => { window.state = () => values }} style={{ width: 500, margin: 20 }}><Form /></div>);"#;
 
-fn react(script: &str) -> (Shared, Reply) {
+pub fn react(script: &str) -> (Shared, Reply) {
     show("<div id=root></div>", &format!("{script}\n{REACT}"))
 }
 
@@ -23,7 +23,7 @@ fn choose(shared: &Shared, target: &str, values: &[&str]) -> Reply {
 
 /// Each field is its line in the snapshot, its type and its value.
 #[track_caller]
-fn fill(shared: &Shared, page: &Reply, fields: &[(&str, &str, &str)]) -> Reply {
+pub fn fill(shared: &Shared, page: &Reply, fields: &[(&str, &str, &str)]) -> Reply {
     let field = |(line, kind, value): &(&str, &str, &str)| {
         let target = if line.starts_with('#') { (*line).to_owned() } else { page.ref_of(line) };
         json!({ "target": target, "name": line, "type": kind, "value": value })

@@ -8,5 +8,6 @@ mod editors;
 mod gitea;
 mod job;
 mod jupyter;
+mod more_components;
 mod node_red;
 mod tiddlywiki;

@@ -33,7 +33,7 @@ fn jobs() {
 /// A note, once the page has sent it. TiddlyWiki saves in the background, up to a second after a change.
 fn saved(app: &App, title: &str, holds: impl Fn(&Value) -> bool) -> Value {
     let path = format!("/recipes/default/tiddlers/{}", title.replace('/', "%2F").replace(' ', "%20"));
-    let note = || ureq::get(app.url(&path)).call().is_ok().then(|| app.get(&path)).unwrap_or_default();
+    let note = || ureq::get(app.url(&path)).call().map_or(Value::Null, |_| app.get(&path));
     until(&format!("{title} to be saved"), || holds(&note()));
     note()
 }
