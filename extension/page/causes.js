@@ -9,6 +9,8 @@
   /** Nothing tells when the microtasks have run out, so a cause lasts through this many turns of them. */
   const MICROTASKS = 500;
   const MOST_SPANS = 2000;
+  /** For this long after a timer was set past the hook, any request may be that timer's. */
+  const UNSEEN_TIMER_MS = 300;
 
   /** @type {WeakMap<object, Cause>} */
   const tied = new WeakMap();
@@ -48,7 +50,10 @@
     events = events.filter((event) => event !== ending && isDispatching(event));
     if (!span || current || holds > 0 || events.length > 0 || hook.signal.aborted) return;
     if (spans.length < MOST_SPANS) spans.push([span.began, Date.now()]);
-    if (countUnseenTimers() > span.unseen) causes.onUnseenTimer();
+    if (countUnseenTimers() > span.unseen) {
+      spans.push([Date.now(), Date.now() + UNSEEN_TIMER_MS]);
+      causes.onUnseenTimer();
+    }
     span = null;
   };
 

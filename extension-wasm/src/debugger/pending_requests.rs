@@ -15,6 +15,7 @@ const CAPACITY: usize = 500;
 const EXACT_MS: f64 = 2.0;
 /// What begins this soon after something follows from it: a script after its import, a request after another's end.
 const FOLLOWS_MS: f64 = 40.0;
+const NEXT_STEP_MS: f64 = 100.0;
 /// How long a script that has just loaded is given to make its first requests.
 const START_UP_MS: f64 = 1000.0;
 
@@ -195,7 +196,7 @@ impl Requests {
             let slack = if request.is_code() || !seen.frames.contains(&request.frame) { FOLLOWS_MS } else { EXACT_MS };
             let causes = || earlier.iter().filter(|other| other.is_caused && !other.is_beacon);
             let is_follower = causes().any(|other| {
-                let window = if other.kind == "Script" { START_UP_MS } else { FOLLOWS_MS };
+                let window = if other.kind == "Script" { START_UP_MS } else { NEXT_STEP_MS };
                 other.moments().any(|at| (at - EXACT_MS..at + window).contains(&began))
             });
             let loaded = self.loaded.iter().rev().find(|(frame, _)| *frame == request.frame).map(|(_, at)| *at);

@@ -88,6 +88,7 @@ fn a_request_is_awaited_wherever_it_goes_and_however_it_is_made() {
             "const get = fetch.bind(window);
          b.onclick = async () => { await get('/api'); await sleep(200); show(await (await get('/api')).text()) }",
             "b.onclick = () => import('/late.js')",
+            "const wait = setTimeout.bind(window); b.onclick = () => (show('Sent'), wait(() => post('/api').then(show), 100))",
             "onhashchange = () => post('/api').then(show); b.onclick = () => location.hash = 'basket'",
             "b.onclick = async () => show(await (await fetch('/fees/collect', { keepalive: true })).text())",
             "b.onclick = (event) => { event.stopPropagation(); post('/api').then(show) }",
